@@ -1,0 +1,67 @@
+// Package secret holds the key that protects what Relevo stores: it seals
+// tokens, and hashes the values that search finds.
+package secret
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/hkdf"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+const minKeyLength = 16
+
+// Key is the secret key. It is never in the database.
+type Key struct {
+	sealer  cipher.AEAD
+	hashing []byte
+}
+
+// NewKey derives a key from the text of --secret-key.
+func NewKey(text string) (*Key, error) {
+	if len(text) < minKeyLength {
+		return nil, fmt.Errorf("the secret key must have at least %d characters; `openssl rand -hex 32` makes one", minKeyLength)
+	}
+	derived, err := hkdf.Key(sha256.New, []byte(text), nil, "relevo", 64)
+	if err != nil {
+		return nil, err
+	}
+	block, err := aes.NewCipher(derived[:32])
+	if err != nil {
+		return nil, err
+	}
+	sealer, err := cipher.NewGCMWithRandomNonce(block)
+	return &Key{sealer: sealer, hashing: derived[32:]}, err
+}
+
+// Seal encrypts plain for one owner; it opens for no other.
+func (k *Key) Seal(plain []byte, owner string) []byte {
+	return k.sealer.Seal(nil, nil, plain, []byte(owner))
+}
+
+// Open decrypts what Seal made.
+func (k *Key) Open(sealed []byte, owner string) ([]byte, error) {
+	return k.sealer.Open(nil, nil, sealed, []byte(owner))
+}
+
+// Hash is a digest of text that nobody can match by guessing without the key.
+func (k *Key) Hash(text string) []byte {
+	mac := hmac.New(sha256.New, k.hashing)
+	mac.Write([]byte(text))
+	return mac.Sum(nil)
+}
+
+// Term is what search stores and looks for. Letter case, spaces around the
+// text and a leading # make no difference.
+func (k *Key) Term(text string) int64 {
+	text = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(text), "#"))
+	sum := k.Hash(cases.Fold().String(norm.NFC.String(text)))
+	return int64(binary.BigEndian.Uint64(sum) >> 1)
+}

@@ -1,0 +1,54 @@
+-- +goose Up
+
+CREATE TABLE settings (
+    name  text PRIMARY KEY,
+    value bytea NOT NULL
+);
+
+CREATE TABLE nodes (
+    id         uuid PRIMARY KEY,
+    host       text NOT NULL,
+    version    text NOT NULL,
+    systems    jsonb NOT NULL,
+    steps      jsonb NOT NULL,
+    started_at timestamptz NOT NULL,
+    seen_at    timestamptz NOT NULL
+);
+
+-- Counts by the minute, kept in the transaction of what they count. Each
+-- connection has its own rows, so no transaction waits for another's.
+CREATE TABLE tallies (
+    minute  timestamptz NOT NULL,
+    kind    text NOT NULL,
+    subject text NOT NULL,
+    backend integer NOT NULL,
+    count   bigint NOT NULL,
+    millis  bigint NOT NULL,
+    PRIMARY KEY (minute, kind, subject, backend)
+) WITH (fillfactor = 70);
+
+CREATE TABLE alerts (
+    id              bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    kind            text NOT NULL,
+    subject         text NOT NULL,
+    state           text NOT NULL CHECK (state IN ('firing', 'acknowledged', 'resolved')),
+    owner           text NOT NULL,
+    count           bigint NOT NULL,
+    fired_at        timestamptz NOT NULL,
+    seen_at         timestamptz NOT NULL
+);
+CREATE UNIQUE INDEX alerts_one_per_subject ON alerts (kind, subject) WHERE state <> 'resolved';
+
+CREATE TABLE audit_records (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    actor      text NOT NULL,
+    action     text NOT NULL,
+    subject    text NOT NULL,
+    entity_key uuid,
+    reason     text NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX audit_records_by_entity ON audit_records (entity_key) WHERE entity_key IS NOT NULL;
+
+-- +goose Down
+DROP TABLE audit_records, alerts, tallies, nodes, settings;

@@ -1,0 +1,9 @@
+// Package migrations holds the schema as numbered SQL files.
+package migrations
+
+import "embed"
+
+// FS is the set of files that postgres.Migrate applies.
+//
+//go:embed *.sql
+var FS embed.FS

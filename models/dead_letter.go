@@ -1,0 +1,83 @@
+package models
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+	"gorm.io/gorm"
+)
+
+// Cause is the kind of trouble behind a dead letter.
+type Cause string
+
+// The causes of a dead letter.
+const (
+	InvalidEvent     Cause = "invalid_event"
+	KeyConflict      Cause = "key_conflict"
+	OutOfOrder       Cause = "out_of_order"
+	MappingFailed    Cause = "mapping_failed"
+	Refused          Cause = "refused"
+	Unauthorized     Cause = "unauthorized"
+	RetriesExhausted Cause = "retries_exhausted"
+	OutcomeUnknown   Cause = "outcome_unknown"
+	ContractDrift    Cause = "contract_drift"
+	UndoFailed       Cause = "undo_failed"
+)
+
+// Causes lists every cause.
+var Causes = []Cause{
+	InvalidEvent, KeyConflict, OutOfOrder, MappingFailed, Refused,
+	Unauthorized, RetriesExhausted, OutcomeUnknown, ContractDrift, UndoFailed,
+}
+
+// LetterState is what has been done about a dead letter.
+type LetterState string
+
+// The states of a dead letter.
+const (
+	LetterOpen      LetterState = "open"
+	LetterReplayed  LetterState = "replayed"
+	LetterResolved  LetterState = "resolved"
+	LetterDiscarded LetterState = "discarded"
+)
+
+// DeadLetter is an event or a delivery that needs a person.
+type DeadLetter struct {
+	ID         int64
+	EventID    EventID
+	DeliveryID *int64 // nil if the receiver set the event aside
+	StepID     *int64
+	Source     string
+	Flow       string
+	Step       string
+	System     string
+	Entity     string
+	EntityKey  uuid.UUID
+	Cause      Cause
+	Reason     Reason `gorm:"serializer:json"`
+	InDoubt    bool   // the write may have been applied
+	State      LetterState
+	Owner      string
+	// Fingerprint tells a repeat of an event that the receiver set aside.
+	Fingerprint []byte
+	// MarkScope and MarkSystems name the marks that a replay would have to pass.
+	MarkScope   string
+	MarkSystems []string `gorm:"serializer:json"`
+	CreatedAt   time.Time
+	ClosedAt    *time.Time
+
+	Superseded bool `gorm:"->"` // read by WithSuperseded
+}
+
+// IsSuperseded is the SQL condition under which newer data has overtaken the
+// row of dead_letters.
+const IsSuperseded = `EXISTS (
+	SELECT FROM deliveries JOIN marks USING (entity_key)
+	WHERE deliveries.id = dead_letters.delivery_id AND dead_letters.state IN ('open', 'discarded')
+	  AND marks.scope = dead_letters.mark_scope AND dead_letters.mark_systems @> to_jsonb(marks.system)
+	  AND ` + BelowMark + `)`
+
+// WithSuperseded is the scope that fills in DeadLetter.Superseded.
+func WithSuperseded(db *gorm.DB) *gorm.DB {
+	return db.Select("dead_letters.*, " + IsSuperseded + " AS superseded")
+}

@@ -1,0 +1,65 @@
+package models
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/shopspring/decimal"
+)
+
+// Wait is what a waiting delivery itself waits for. What holds back its whole
+// system is in System.
+type Wait string
+
+// The waits of a delivery. Each ends at its DueAt, if not before.
+const (
+	WaitTurn   Wait = ""       // its turn in the lane
+	WaitRetry  Wait = "retry"  // the pause before the next attempt
+	WaitSettle Wait = "settle" // the system's time to show a write that is in doubt
+	WaitLogin  Wait = "login"  // a token or session that another worker is renewing
+	WaitAfter  Wait = "after"  // another flow, for the same entity
+	WaitOnce   Wait = "once"   // another delivery that is making or undoing the same write
+	WaitNode   Wait = "node"   // a node whose config has its flow and step
+)
+
+// Retrying reports whether the next request is paid from the retry budget.
+func (w Wait) Retrying() bool { return w == WaitRetry || w == WaitSettle }
+
+// Delivery is one event going through one flow.
+type Delivery struct {
+	ID        int64
+	EventID   EventID
+	Flow      string
+	EntityKey uuid.UUID
+	// Sequence orders the lane. Unless Sequenced, it is the time of arrival.
+	Sequence  decimal.Decimal
+	Sequenced bool
+	State     State
+	Reason    *Reason `gorm:"serializer:json"` // why it waits, or why it was skipped
+	// Step only moves forward, so that no edit of the config can bring a finished
+	// write round again. Redo names earlier steps that a replay runs first.
+	Step       string
+	Redo       []string `gorm:"serializer:json"`
+	System     string   // whose lane it is in
+	Wait       Wait
+	DueAt      time.Time
+	Attempts   int
+	Undoing    bool // it is compensating
+	Forced     bool // a manager waived its order
+	CreatedAt  time.Time
+	FinishedAt *time.Time
+}
+
+// Lane is the queue of one entity's deliveries to one system.
+type Lane struct {
+	System    string    `gorm:"primaryKey"`
+	EntityKey uuid.UUID `gorm:"primaryKey"`
+	DueAt     time.Time // while Fence is set, the end of the lease
+	Retry     bool
+	Fence     *uuid.UUID
+	Lapses    int // leases that ran out in a row
+	// A write that timed out may still land. Until HeldUntil, only the delivery
+	// that made it, HeldBy, may use the lane.
+	HeldUntil *time.Time
+	HeldBy    *int64
+}

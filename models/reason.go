@@ -1,0 +1,43 @@
+package models
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Reason is why something happened. It is stored as a code with arguments, so
+// that each reader gets it in their own language. Arguments are masked before
+// they are stored.
+type Reason struct {
+	Code Code              `json:"code"`
+	Args map[string]string `json:"args,omitempty"`
+}
+
+// Code names a sentence in the catalogue of messages.
+type Code string
+
+const maxReasonArg = 500
+
+// Because makes a reason from a code and pairs of name and value.
+func Because(code Code, pairs ...string) *Reason {
+	reason := &Reason{Code: code}
+	if len(pairs) > 0 {
+		reason.Args = make(map[string]string, len(pairs)/2)
+	}
+	for pair := range slices.Chunk(pairs, 2) {
+		reason.Args[pair[0]] = Clip(pair[1], maxReasonArg)
+	}
+	return reason
+}
+
+// Has reports whether there is a reason, and it has one of the codes.
+func (r *Reason) Has(codes ...Code) bool { return r != nil && slices.Contains(codes, r.Code) }
+
+func (r *Reason) Error() string {
+	parts := []string{string(r.Code)}
+	for _, name := range slices.Sorted(maps.Keys(r.Args)) {
+		parts = append(parts, name+"="+r.Args[name])
+	}
+	return strings.Join(parts, " ")
+}

@@ -1,0 +1,28 @@
+package models
+
+import "strings"
+
+// Request is a call to a system, less its body and its credentials.
+type Request struct {
+	Method    string            `json:"method"`
+	Target    string            `json:"target"` // path and query, below the system's url
+	Headers   map[string]string `json:"headers,omitempty"`
+	KeyHeader string            `json:"key_header,omitempty"`
+	SOAP      bool              `json:"soap,omitempty"`
+	Blanks    []Blank           `json:"blanks,omitempty"`
+}
+
+// Blank stands in a stored request for a secret that is filled in at send time.
+type Blank struct {
+	Mark   string `json:"mark"` // random, so that no event can hold it
+	Name   string `json:"name"` // as the config spells it
+	Escape string `json:"escape"`
+}
+
+// Show replaces each blank in a part of the request with the name of its secret.
+func (r *Request) Show(text string) string {
+	for _, blank := range r.Blanks {
+		text = strings.ReplaceAll(text, blank.Mark, blank.Name)
+	}
+	return text
+}

@@ -1,0 +1,64 @@
+package models
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// StepState is where one step of one delivery stands.
+type StepState string
+
+// The states of a step.
+const (
+	StepPending StepState = "pending"
+	StepDone    StepState = "done"
+	StepSkipped StepState = "skipped"
+	StepFailed  StepState = "failed"
+	StepUndone  StepState = "undone"
+)
+
+// Step is one call of a delivery: a request with fixed bytes and its own key,
+// and what is known about its effect. A step with `each` has a row per item,
+// and an undo has a row of its own.
+type Step struct {
+	ID         int64
+	DeliveryID int64
+	Name       string
+	Item       int
+	Undo       bool
+	Replaced   bool // a replay started afresh; the row is history
+	System     string
+	Writes     bool
+	State      StepState
+	// Reason says why it failed, or how it ended if not by a plain answer. On a
+	// pending step, Cause and Reason are a failure that a lookup may yet overturn.
+	Reason *Reason `gorm:"serializer:json"`
+	Cause  Cause
+
+	Key      uuid.UUID
+	Request  *Request `gorm:"serializer:json"`
+	Body     []byte
+	OnceHash []byte
+
+	Tries   int  // attempts used
+	Looks   int  // lookups that failed in a row
+	Looked  bool // `lookup.first` has found nothing since the last refusal
+	Renewed bool // the last answer was a 401, and the token has been renewed for it
+
+	KeyedUntil   *time.Time // the system recognises Key until then
+	DoubtFrom    *time.Time // deadline of the last attempt that may have been applied
+	OpenAttempt  *int64     // written down, and not yet answered
+	DriftAttempt *int64     // whose answer broke the contract
+
+	Result     []byte // JSON
+	Reference  string
+	CreatedAt  time.Time
+	FinishedAt *time.Time
+}
+
+// InDoubt reports whether the write may have been applied without our knowing.
+func (s *Step) InDoubt() bool { return s.DoubtFrom != nil }
+
+// Finished reports whether the step will not run again.
+func (s *Step) Finished() bool { return s.State != StepPending }

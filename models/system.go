@@ -1,0 +1,42 @@
+package models
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// System is what all nodes share about the health and the limits of a system.
+type System struct {
+	Name      string     `gorm:"primaryKey"`
+	Failures  int        // in a row
+	FailingAt *time.Time // the first of those failures
+	Reason    *Reason    `gorm:"serializer:json"` // the last of them
+	// OpenUntil is set while the breaker is open. Once it has passed, one probe may go.
+	OpenUntil *time.Time
+	HeldUntil *time.Time // by Retry-After
+	RateAt    time.Time  // when the rate allows the next request
+	Budget    float64    // retries that could be afforded at BudgetAt
+	BudgetAt  time.Time
+}
+
+// Credential is a system's token or session, sealed with the secret key.
+type Credential struct {
+	System        string `gorm:"primaryKey"`
+	Digest        []byte `gorm:"primaryKey"` // of the settings that it was obtained with
+	Sealed        []byte
+	Version       int
+	ExpiresAt     *time.Time
+	RenewingUntil *time.Time
+}
+
+// Node is a running Relevo, and the part of the config that it knows.
+type Node struct {
+	ID        uuid.UUID
+	Host      string
+	Version   string
+	Systems   []string `gorm:"serializer:json"`
+	Steps     []string `gorm:"serializer:json"` // as flow/step
+	StartedAt time.Time
+	SeenAt    time.Time
+}

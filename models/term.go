@@ -1,0 +1,30 @@
+package models
+
+import (
+	"database/sql/driver"
+	"strconv"
+	"strings"
+)
+
+// EventTerms is everything that search finds an event by: its entity (whole,
+// and the part after the last colon), aliases, key, correlation id, personal
+// `search` values and links. Each is a keyed hash made by secret.Key.Term.
+type EventTerms struct {
+	EventID EventID `gorm:"primaryKey;autoIncrement:false"`
+	Terms   Terms   `gorm:"type:bigint[]"`
+}
+
+// LinkTerm is the text whose term finds the events that link to an entity.
+func LinkTerm(entity string) string { return "link to " + entity }
+
+// Terms is a PostgreSQL bigint array, as in `terms @> ?`.
+type Terms []int64
+
+// Value writes the array literal.
+func (t Terms) Value() (driver.Value, error) {
+	items := make([]string, len(t))
+	for i, term := range t {
+		items[i] = strconv.FormatInt(term, 10)
+	}
+	return "{" + strings.Join(items, ",") + "}", nil
+}
