@@ -1,0 +1,50 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+	"gorm.io/gorm"
+
+	"relevo/migrations"
+)
+
+// ErrSchemaTooNew means that a later Relevo has migrated the database.
+var ErrSchemaTooNew = errors.New("the database was upgraded by a newer Relevo")
+
+// Migrate brings the schema up to date. Any number of nodes may call it at
+// once: one migrates and the others wait.
+func Migrate(ctx context.Context, db *gorm.DB) error {
+	provider, err := newMigrator(db)
+	if err != nil {
+		return fmt.Errorf("load the migrations: %w", err)
+	}
+	current, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return fmt.Errorf("read the schema version: %w", err)
+	}
+	if current > known {
+		return fmt.Errorf("%w: its schema is version %d and this binary knows up to %d; run the newer one",
+			ErrSchemaTooNew, current, known)
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return fmt.Errorf("migrate the database: %w", err)
+	}
+	return nil
+}
+
+func newMigrator(db *gorm.DB) (*goose.Provider, error) {
+	pool, err := db.DB()
+	if err != nil {
+		return nil, err
+	}
+	// Waiters ask every second, for half an hour: an index on a large table is slow to build.
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 30*60))
+	if err != nil {
+		return nil, err
+	}
+	return goose.NewProvider(goose.DialectPostgres, pool, migrations.FS, goose.WithSessionLocker(locker))
+}

@@ -1,0 +1,109 @@
+// Package postgres gives Relevo its database: connection pools, migrations,
+// and a private server for those who have none of their own.
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/jackc/pgx/v5/stdlib"
+	"gorm.io/driver/postgres"
+	"gorm.io/gorm"
+	"gorm.io/gorm/logger"
+)
+
+const connectTimeout = 5 * time.Second
+
+// sessionSettings runs on every new connection.
+//
+//   - A frozen node must not keep its locks, hence the idle timeout.
+//   - Compiling our short queries takes longer than running them.
+//   - "Accepted means stored" needs a synchronous commit. Any level but off
+//     will do, and setting it here keeps a later reload from lowering it.
+const sessionSettings = `
+	SET timezone = 'UTC';
+	SET idle_in_transaction_session_timeout = '10s';
+	SET jit = off;
+	SELECT set_config('synchronous_commit',
+		coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'), false)`
+
+var errBadURL = errors.New("the database URL is not valid: write it as " +
+	"postgres://USER:PASSWORD@HOST:5432/DATABASE, with any @ : / ? # % in the password percent-encoded")
+
+// Open connects to url with a pool of at most conns connections. Broken
+// connections are replaced, so the pool outlives a restart of the database.
+func Open(ctx context.Context, url string, conns int) (*gorm.DB, error) {
+	config, err := parseURL(url)
+	if err != nil {
+		return nil, err
+	}
+	conns = max(conns, 1) // database/sql takes 0 for "no limit"
+
+	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(prepareSession))
+	pool.SetMaxOpenConns(conns)
+	pool.SetMaxIdleConns(conns)
+	pool.SetConnMaxIdleTime(5 * time.Minute)
+	pool.SetConnMaxLifetime(time.Hour)
+	if err := pool.PingContext(ctx); err != nil {
+		_ = pool.Close()
+		return nil, fmt.Errorf("connect to the database: %w", err)
+	}
+
+	return gorm.Open(postgres.New(postgres.Config{Conn: pool}), &gorm.Config{
+		Logger:                 logger.Discard, // the others print parameters, which hold personal data
+		SkipDefaultTransaction: true,
+		DisableAutomaticPing:   true,
+		NowFunc:                func() time.Time { return time.Now().UTC() },
+	})
+}
+
+// Close closes a pool made by Open.
+func Close(db *gorm.DB) {
+	if pool, err := db.DB(); err == nil {
+		_ = pool.Close() // the server cleans up after a connection however it ends
+	}
+}
+
+// parseURL never passes on the parser's error, which quotes the URL and only
+// guesses where its password is.
+func parseURL(url string) (*pgx.ConnConfig, error) {
+	config, err := pgx.ParseConfig(url)
+	if err != nil || passwordSpilled(config) {
+		return nil, errBadURL
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = connectTimeout
+	}
+	if config.RuntimeParams["application_name"] == "" {
+		config.RuntimeParams["application_name"] = "relevo"
+	}
+	return config, nil
+}
+
+// passwordSpilled notices an unescaped @ or / in a password. The rest of it
+// lands in the host or the database name, and connection errors print both.
+func passwordSpilled(config *pgx.ConnConfig) bool {
+	isSocket := strings.HasPrefix(config.Host, "/")
+	return strings.Contains(config.Database, "@") || !isSocket && strings.Contains(config.Host, "@")
+}
+
+func prepareSession(ctx context.Context, conn *pgx.Conn) error {
+	conn.TypeMap().RegisterType(&pgtype.Type{
+		Name:  "timestamptz",
+		OID:   pgtype.TimestamptzOID,
+		Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC},
+	})
+
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	if _, err := conn.Exec(ctx, sessionSettings); err != nil {
+		_ = conn.Close(ctx)
+		return fmt.Errorf("prepare the session: %w", err)
+	}
+	return nil
+}
