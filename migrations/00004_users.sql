@@ -1,0 +1,52 @@
+-- +goose Up
+
+CREATE TABLE users (
+    id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    email         text NOT NULL UNIQUE,
+    password_hash text NOT NULL,
+    role          text NOT NULL CHECK (role IN ('support', 'manager', 'admin')),
+    created_at    timestamptz NOT NULL
+);
+
+-- Sessions and tokens are stored as hashes, so a copy of the database signs nobody in.
+
+CREATE TABLE sessions (
+    hash       bytea PRIMARY KEY,
+    user_id    bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    expires_at timestamptz NOT NULL
+);
+
+CREATE TABLE api_tokens (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    hash       bytea NOT NULL UNIQUE,
+    user_id    bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    created_at timestamptz NOT NULL
+);
+
+CREATE TABLE setup_tokens (
+    hash       bytea PRIMARY KEY,
+    expires_at timestamptz NOT NULL
+);
+
+-- Passwords tried lately, by a keyed hash of the account, the address or both.
+CREATE TABLE guesses (
+    subject    bytea PRIMARY KEY,
+    count      integer NOT NULL,
+    expires_at timestamptz NOT NULL
+);
+CREATE INDEX guesses_by_expiry ON guesses (expires_at);
+
+-- What the lists and their filters read. A type comes from outside, so only its start is indexed.
+CREATE INDEX events_by_time ON events (received_at, id);
+CREATE INDEX events_by_source ON events (source, received_at, id);
+CREATE INDEX events_by_type ON events (left(type, 200), received_at, id);
+CREATE INDEX events_not_done ON events (state, received_at, id) WHERE state <> 'done';
+CREATE INDEX idempotency_records_repeated ON idempotency_records (event_id) WHERE repeats > 0;
+CREATE INDEX steps_retried ON steps (delivery_id) WHERE tries > 1;
+CREATE INDEX deliveries_queued ON deliveries (system, created_at) WHERE state IN ('running', 'waiting');
+CREATE INDEX dead_letters_by_entity ON dead_letters (entity_key);
+
+-- +goose Down
+DROP INDEX dead_letters_by_entity, deliveries_queued, steps_retried, idempotency_records_repeated,
+    events_not_done, events_by_type, events_by_source, events_by_time;
+DROP TABLE guesses, setup_tokens, api_tokens, sessions, users;

@@ -1,0 +1,37 @@
+package models
+
+import "time"
+
+// Why someone was not let in, or a user was not made.
+const (
+	SignInNeeded   Code = "sign_in_needed"
+	TokenNeeded    Code = "token_needed"
+	PasswordWrong  Code = "password_wrong"
+	TooManyGuesses Code = "too_many_guesses"
+	PasswordShort  Code = "password_short" // least
+	EmailInvalid   Code = "email_invalid"
+	RoleUnknown    Code = "role_unknown"
+	UserExists     Code = "user_exists"
+	UserUnknown    Code = "user_unknown"
+	SetupClosed    Code = "setup_closed"
+)
+
+// User is a person who may sign in.
+type User struct {
+	ID           int64
+	Email        string // in lower case
+	PasswordHash string
+	Role         Role
+	CreatedAt    time.Time
+}
+
+// Actor is the user as the author of an action.
+func (u User) Actor() Actor { return Actor{Name: u.Email, Role: u.Role} }
+
+// APIToken lets a program act as its user.
+type APIToken struct {
+	ID        int64
+	Hash      []byte
+	UserID    int64
+	CreatedAt time.Time
+}

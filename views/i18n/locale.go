@@ -1,0 +1,102 @@
+package i18n
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	goi18n "github.com/nicksnyder/go-i18n/v2/i18n"
+	"github.com/nicksnyder/go-i18n/v2/i18n/template"
+	"golang.org/x/text/language"
+
+	"relevo/models"
+)
+
+// Missing opens the text that stands in for a message that the catalogue lacks.
+const Missing = "⟦"
+
+var (
+	matcher = language.NewMatcher(Languages)
+	parser  = &template.TextParser{Option: "missingkey=zero"}
+)
+
+// ownWords names the arguments that hold words of ours, and the start of the ids
+// that translate them.
+var ownWords = map[models.Code]map[string]string{
+	models.RoleNeeded:   {"role": "role."},
+	models.LetterClosed: {"state": "letter_state."},
+	models.SchemaType:   {"expected": "json.", "got": "json."},
+}
+
+// Locale is one reader's language and time zone, at one moment.
+type Locale struct {
+	Language language.Tag
+	Zone     *time.Location
+	Now      time.Time
+
+	localizer *goi18n.Localizer
+}
+
+// English is the locale of the API and the command line.
+func English() *Locale { return For(time.UTC) }
+
+// For picks a language from wishes in the form of Accept-Language. The first
+// wish that can be met wins.
+func For(zone *time.Location, wishes ...string) *Locale {
+	_, index := language.MatchStrings(matcher, wishes...)
+	tag := Languages[index]
+	return &Locale{Language: tag, Zone: zone, Now: time.Now(), localizer: goi18n.NewLocalizer(bundle(), tag.String())}
+}
+
+// T is a message, filled in from pairs of name and value.
+func (l *Locale) T(id string, pairs ...string) string { return l.say(id, arguments(pairs), nil) }
+
+// N is a message about a number of things, which it gets as `count`.
+func (l *Locale) N(id string, count int64, pairs ...string) string {
+	args := arguments(pairs)
+	if args["count"] == "" {
+		args["count"] = l.Number(count)
+	}
+	return l.say(id, args, count)
+}
+
+// Has reports whether the catalogue has a message.
+func (l *Locale) Has(id string) bool { return l.T(id) != Missing+id+"⟧" }
+
+// Reason is the sentence for a reason, and empty for none.
+func (l *Locale) Reason(reason *models.Reason) string {
+	if reason == nil || reason.Code == "" {
+		return ""
+	}
+	id := "reason." + string(reason.Code)
+	if !l.Has(id) {
+		return reason.Error() // stored by a newer node
+	}
+	args := map[string]string{}
+	maps.Copy(args, reason.Args)
+	for name, prefix := range ownWords[reason.Code] {
+		if word := prefix + args[name]; l.Has(word) {
+			args[name] = l.T(word)
+		}
+	}
+	return l.say(id, args, nil)
+}
+
+func (l *Locale) say(id string, args map[string]string, count any) string {
+	// An error that comes with text only says that another plural form stood in.
+	text, _ := l.localizer.Localize(&goi18n.LocalizeConfig{
+		MessageID: id, TemplateData: args, PluralCount: count, TemplateParser: parser,
+	})
+	if text == "" {
+		return Missing + id + "⟧"
+	}
+	return text
+}
+
+func arguments(pairs []string) map[string]string {
+	args := make(map[string]string, len(pairs)/2)
+	for pair := range slices.Chunk(pairs, 2) {
+		args[pair[0]] = pair[1]
+	}
+	return args
+}

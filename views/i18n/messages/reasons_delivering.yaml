@@ -1,0 +1,101 @@
+# What came of an attempt. Status codes and network errors are on the attempt's own page.
+reason.unreachable:
+  en: "The system could not be reached, so nothing was sent."
+  es: "No se pudo conectar con el sistema, así que no se envió nada."
+reason.timed_out:
+  en: "No answer came within {{.timeout}}."
+  es: "No llegó respuesta en {{.timeout}}."
+reason.connection_cut:
+  en: "The connection was cut before the answer came."
+  es: "La conexión se cortó antes de que llegara la respuesta."
+reason.worker_lost:
+  en: "Relevo stopped while it was waiting for the answer."
+  es: "Relevo se detuvo mientras esperaba la respuesta."
+reason.not_sent:
+  en: "Time ran out before the request left, so nothing was sent."
+  es: "Se agotó el tiempo antes de que saliera la petición, así que no se envió nada."
+reason.throttled:
+  en: "The system is busy, and asked Relevo to try later."
+  es: "El sistema está ocupado y pidió que se intente más tarde."
+reason.server_failed:
+  en: "The system had a fault of its own{{with .detail}}: “{{.}}”{{end}}."
+  es: "El sistema tuvo un fallo interno{{with .detail}}: «{{.}}»{{end}}."
+reason.still_in_progress:
+  en: "The system is still working on the earlier try."
+  es: "El sistema sigue procesando el intento anterior."
+reason.token_refused:
+  en: "The system did not accept Relevo’s credentials."
+  es: "El sistema no aceptó las credenciales de Relevo."
+reason.login_refused:
+  en: "The system did not let Relevo sign in{{with .detail}}: “{{.}}”{{end}}."
+  es: "El sistema no dejó que Relevo iniciara sesión{{with .detail}}: «{{.}}»{{end}}."
+reason.login_failed:
+  en: "Relevo could not sign in to the system{{with .detail}} ({{.}}){{end}}."
+  es: "Relevo no pudo iniciar sesión en el sistema{{with .detail}} ({{.}}){{end}}."
+reason.redirected:
+  en: "The system says that its address has changed{{with .address}} to {{.}}{{end}}."
+  es: "El sistema dice que su dirección ha cambiado{{with .address}} a {{.}}{{end}}."
+reason.system_refused:
+  en: "{{with .detail}}The system’s reason: “{{.}}”.{{else}}The system said no, and gave no reason.{{end}}"
+  es: "{{with .detail}}Motivo del sistema: «{{.}}».{{else}}El sistema dijo que no, sin dar un motivo.{{end}}"
+reason.answer_unreadable:
+  en: "The answer could not be read{{with .detail}}: {{.}}{{end}}."
+  es: "No se pudo leer la respuesta{{with .detail}}: {{.}}{{end}}."
+reason.answer_too_large:
+  en: "The answer is larger than the limit of {{.limit}}."
+  es: "La respuesta supera el tamaño máximo de {{.limit}}."
+reason.answer_is_page:
+  en: "A web page came instead of data, perhaps a sign-in or maintenance page."
+  es: "Llegó una página web en lugar de datos, quizá de acceso o de mantenimiento."
+reason.lookup_found: {en: "The record is there.", es: "El registro está allí."}
+reason.lookup_absent: {en: "The record is not there.", es: "El registro no está allí."}
+reason.lookup_several:
+  en: "{{.count}} records match, so Relevo cannot tell which is the right one."
+  es: "Coinciden {{.count}} registros, así que Relevo no sabe cuál es el bueno."
+
+# How a step or a delivery ended, or why it waits.
+reason.step_declined:
+  en: "This step does not apply to this event."
+  es: "Este paso no se aplica a este evento."
+reason.all_declined:
+  en: "No step had anything to send."
+  es: "Ningún paso tenía nada que enviar."
+reason.unchanged:
+  en: "Nothing has changed since it was last sent."
+  es: "No ha cambiado nada desde el último envío."
+reason.found_afterward:
+  en: "Relevo checked, and the earlier try did work. It was not sent again."
+  es: "Relevo comprobó que el intento anterior sí funcionó. No se volvió a enviar."
+reason.found_existing:
+  en: "The record was already there, so it was not created again."
+  es: "El registro ya existía, así que no se volvió a crear."
+reason.once_reused:
+  en: "Event {{.first}} had already done this, so it was not done twice."
+  es: "El evento {{.first}} ya lo había hecho, así que no se hizo dos veces."
+reason.once_differs:
+  en: "Event {{.first}} had already done this. This event’s data is different, and was not sent."
+  es: "El evento {{.first}} ya lo había hecho. Los datos de este evento son distintos y no se enviaron."
+reason.once_being_undone:
+  en: "Event {{.first}} is undoing this same change, and it is not yet known how that ended."
+  es: "El evento {{.first}} está deshaciendo este mismo cambio y aún no se sabe cómo terminó."
+reason.doubt_shared:
+  en: "Event {{.first}} may already have done this, so sending it could double it."
+  es: "Puede que el evento {{.first}} ya lo hiciera, así que enviarlo podría duplicarlo."
+reason.resolved:
+  en: "{{.actor}} confirmed that it did happen."
+  es: "{{.actor}} confirmó que sí se hizo."
+reason.late:
+  en: "Newer data has already gone to the system, and this would overwrite it."
+  es: "El sistema ya recibió datos más recientes y esto los sobrescribiría."
+reason.awaits_flow:
+  en: "The flow “{{.flow}}” has to finish first."
+  es: "Antes tiene que terminar el flujo «{{.flow}}»."
+reason.flow_never_done:
+  en: "The flow “{{.flow}}” had to finish first, and did not within {{.within}}."
+  es: "Antes tenía que terminar el flujo «{{.flow}}», y no lo hizo en {{.within}}."
+reason.step_gone:
+  en: "The step “{{.step}}” of the flow “{{.flow}}” is no longer in the configuration."
+  es: "El paso «{{.step}}» del flujo «{{.flow}}» ya no está en la configuración."
+reason.worker_crashed:
+  en: "Relevo failed several times while working on this. Its logs say more."
+  es: "Relevo falló varias veces al procesarlo. Sus registros dan más detalles."
