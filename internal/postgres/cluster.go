@@ -48,7 +48,7 @@ func openCluster(dataDir string) (*cluster, error) {
 	if err := os.MkdirAll(path, 0o700); err != nil {
 		return nil, err
 	}
-	if err := os.Chmod(path, 0o700); err != nil { // a restored copy may have lost its mode
+	if err := makePrivate(path); err != nil {
 		return nil, err
 	}
 	c := &cluster{socketDir: path, release: func() {}}
@@ -64,6 +64,17 @@ func openCluster(dataDir string) (*cluster, error) {
 		}
 	}
 	return c, nil
+}
+
+// makePrivate puts back the modes that a restored copy may have lost.
+func makePrivate(path string) error {
+	root, err := os.OpenRoot(path)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	_ = root.Chmod("data", 0o700) // it may not exist yet; if it stays open, PostgreSQL says so
+	return root.Chmod(".", 0o700)
 }
 
 func (c *cluster) close() {
