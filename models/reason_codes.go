@@ -15,12 +15,25 @@ const (
 	KeyReused        Code = "key_reused"        // first: the event that has the key, with other data
 	NoFlowForType    Code = "no_flow_for_type"  // type
 	FlowDeclined     Code = "flow_declined"     // the `when` of every flow for its type was false
+	FieldUnreadable  Code = "field_unreadable"  // key, expression: event.sequence is neither a number nor a time
+	AddressRefused   Code = "address_refused"   // address: not in allow_ips
+	AccountWrong     Code = "account_wrong"     // account: the one that the source expects
+	TestEvent        Code = "test_event"        // a test event came to a live source
+	LiveEvent        Code = "live_event"        // a live event came to a test source
+	VersionRefused   Code = "version_refused"   // type, version, accepted
+	BatchTooLong     Code = "batch_too_long"    // limit
+	RecordFetched    Code = "record_fetched"    // event: the notice's record was read, and became that event
+	RecordUnchanged  Code = "record_unchanged"  // event: the notice's record was read, and is as it was in that event
+	RecordUnknown    Code = "record_unknown"    // an unsigned notice named a record that does not exist
 )
 
 // Why data could not be picked, or did not meet a contract.
 const (
 	ExpressionFailed Code = "expression_failed" // expression, detail
+	ValueMissing     Code = "value_missing"     // expression: it gave nothing where a value is needed
+	PathUnsafe       Code = "path_unsafe"       // expression: a value would have changed the shape of the address
 	SchemaMissing    Code = "schema_missing"    // field
+	SchemaExtra      Code = "schema_extra"      // field: one that the contract does not allow
 	SchemaType       Code = "schema_type"       // field, expected, got: JSON type names
 	SchemaValue      Code = "schema_value"      // field, expected, got
 )

@@ -1,0 +1,116 @@
+// Package config reads relevo.yaml, checks it and compiles it. A Config never
+// changes; a reload makes a new one.
+package config
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/netip"
+	"os"
+	"strings"
+	"time"
+	_ "time/tzdata" // so that `timezone` works on a machine that has none
+
+	"relevo/internal/mapping"
+	"relevo/models"
+)
+
+// Config is the whole file.
+type Config struct {
+	Digest         string // tells one version of the file from another
+	Owner          string
+	PublicURL      string // with no final slash; empty if it is not set
+	Timezone       *time.Location
+	TrustedProxies []netip.Prefix
+	Sources        map[string]*Source
+	Systems        map[string]*System
+	Flows          map[string]*Flow
+}
+
+// The variables that each kind of expression may use.
+var (
+	eventScope  = mapping.Scope{"$headers", "$query", "$notice"}
+	secretScope = mapping.Scope{"$secrets", "$session"}
+	flowScope   = mapping.Scope{"$headers", "$query", "$body", "$event", "$steps", "$refs", "$item"}
+	answerScope = mapping.Scope{"$status", "$headers", "$links", "$body", "$event", "$steps", "$refs", "$item"}
+)
+
+// Load reads the config in a file.
+func Load(path string) (*Config, error) {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no config at %s: `relevo init` writes one, and --config names another", path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, text)
+}
+
+// Parse reads a config. Files that it names are found beside name. The error is
+// a Mistakes.
+func Parse(name string, text []byte) (*Config, error) {
+	return ParseWith(name, text, os.LookupEnv)
+}
+
+// ParseWith is Parse with another environment for ${NAME}.
+func ParseWith(name string, text []byte, env func(string) (string, bool)) (*Config, error) {
+	l := newLoader(name, env)
+	c := &Config{Digest: hex.EncodeToString(models.Hash(string(text))[:6])}
+	if root, ok := l.parse(text); ok {
+		root.object(c.read)
+	}
+	if err := l.err(); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Config) read(o *object) {
+	o.definitions(o.get("jq"))
+	c.Owner = o.need("owner", "who answers for dead letters and alerts, such as ops@example.com").text("")
+	c.PublicURL = strings.TrimRight(o.get("public_url").address(), "/")
+	c.Timezone = o.get("timezone").zone()
+	c.TrustedProxies = o.get("trusted_proxies").prefixes()
+
+	c.Systems = named(o.get("systems"), c.readSystem)
+	c.Sources = named(o.get("sources"), c.readSource)
+	c.Flows = named(o.get("flows"), c.readFlow)
+	c.checkAfters(o.get("flows"))
+}
+
+// MaxBody is the largest body that any source takes.
+func (c *Config) MaxBody() int {
+	largest := defaultMaxBody
+	for _, source := range c.Sources {
+		largest = max(largest, source.MaxBody)
+	}
+	return largest
+}
+
+// Flow finds the flow of a delivery, which may be a source's fetch. It is nil
+// if this config has none of that name.
+func (c *Config) Flow(name string) *Flow {
+	if source, fetches := strings.CutPrefix(name, fetchPrefix); fetches && c.Sources[source] != nil {
+		return c.Sources[source].Fetch
+	}
+	return c.Flows[name]
+}
+
+// StepNames lists every step as flow/step.
+func (c *Config) StepNames() []string {
+	names := []string{}
+	for _, source := range c.Sources {
+		for _, flow := range append([]*Flow{source.Fetch}, source.Flows...) {
+			if flow == nil {
+				continue
+			}
+			for _, step := range flow.Steps {
+				names = append(names, flow.Name+"/"+step.Name)
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,98 @@
+package config
+
+import (
+	"relevo/internal/mapping"
+)
+
+// Envelope reads what a provider says about a request's items, before any is
+// taken as an event or as a notice.
+type Envelope struct {
+	Each    *mapping.Expr // nil if a request is one item
+	Type    *mapping.Expr // of a notice
+	Account *mapping.Expr
+	Live    *mapping.Expr
+}
+
+// EventRules read an event's identity and labels from its body.
+type EventRules struct {
+	Each *mapping.Expr // splits a fetched answer
+	ID   *mapping.Expr
+	// ByState is set where ID names a fetched record and not an event, so that
+	// each state of that record needs a key of its own.
+	ByState    bool
+	Type       *mapping.Expr
+	Version    *mapping.Expr
+	OccurredAt *mapping.Expr
+	Sequence   *mapping.Expr
+	Entity     *mapping.Template
+	// EntityOptional and SequenceOptional are set where a preset, which serves
+	// every kind of topic, stands in for the user's own choice.
+	EntityOptional   bool
+	SequenceOptional bool
+	Aliases          []*mapping.Expr
+	Links            []*mapping.Template
+	Search           []*mapping.Expr
+	Show             map[string]*mapping.Expr
+	Ignore           *mapping.Expr // gives the body less what may differ between repeats
+}
+
+func (s *Source) readEvent(o *object) {
+	preset, builtIn := s.Provider.Preset, value{loader: o.loader, node: node{line: o.line}, path: o.path}
+	s.Envelope.Account = builtIn.or(preset.Account).expr(eventScope)
+	s.Envelope.Live = builtIn.or(preset.Live).expr(eventScope)
+
+	e, each, noticeType := &s.Event, o.get("each"), ""
+	if s.Fetch == nil {
+		s.Envelope.Each = each.or(preset.Each).expr(eventScope)
+	} else {
+		s.Envelope.Each = builtIn.or(preset.Each).expr(eventScope)
+		s.Envelope.Type = builtIn.or(preset.Type, ".type?").expr(eventScope)
+		preset = s.Provider.Fetched
+		e.Each, e.ByState = each.or(preset.Each).expr(eventScope), !o.get("id").set()
+		if s.Provider.Preset.Type != "" && len(s.Secrets) > 0 {
+			noticeType = "$notice | " + s.Provider.Preset.Type
+		} else if len(s.Secrets) > 0 {
+			noticeType = ".type? // $notice.type?"
+		}
+	}
+
+	e.ID = o.get("id").or(preset.ID, ".id").expr(eventScope)
+	e.Type = o.get("type").or(preset.Type, noticeType, ".type?").expr(eventScope)
+	e.Version = o.get("version").or(preset.Version, ".version?").expr(eventScope)
+	e.OccurredAt = o.get("occurred_at").or(preset.OccurredAt, ".occurred_at?").expr(eventScope)
+
+	entity, sequence := o.get("entity"), o.get("sequence")
+	e.Entity, e.EntityOptional = entity.or(asTemplate(preset.Entity)).template(eventScope), !entity.set()
+	e.Sequence, e.SequenceOptional = sequence.or(preset.Sequence).expr(eventScope), !sequence.set()
+	if entity.set() && e.Entity != nil && !e.Entity.Varies() {
+		entity.fail(`would be the same for every event: put the record's id in it, as in order:\(.id)`)
+	}
+
+	links := make([]string, len(preset.Links))
+	for i, link := range preset.Links {
+		links[i] = asTemplate(link)
+	}
+	for _, link := range o.get("links").orList(links).items() {
+		if template := link.template(eventScope); template != nil {
+			e.Links = append(e.Links, template)
+		}
+	}
+	e.Aliases = o.get("aliases").orList(preset.Aliases).exprs(eventScope)
+	e.Search = o.get("search").orList(preset.Search).exprs(eventScope)
+	e.Ignore = o.get("ignore").orList(preset.Ignore).paths("del", eventScope)
+
+	e.Show = map[string]*mapping.Expr{}
+	for name, source := range preset.Show {
+		e.Show[name] = builtIn.or(source).expr(eventScope)
+	}
+	for _, label := range o.get("show").members() {
+		e.Show[label.key] = label.expr(eventScope)
+	}
+}
+
+func asTemplate(expr string) string {
+	if expr == "" {
+		return ""
+	}
+	return `\(` + expr + `)`
+}

@@ -1,0 +1,132 @@
+package config
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"relevo/internal/mapping"
+)
+
+// Request is the recipe for a call to a system. At most one of its bodies is set.
+type Request struct {
+	Method  string
+	Path    *mapping.Template // nil for the system's url itself
+	Query   []Field
+	Headers []Field
+	JSON    *mapping.Expr
+	Form    *mapping.Expr
+	XML     *mapping.XML
+	SOAP    *SOAP
+	Expect  Expect
+	// Secrets has the values that this request may hold and must not be stored with.
+	Secrets map[string]string
+}
+
+// SOAP is the envelope of a request.
+type SOAP struct {
+	Version  string
+	Action   string
+	Header   *mapping.XML
+	Body     *mapping.XML
+	User     string // of a WS-Security user token
+	Password *mapping.Template
+}
+
+// Expect is what a good answer looks like.
+type Expect struct {
+	Schema *mapping.Schema
+	Error  *mapping.Expr
+	Retry  *mapping.Expr
+	HTML   bool
+}
+
+// HasBody reports whether the config gives the request a body.
+func (r *Request) HasBody() bool {
+	return r.JSON != nil || r.Form != nil || r.XML != nil || r.SOAP != nil
+}
+
+var methods = []string{"", http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
+
+// readRequest reads the keys that every kind of request has. With no method of
+// its own and none given, it is a POST if it has a body, and otherwise a GET.
+func readRequest(o *object, system *System, scope mapping.Scope, method string) (r Request) {
+	system = cmp.Or(system, &System{Secrets: map[string]string{}}) // a mistake that has been reported
+	scope = slices.Concat(scope, secretScope)
+	r.Secrets = o.collect(func() {
+		r.readTarget(o, scope)
+		r.Headers = o.get("headers").headers(scope)
+		r.readBody(o.oneOf("json", "form", "xml", "soap"), scope)
+	})
+	maps.Copy(system.Secrets, r.Secrets)
+	if session := system.Auth.Session; session != nil {
+		for name, secret := range session.Secrets {
+			r.Secrets["$secrets."+name] = secret
+		}
+	}
+
+	own := parsed(o.get("method"), "", "one of"+strings.Join(methods, " "), func(text string) (string, bool) {
+		return strings.ToUpper(text), slices.Contains(methods, strings.ToUpper(text))
+	})
+	if r.Method = cmp.Or(own, method, http.MethodGet); own == "" && r.HasBody() {
+		r.Method = http.MethodPost
+	}
+	r.Expect = readExpect(o.get("expect"), system.Expect)
+	return r
+}
+
+func (r *Request) readTarget(o *object, scope mapping.Scope) {
+	path := o.get("path")
+	if strings.HasPrefix(path.spelling, "http://") || strings.HasPrefix(path.spelling, "https://") {
+		path.fail("is added to the system's url, so it starts with /")
+	}
+	r.Path = path.template(scope)
+	r.Query = o.get("query").fields(scope)
+}
+
+func (r *Request) readBody(body value, scope mapping.Scope) {
+	switch body.key {
+	case "json":
+		r.JSON = body.expr(scope)
+	case "form":
+		r.Form = body.expr(scope)
+	case "xml":
+		r.XML = body.xml(scope)
+	case "soap":
+		body.object(func(o *object) { r.SOAP = readSOAP(o, scope) })
+	}
+}
+
+func readSOAP(o *object, scope mapping.Scope) *SOAP {
+	soap := &SOAP{
+		Version: choice(o.get("version"), "1.1", "1.2"),
+		Action:  strings.Trim(o.get("action").headerValue(), `"`),
+		Header:  o.get("header").xml(scope),
+		Body:    o.need("body", "the XML that goes inside the envelope's Body").xml(scope),
+	}
+	if security := o.get("security"); security.set() {
+		security.object(func(o *object) {
+			soap.User = o.need("user", "the name in the WS-Security user token").text("")
+			password := o.need("password", "its password, as ${NAME}")
+			if soap.Password = password.template(scope); password.set() && !strings.Contains(password.spelling, "$") {
+				o.filled["soap.security.password of "+soap.User] = password.spelling
+			}
+		})
+	}
+	return soap
+}
+
+// readExpect lays v's keys over those of base.
+func readExpect(v value, base Expect) (e Expect) {
+	v.object(func(o *object) {
+		e = Expect{
+			Schema: cmp.Or(o.get("schema").schema(), base.Schema),
+			Error:  cmp.Or(o.get("error").expr(answerScope), base.Error),
+			Retry:  cmp.Or(o.get("retry").expr(answerScope), base.Retry),
+			HTML:   o.get("html").flag(base.HTML),
+		}
+	})
+	return e
+}

@@ -1,0 +1,173 @@
+package mapping
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Limits on what a body may hold, far above any business document.
+const (
+	MaxDepth  = 100
+	maxDigits = 400 // also of an exponent's worth, which arithmetic would spell out
+)
+
+// Format is the syntax of a body.
+type Format int
+
+// The formats of a body.
+const (
+	JSON Format = iota
+	Markup
+	Form
+)
+
+// Body is a body as text, with its format.
+type Body struct {
+	Format   Format
+	Text     []byte
+	declared bool              // its charset is settled, whatever an XML prolog says
+	charset  encoding.Encoding // of a form's escapes
+}
+
+// Read applies a body's charset or byte-order mark, and tells its format by how
+// it starts, since senders label JSON as a form or as plain text.
+func Read(contentType string, raw []byte) (Body, error) {
+	mediaType, params, _ := mime.ParseMediaType(contentType)
+	body := Body{charset: encoding.Nop}
+	if label := params["charset"]; label != "" {
+		if body.charset, _ = charset.Lookup(label); body.charset == nil {
+			return body, fmt.Errorf("the charset %.40q is not known", label)
+		}
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(body.charset.NewDecoder()), raw)
+	if err != nil {
+		return body, err
+	}
+	body.declared = params["charset"] != "" || len(text) != len(raw)
+	body.Text = bytes.TrimSpace(text)
+	switch {
+	case bytes.HasPrefix(body.Text, []byte("<")):
+		body.Format = Markup
+	case mediaType == "application/x-www-form-urlencoded" && bytes.IndexAny(body.Text, `{["`) != 0:
+		body.Format = Form
+	}
+	return body, nil
+}
+
+// Decode gives the JSON form of a JSON, XML or form body. An empty one is null.
+func Decode(contentType string, raw []byte) (any, error) {
+	body, err := Read(contentType, raw)
+	if err != nil {
+		return nil, err
+	}
+	return body.Decode()
+}
+
+// Decode gives the body's JSON form.
+func (b Body) Decode() (any, error) {
+	switch {
+	case len(b.Text) == 0:
+		return nil, nil //nolint:nilnil // null is a value
+	case b.Format == Markup:
+		return b.decodeXML()
+	case b.Format == Form:
+		return b.decodeForm()
+	}
+	return DecodeJSON(b.Text)
+}
+
+// DecodeJSON reads UTF-8 JSON, keeping every digit of its numbers.
+func DecodeJSON(text []byte) (value any, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if err := decoder.Decode(&value); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return nil, fmt.Errorf("not valid JSON, at byte %d: %w", syntax.Offset, err)
+		}
+		return nil, errors.New("not valid JSON: it ends too soon")
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return nil, errors.New("not valid JSON: more follows the first value")
+	}
+	if err := withinLimits(value, 0); err != nil {
+		return nil, err
+	}
+	return value, nil
+}
+
+var errTooDeep = fmt.Errorf("it is nested more than %d levels deep", MaxDepth)
+
+func withinLimits(value any, depth int) error {
+	if depth > MaxDepth {
+		return errTooDeep
+	}
+	switch value := value.(type) {
+	case json.Number:
+		if !saneNumber(string(value)) {
+			return fmt.Errorf("it has a number of more than %d digits", maxDigits)
+		}
+	case []any:
+		for _, item := range value {
+			if err := withinLimits(item, depth+1); err != nil {
+				return err
+			}
+		}
+	case map[string]any:
+		for _, item := range value {
+			if err := withinLimits(item, depth+1); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func saneNumber(text string) bool {
+	if at := strings.IndexAny(text, "eE"); at >= 0 {
+		exponent, err := strconv.Atoi(text[at+1:])
+		if err != nil || exponent > maxDigits || exponent < -maxDigits {
+			return false
+		}
+	}
+	return len(text) <= maxDigits
+}
+
+// decodeForm makes a list of a name that repeats.
+func (b Body) decodeForm() (any, error) {
+	values, err := url.ParseQuery(strings.ReplaceAll(string(b.Text), ";", "%3B"))
+	if err != nil {
+		return nil, fmt.Errorf("not a valid form: %w", err)
+	}
+	object := make(map[string]any, len(values))
+	for name, texts := range values {
+		for _, text := range texts {
+			if text, err = b.charset.NewDecoder().String(text); err != nil {
+				return nil, err
+			}
+			addMember(object, name, text)
+		}
+	}
+	return object, nil
+}
+
+func addMember(object map[string]any, name string, value any) {
+	earlier, repeats := object[name]
+	if list, isList := earlier.([]any); isList {
+		value = append(list, value)
+	} else if repeats {
+		value = []any{earlier, value}
+	}
+	object[name] = value
+}

@@ -1,0 +1,161 @@
+// Package mapping picks and shapes users' data: jq expressions, text and XML
+// templates, and the JSON form of every kind of body.
+package mapping
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"strconv"
+	"time"
+
+	"github.com/itchyny/gojq"
+
+	"relevo/models"
+)
+
+const (
+	timeLimit  = 2 * time.Second
+	maxResults = 100_000
+)
+
+// Scope names the variables that an expression may use, each with its $.
+type Scope []string
+
+// Vars gives variables their values. One that is left out is null.
+type Vars map[string]any
+
+// With returns a copy that has one more variable.
+func (v Vars) With(name string, value any) Vars {
+	next := make(Vars, len(v)+1)
+	maps.Copy(next, v)
+	next[name] = value
+	return next
+}
+
+// Compiler compiles the expressions and templates of one config.
+type Compiler struct {
+	Defs string // jq definitions that every expression may call
+	// Value gives the text of a ${…} reference.
+	Value func(reference string) (string, error)
+}
+
+// Expr is a compiled jq expression. A nil one gives null.
+type Expr struct {
+	Source string // as written, so with no secret filled in
+	code   *gojq.Code
+	scope  Scope
+}
+
+// Expr compiles a jq expression.
+func (c Compiler) Expr(source string, scope Scope) (*Expr, error) {
+	query, err := c.parse(source)
+	if err != nil {
+		return nil, err
+	}
+	if c.Defs != "" {
+		defs, err := c.parse(c.Defs + "\n.")
+		if err != nil {
+			return nil, err
+		}
+		query.FuncDefs = append(defs.FuncDefs, query.FuncDefs...)
+	}
+	code, err := gojq.Compile(query, append(functions(), gojq.WithVariables(scope))...)
+	if err != nil {
+		return nil, err
+	}
+	return &Expr{Source: source, code: code, scope: scope}, nil
+}
+
+func (c Compiler) parse(source string) (*gojq.Query, error) {
+	escape := JSONEscape
+	if isReference(source) {
+		escape = nil // the value is the program itself
+	}
+	filled, err := c.fill(source, escape)
+	if err != nil {
+		return nil, err
+	}
+	query, err := gojq.Parse(filled)
+	switch {
+	case err != nil && filled != source:
+		return nil, errors.New("this is not valid jq once its ${…} values are filled in") // the parser would quote them
+	case err != nil:
+		return nil, fmt.Errorf("this is not valid jq: %w", err)
+	case query.Term == nil && query.Left == nil:
+		return nil, errors.New("the expression is empty")
+	}
+	return query, nil
+}
+
+// All gives every result of the expression.
+func (e *Expr) All(input any, vars Vars) ([]any, *models.Reason) {
+	if e == nil {
+		return nil, nil
+	}
+	values := make([]any, len(e.scope))
+	for i, name := range e.scope {
+		values[i] = vars[name]
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
+	defer cancel()
+
+	var results []any
+	for iter := e.code.RunWithContext(ctx, input, values...); ; {
+		result, more := iter.Next()
+		if !more {
+			return results, nil
+		}
+		if err, failed := result.(error); failed {
+			return nil, e.failure(err)
+		}
+		if results = append(results, result); len(results) > maxResults {
+			return nil, e.Failed("it gave more than " + strconv.Itoa(maxResults) + " values")
+		}
+	}
+}
+
+// One gives the expression's only result, or null if it has none.
+func (e *Expr) One(input any, vars Vars) (any, *models.Reason) {
+	results, why := e.All(input, vars)
+	switch {
+	case why != nil || len(results) == 0:
+		return nil, why
+	case len(results) > 1:
+		return nil, e.Failed(fmt.Sprintf("it gave %d values where one is needed", len(results)))
+	}
+	return results[0], nil
+}
+
+// Text gives the expression's only result as text. Null is the empty text.
+func (e *Expr) Text(input any, vars Vars) (string, *models.Reason) {
+	result, why := e.One(input, vars)
+	return TextOf(result), why
+}
+
+// Holds reports whether a condition is met. A nil one always is.
+func (e *Expr) Holds(input any, vars Vars) (bool, *models.Reason) {
+	if e == nil {
+		return true, nil
+	}
+	result, why := e.One(input, vars)
+	return result != nil && result != false, why
+}
+
+// Failed is the reason to give when the expression's result is of no use.
+func (e *Expr) Failed(detail string) *models.Reason {
+	return models.Because(models.ExpressionFailed, "expression", e.Source, "detail", detail)
+}
+
+// preview is how gojq quotes a value in an error, often cut short, so that no
+// mask would recognise it.
+var preview = regexp.MustCompile(`(?s)(\b(?:string|number|object|array|boolean)) \(.*?\)( and | by: |$)|( applied to) ["\[{\d].*`)
+
+func (e *Expr) failure(err error) *models.Reason {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return e.Failed("it ran for more than " + timeLimit.String())
+	}
+	return e.Failed(preview.ReplaceAllString(err.Error(), "$1$2$3"))
+}

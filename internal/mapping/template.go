@@ -1,0 +1,150 @@
+package mapping
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/itchyny/gojq"
+
+	"relevo/models"
+)
+
+// Origin is where a piece of a template's text comes from, which decides how
+// far it is trusted.
+type Origin int
+
+// The origins of a piece.
+const (
+	Written Origin = iota // in the config
+	Filled                // from a ${…} reference
+	Picked                // from data, by a \( ) hole
+)
+
+// Piece is a part of a template's result, not yet escaped.
+type Piece struct {
+	Origin Origin
+	Text   string
+}
+
+type part struct {
+	Piece
+	hole *Expr
+}
+
+// Template is text with jq's \( ) holes.
+type Template struct {
+	Source string
+	parts  []part
+}
+
+// Template compiles a text template.
+func (c Compiler) Template(source string, scope Scope) (*Template, error) {
+	t := &Template{Source: source}
+	for rest := source; rest != ""; {
+		written, after, hasHole := strings.Cut(rest, `\(`)
+		if err := t.addWritten(c, written); err != nil {
+			return nil, err
+		}
+		if !hasHole {
+			break
+		}
+		end, err := holeEnd(after)
+		if err != nil {
+			return nil, err
+		}
+		hole, err := c.Expr(after[:end], scope)
+		if err != nil {
+			return nil, err
+		}
+		t.parts = append(t.parts, part{Piece{Origin: Picked}, hole})
+		rest = after[end+1:]
+	}
+	return t, nil
+}
+
+// holeEnd finds the ) that closes a hole: the first with a whole expression before it.
+func holeEnd(text string) (int, error) {
+	for end, char := range text {
+		if char != ')' {
+			continue
+		}
+		if _, err := gojq.Parse(reference.ReplaceAllString(text[:end], "0")); err == nil {
+			return end, nil
+		}
+	}
+	return 0, errors.New(`a \( is not closed, or what it holds is not valid jq`)
+}
+
+func (t *Template) addWritten(c Compiler, text string) error {
+	for text != "" {
+		at := reference.FindStringIndex(text)
+		if at == nil {
+			t.add(Written, text)
+			break
+		}
+		t.add(Written, text[:at[0]])
+		value, err := c.Fill(text[at[0]:at[1]])
+		if err != nil {
+			return err
+		}
+		t.add(Filled, value)
+		text = text[at[1]:]
+	}
+	return nil
+}
+
+func (t *Template) add(origin Origin, text string) {
+	if text != "" {
+		t.parts = append(t.parts, part{Piece: Piece{origin, text}})
+	}
+}
+
+// Varies reports whether the result depends on the data.
+func (t *Template) Varies() bool { return strings.Contains(t.Source, `\(`) }
+
+// Pieces fills the holes. A null in one is a models.ValueMissing, which callers
+// that drop such results can tell from any other failure.
+func (t *Template) Pieces(input any, vars Vars) ([]Piece, *models.Reason) {
+	pieces := make([]Piece, len(t.parts))
+	for i, part := range t.parts {
+		pieces[i] = part.Piece
+		if part.hole == nil {
+			continue
+		}
+		value, why := part.hole.One(input, vars)
+		if why != nil {
+			return nil, why
+		}
+		if value == nil {
+			return nil, models.Because(models.ValueMissing, "expression", part.hole.Source)
+		}
+		pieces[i].Text = TextOf(value)
+	}
+	return pieces, nil
+}
+
+// Text fills the holes, with no escaping.
+func (t *Template) Text(input any, vars Vars) (string, *models.Reason) {
+	pieces, why := t.Pieces(input, vars)
+	return join(pieces), why
+}
+
+// Key is Text for a name that must tell one thing from another. An empty hole
+// is refused too, since all records that lack the field would share the name.
+func (t *Template) Key(input any, vars Vars) (string, *models.Reason) {
+	pieces, why := t.Pieces(input, vars)
+	for i, piece := range pieces {
+		if piece.Origin == Picked && strings.TrimSpace(piece.Text) == "" {
+			return "", models.Because(models.ValueMissing, "expression", t.parts[i].hole.Source)
+		}
+	}
+	return join(pieces), why
+}
+
+func join(pieces []Piece) string {
+	var text strings.Builder
+	for _, piece := range pieces {
+		text.WriteString(piece.Text)
+	}
+	return text.String()
+}

@@ -1,0 +1,46 @@
+package mapping
+
+import (
+	"strings"
+	"time"
+
+	"github.com/shopspring/decimal"
+)
+
+var timeLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04:05 Z0700", "2006-01-02T15:04:05 Z07:00",
+	"2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateOnly, time.RFC1123Z,
+	"Mon, 02 Jan 2006 15:04:05 GMT",
+}
+
+// TimeOf reads a time as senders write it: ISO 8601 or RFC 1123 text, or
+// seconds or milliseconds since 1970. One with no zone is taken to be in zone.
+func TimeOf(value any, zone *time.Location) (time.Time, bool) {
+	if number, err := DecimalOf(value); err == nil {
+		return epochTime(number)
+	}
+	text := strings.TrimSpace(TextOf(value))
+	if len(text) > len(time.DateOnly) && text[4] == '-' && text[10] == ' ' {
+		text = text[:10] + "T" + text[11:]
+	}
+	if strings.HasSuffix(text, "GMT") {
+		zone = time.UTC
+	}
+	for _, layout := range timeLayouts {
+		if at, err := time.ParseInLocation(layout, text, zone); err == nil {
+			return at.UTC(), true
+		}
+	}
+	return time.Time{}, false
+}
+
+func epochTime(seconds decimal.Decimal) (time.Time, bool) {
+	tooLate := decimal.New(1, 11) // the year 5138 in seconds, and 1973 in milliseconds
+	if seconds.GreaterThanOrEqual(tooLate) {
+		seconds = seconds.Shift(-3)
+	}
+	if seconds.IsNegative() || seconds.GreaterThanOrEqual(tooLate) {
+		return time.Time{}, false
+	}
+	return time.UnixMicro(seconds.Shift(6).IntPart()).UTC(), true
+}

@@ -1,0 +1,161 @@
+package mapping
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/beevik/etree"
+
+	"relevo/models"
+)
+
+// XML is a template whose holes can only ever become text. An element with an
+// `each` attribute is written once for each of that expression's results.
+type XML struct {
+	nodes []xmlNode
+}
+
+// xmlNode is markup, then a value, then children that may repeat.
+type xmlNode struct {
+	markup   string
+	value    *Template
+	each     *Expr
+	children []xmlNode
+}
+
+// Holes are taken out before parsing, since jq is full of < and ". The stand-in
+// is not legal in a name, so the parser refuses a hole anywhere but in text.
+var standIn = regexp.MustCompile("\uE000(\\d+)\uE001")
+
+var escapeWritten = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;")
+
+type xmlCompiler struct {
+	Compiler
+	scope  Scope
+	values []*Template
+}
+
+// XML compiles an XML template, which may have several elements at its top.
+func (c Compiler) XML(source string, scope Scope) (*XML, error) {
+	if isReference(source) {
+		var err error
+		if source, err = c.Fill(strings.TrimSpace(source)); err != nil {
+			return nil, err
+		}
+	}
+	whole, err := c.Template(source, scope)
+	if err != nil {
+		return nil, err
+	}
+	x := xmlCompiler{Compiler: c, scope: scope}
+	var markup strings.Builder
+	for _, p := range whole.parts {
+		if p.Origin == Written {
+			markup.WriteString(p.Text)
+			continue
+		}
+		fmt.Fprintf(&markup, "\uE000%d\uE001", len(x.values))
+		x.values = append(x.values, &Template{parts: []part{p}})
+	}
+
+	doc := etree.NewDocument()
+	doc.ReadSettings.CharsetReader = alreadyText
+	if err := doc.ReadFromString(markup.String()); err != nil {
+		return nil, fmt.Errorf("this is not well-formed XML (a hole may stand only in text or in an attribute's value): %w", err)
+	}
+	if doc.Root() == nil {
+		return nil, errors.New("this XML has no element")
+	}
+	nodes, err := x.children(&doc.Element)
+	return &XML{nodes}, err
+}
+
+func alreadyText(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+
+func (x *xmlCompiler) children(parent *etree.Element) (nodes []xmlNode, err error) {
+	for _, token := range parent.Child {
+		switch token := token.(type) {
+		case *etree.CharData:
+			nodes = append(nodes, x.text(token.Data)...)
+		case *etree.Element:
+			node, err := x.element(token)
+			if err != nil {
+				return nil, err
+			}
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes, nil
+}
+
+func (x *xmlCompiler) element(el *etree.Element) (node xmlNode, err error) {
+	node.children = []xmlNode{{markup: "<" + el.FullTag()}}
+	for _, attr := range el.Attr {
+		if attr.FullKey() == "each" {
+			if node.each, err = x.Expr(attr.Value, x.scope); err != nil {
+				return node, fmt.Errorf("each of <%s>: %w", el.FullTag(), err)
+			}
+			continue
+		}
+		node.children = append(node.children, xmlNode{markup: " " + attr.FullKey() + `="`, children: x.text(attr.Value)}, xmlNode{markup: `"`})
+	}
+	inner, err := x.children(el)
+	node.children = append(node.children, xmlNode{markup: ">", children: inner}, xmlNode{markup: "</" + el.FullTag() + ">"})
+	return node, err
+}
+
+func (x *xmlCompiler) text(text string) (nodes []xmlNode) {
+	from := 0
+	for _, at := range standIn.FindAllStringSubmatchIndex(text, -1) {
+		if index, _ := strconv.Atoi(text[at[2]:at[3]]); index < len(x.values) {
+			nodes = append(nodes, xmlNode{markup: escapeWritten.Replace(text[from:at[0]]), value: x.values[index]})
+			from = at[1]
+		}
+	}
+	return append(nodes, xmlNode{markup: escapeWritten.Replace(text[from:])})
+}
+
+// Render writes the XML. Each value passes through hide before it is escaped.
+func (x *XML) Render(input any, vars Vars, hide func(string) string) (string, *models.Reason) {
+	var out strings.Builder
+	why := renderXML(&out, x.nodes, input, vars, hide)
+	return strings.TrimSpace(out.String()), why
+}
+
+func renderXML(out *strings.Builder, nodes []xmlNode, input any, vars Vars, hide func(string) string) *models.Reason {
+	for _, node := range nodes {
+		out.WriteString(node.markup)
+		if node.value != nil {
+			text, why := node.value.Text(input, vars)
+			if why != nil {
+				return why
+			}
+			out.WriteString(XMLEscape(hide(text)))
+		}
+		items := []any{input}
+		if node.each != nil {
+			var why *models.Reason
+			if items, why = node.each.All(input, vars); why != nil {
+				return why
+			}
+		}
+		for _, item := range items {
+			if why := renderXML(out, node.children, item, vars, hide); why != nil {
+				return why
+			}
+		}
+	}
+	return nil
+}
+
+// XMLEscape makes text safe in an element or an attribute.
+func XMLEscape(text string) string {
+	var out strings.Builder
+	_ = xml.EscapeText(&out, []byte(text)) // a Builder never fails
+	return out.String()
+}

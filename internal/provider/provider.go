@@ -1,0 +1,107 @@
+// Package provider knows how each sender of webhooks signs, shakes hands and
+// names its events. Each has one file.
+package provider
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"relevo/models"
+)
+
+// Provider is one sender's way of working. Only Name is required.
+type Provider struct {
+	Name string
+	// Branded senders switch off hooks that fail, so they get 200 for an event
+	// that is kept as a dead letter.
+	Branded bool
+	// Unsigned senders may do without a secret, if the source has `fetch` or `allow_ips`.
+	Unsigned     bool
+	NeedsAccount bool
+	// Tolerance is how far a signed timestamp may be from now. Zero means that
+	// it is checked only if the source asks.
+	Tolerance   time.Duration
+	RetryWindow time.Duration // how long the sender goes on retrying; zero if it never does, or nobody knows
+	MaxBody     int           // where the sender's own limit is above the usual one
+	Credentials []string      // headers and query parameters that are never stored, besides the usual ones
+
+	// CheckSecret refuses a secret of the wrong form when the config is loaded.
+	CheckSecret func(secret string) error
+	// Verify checks a request against one secret, in constant time. It gives the
+	// signed timestamp, if there is one, and leaves its age to the caller.
+	Verify func(r *Request, secret string, s Signature) (signedAt time.Time, why *models.Reason)
+	// Sign adds what the sender would: the signature, and any of its own headers
+	// that r lacks. eventType is empty unless the user named one.
+	Sign func(r *Request, secret string, s Signature, eventType string, now time.Time) error
+
+	// Ping answers an unsigned greeting, which makes no event. Nil means that r is not one.
+	Ping func(r *Request) *Reply
+	// Handshake is Ping for a request that has been verified with secret.
+	Handshake func(r *Request, secret string) *Reply
+	// Reply is what the sender needs in place of the usual answer to stored events.
+	Reply *Reply
+	// Unwrap gives the data to store in place of the body, such as the JSON inside
+	// a form, or the body less a credential. Nil keeps the body as it came.
+	Unwrap func(r *Request, data any) (any, error)
+
+	Preset Preset
+	// Fetched is the preset for the record that a source's `fetch` reads. Each,
+	// Type, Account and Live of Preset still apply to the notice.
+	Fetched Preset
+	Sample  string // a small body, as the sender would post it
+}
+
+// Preset fills in the keys that a source's `event` leaves out. All are jq
+// expressions, Entity and Links too, over the body, $headers and $query; Fetched
+// also has $notice. Null means "none": a preset serves every kind of topic, so a
+// missing field in it is no fault, apart from ID.
+type Preset struct {
+	Each, ID, Type, Version, OccurredAt, Entity, Sequence string
+	Aliases, Links, Search, Ignore                        []string
+	Show                                                  map[string]string // number, customer, amount, currency
+
+	Account string // the sender's own id, compared with the source's `account`
+	Live    string // true for a live event, false for a test one
+}
+
+// Request is a webhook as it arrived.
+type Request struct {
+	Method  string
+	URL     string            // whole, as the sender called it
+	Headers map[string]string // by lower-case name
+	Query   map[string]string
+	Body    []byte // the bytes received, which may be compressed
+	// Data decodes the body, once. It is dear, so schemes call it only if they must.
+	Data func() (any, error)
+}
+
+// Signature is a source's `signature` settings, for the schemes that have any.
+type Signature struct {
+	Header          string
+	Algorithm       string // sha1, sha256 or sha512
+	Encoding        string // hex or base64
+	Prefix          string
+	TimestampHeader string
+}
+
+// Reply is an answer, with status 200, that a sender needs word for word.
+type Reply struct {
+	ContentType string
+	Headers     map[string]string
+	Body        string
+}
+
+// All has every provider, by name.
+var All = byName(hmacProvider)
+
+// Names lists the providers in alphabetical order.
+func Names() []string { return slices.Sorted(maps.Keys(All)) }
+
+func byName(providers ...*Provider) map[string]*Provider {
+	all := make(map[string]*Provider, len(providers))
+	for _, p := range providers {
+		all[p.Name] = p
+	}
+	return all
+}
