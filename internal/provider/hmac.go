@@ -22,8 +22,15 @@ var hmacProvider = &Provider{
 	Tolerance: 5 * time.Minute,
 	Verify:    verifyHMAC,
 	Sign:      signHMAC,
+	Ping:      allowOrigin,
+	Preset:    plainOrCloudEvent(hmacBinaryMode, ""),
 	Sample:    `{"id": "evt_1", "type": "order.created", "order": {"id": 1001, "total": "34.50"}}`,
 }
+
+// hmacBinaryMode lets a body that names itself overrule the ce-* headers. They
+// are not signed, so anyone could add them to a captured request to pass it off
+// as a new event of another type.
+const hmacBinaryMode = binaryMode + ` and (type == "object" and .id != null and .type != null | not)`
 
 var algorithms = map[string]func() hash.Hash{"sha1": sha1.New, "sha256": sha256.New, "sha512": sha512.New}
 

@@ -24,7 +24,9 @@ type Provider struct {
 	Tolerance   time.Duration
 	RetryWindow time.Duration // how long the sender goes on retrying; zero if it never does, or nobody knows
 	MaxBody     int           // where the sender's own limit is above the usual one
-	Credentials []string      // headers and query parameters that are never stored, besides the usual ones
+	// AccountHeader is where the sender names its account, if not in the body.
+	AccountHeader string
+	Credentials   []string // headers and query parameters that are never stored, besides the usual ones
 
 	// CheckSecret refuses a secret of the wrong form when the config is loaded.
 	CheckSecret func(secret string) error
@@ -32,11 +34,14 @@ type Provider struct {
 	// signed timestamp, if there is one, and leaves its age to the caller.
 	Verify func(r *Request, secret string, s Signature) (signedAt time.Time, why *models.Reason)
 	// Sign adds what the sender would: the signature, and any of its own headers
-	// that r lacks. eventType is empty unless the user named one.
+	// that r lacks. It may change r's URL and Body. eventType is empty unless the
+	// user named one.
 	Sign func(r *Request, secret string, s Signature, eventType string, now time.Time) error
 
 	// Ping answers an unsigned greeting, which makes no event. Nil means that r is not one.
 	Ping func(r *Request) *Reply
+	// Challenge is Ping for a greeting that asks us to prove that we hold secret.
+	Challenge func(r *Request, secret string) *Reply
 	// Handshake is Ping for a request that has been verified with secret.
 	Handshake func(r *Request, secret string) *Reply
 	// Reply is what the sender needs in place of the usual answer to stored events.
@@ -50,19 +55,6 @@ type Provider struct {
 	// Type, Account and Live of Preset still apply to the notice.
 	Fetched Preset
 	Sample  string // a small body, as the sender would post it
-}
-
-// Preset fills in the keys that a source's `event` leaves out. All are jq
-// expressions, Entity and Links too, over the body, $headers and $query; Fetched
-// also has $notice. Null means "none": a preset serves every kind of topic, so a
-// missing field in it is no fault, apart from ID.
-type Preset struct {
-	Each, ID, Type, Version, OccurredAt, Entity, Sequence string
-	Aliases, Links, Search, Ignore                        []string
-	Show                                                  map[string]string // number, customer, amount, currency
-
-	Account string // the sender's own id, compared with the source's `account`
-	Live    string // true for a live event, false for a test one
 }
 
 // Request is a webhook as it arrived.
@@ -93,7 +85,10 @@ type Reply struct {
 }
 
 // All has every provider, by name.
-var All = byName(hmacProvider)
+var All = byName(
+	hmacProvider, token, standard,
+	adyen, bigCommerce, gitHub, hubSpot, mercadoPago, mollie, odoo, salesforce, shopify, slack, square, stripe, wooCommerce,
+)
 
 // Names lists the providers in alphabetical order.
 func Names() []string { return slices.Sorted(maps.Keys(All)) }
@@ -101,6 +96,11 @@ func Names() []string { return slices.Sorted(maps.Keys(All)) }
 func byName(providers ...*Provider) map[string]*Provider {
 	all := make(map[string]*Provider, len(providers))
 	for _, p := range providers {
+		if p.Fetched.Entity == "" && p.Preset.Entity != "" && !p.Unsigned {
+			p.Fetched.Entity = "$notice | " + p.Preset.Entity // a signed notice can be believed
+		}
+		p.Preset.tolerate()
+		p.Fetched.tolerate()
 		all[p.Name] = p
 	}
 	return all

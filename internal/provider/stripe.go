@@ -1,0 +1,76 @@
+package provider
+
+import (
+	"time"
+
+	"relevo/models"
+)
+
+// stripe makes each object an entity of its own, linked to the others of its
+// payment. Were they one entity, a charge would be "late" after its own intent.
+var stripe = &Provider{
+	Name:        "stripe",
+	Branded:     true,
+	Tolerance:   5 * time.Minute,
+	RetryWindow: 72 * time.Hour,
+	Verify:      verifyStripe,
+	Sign:        signStripe,
+	Preset: Preset{
+		ID:         ".id",
+		Type:       ".type",
+		Version:    ".api_version",
+		OccurredAt: ".created",
+		// A thin event has related_object in place of data.
+		Entity:  entity(".data.object.object // .related_object.type", ".data.object.id // .related_object.id"),
+		Aliases: []string{".data.object.metadata.order_id", ".data.object.client_reference_id", ".data.object.number"},
+		Links: []string{
+			entity(`"payment_intent"`, ".data.object.payment_intent"),
+			entity(`"charge"`, ".data.object | .charge // .latest_charge"),
+			entity(`"invoice"`, ".data.object.invoice"),
+			entity(`"order"`, ".data.object.metadata.order_id"),
+		},
+		Search: []string{".data.object | .customer_details.email // .billing_details.email // .receipt_email // .customer_email // .email"},
+		Show: map[string]string{
+			"number": ".data.object | .metadata.order_id // .client_reference_id // .number",
+			"customer": `.data.object | .customer_details.name // .billing_details.name // .customer_name // .shipping.name
+				// (select(.object == "customer") | .name)`,
+			"amount":   ".data.object | " + fromMinor(".amount_total // .total // .amount", ".currency", "{ISK: 2, UGX: 2, MGA: 0}"),
+			"currency": ".data.object.currency | ascii_upcase",
+		},
+		Ignore:  []string{".pending_webhooks"},
+		Account: ".account",
+		Live:    ".livemode",
+	},
+	Sample: `{
+  "id": "evt_1001", "object": "event", "type": "payment_intent.succeeded", "created": 1800014400,
+  "api_version": "2025-09-30.clover", "livemode": true, "pending_webhooks": 1,
+  "data": {"object": {
+    "id": "pi_1001", "object": "payment_intent", "status": "succeeded", "amount": 3450, "currency": "eur",
+    "latest_charge": "ch_1001", "receipt_email": "ana@example.com", "metadata": {"order_id": "1001"}
+  }}
+}`,
+}
+
+const stripeHeader = "Stripe-Signature"
+
+func verifyStripe(r *Request, secret string, _ Signature) (time.Time, *models.Reason) {
+	timestamp, given := stampedSignatures(r.header(stripeHeader), "t")
+	if len(given) == 0 {
+		return time.Time{}, signatureMissing(stripeHeader)
+	}
+	signedAt, why := unixTime(timestamp, stripeHeader)
+	if why != nil {
+		return signedAt, why
+	}
+	return signedAt, match(stripeSignature(r, secret, timestamp), given...)
+}
+
+func signStripe(r *Request, secret string, _ Signature, _ string, now time.Time) error {
+	timestamp := unixSeconds(now)
+	r.setHeader(stripeHeader, "t="+timestamp+",v1="+stripeSignature(r, secret, timestamp))
+	return nil
+}
+
+func stripeSignature(r *Request, secret, timestamp string) string {
+	return inHex(mac([]byte(secret), timestamp+".", r.Body))
+}
