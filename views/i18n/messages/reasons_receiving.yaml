@@ -32,15 +32,33 @@ reason.no_flow_for_type:
 reason.flow_declined:
   en: "It does not meet the conditions of any flow."
   es: "No cumple las condiciones de ningún flujo."
-
-# Why data could not be picked, or did not meet a contract.
-reason.expression_failed:
-  en: "The rule {{.expression}} does not work on this data{{with .detail}}: {{.}}{{end}}."
-  es: "La regla {{.expression}} no funciona con estos datos{{with .detail}}: {{.}}{{end}}."
-reason.schema_missing: {en: "The field “{{.field}}” is missing.", es: "Falta el campo «{{.field}}»."}
-reason.schema_type:
-  en: "The field “{{.field}}” should be {{.expected}}, but it is {{.got}}."
-  es: "El campo «{{.field}}» debería ser {{.expected}}, pero es {{.got}}."
-reason.schema_value:
-  en: "The field “{{.field}}” has an unexpected value: {{.got}}. Expected: {{.expected}}."
-  es: "El campo «{{.field}}» trae un valor inesperado: {{.got}}. Se esperaba: {{.expected}}."
+reason.field_unreadable:
+  en: "The value of {{.key}}, at {{.expression}}, is neither a number nor a time."
+  es: "El valor de {{.key}}, en {{.expression}}, no es un número ni una fecha."
+reason.address_refused:
+  en: "It came from {{.address}}, which is not on the list of allowed senders."
+  es: "Llegó desde {{.address}}, que no está en la lista de remitentes permitidos."
+reason.account_wrong:
+  en: "It belongs to another account. This source takes only {{.account}}."
+  es: "Pertenece a otra cuenta. Este origen solo admite {{.account}}."
+reason.test_event:
+  en: "It is a test event, and this source takes only real ones."
+  es: "Es un evento de prueba y este origen solo admite los reales."
+reason.live_event:
+  en: "It is a real event, and this source takes only tests."
+  es: "Es un evento real y este origen solo admite los de prueba."
+reason.version_refused:
+  en: "Version “{{.version}}” of “{{.type}}” is not accepted. Accepted: {{.accepted}}."
+  es: "La versión «{{.version}}» de «{{.type}}» no se admite. Se admiten: {{.accepted}}."
+reason.batch_too_long:
+  en: "The message holds more than the limit of {{.limit}} events."
+  es: "El mensaje contiene más del máximo de {{.limit}} eventos."
+reason.record_fetched:
+  en: "This was only a notice. Relevo read the full record, which became event {{.event}}."
+  es: "Era solo un aviso. Relevo leyó el registro completo, que pasó a ser el evento {{.event}}."
+reason.record_unchanged:
+  en: "This was only a notice, and the record has not changed since event {{.event}}."
+  es: "Era solo un aviso, y el registro no ha cambiado desde el evento {{.event}}."
+reason.record_unknown:
+  en: "This notice is about a record that does not exist."
+  es: "Este aviso se refiere a un registro que no existe."

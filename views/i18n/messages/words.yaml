@@ -27,3 +27,21 @@ json.boolean: {en: "true or false", es: "verdadero o falso"}
 json.object: {en: "a group of fields", es: "un grupo de campos"}
 json.array: {en: "a list", es: "una lista"}
 json.null: {en: "empty", es: "un valor vacío"}
+
+letter_state.all: {en: "All", es: "Todos"}
+period.short_hour: {en: "Hour", es: "Hora"}
+period.short_day: {en: "Day", es: "Día"}
+period.short_week: {en: "Week", es: "Semana"}
+period.start_hour: {en: "1 h ago", es: "hace 1 h"}
+period.start_day: {en: "24 h ago", es: "hace 24 h"}
+period.start_week: {en: "7 days ago", es: "hace 7 días"}
+
+# The part of an entity's name before the colon.
+entity.order: {en: "Order", es: "Pedido"}
+entity.customer: {en: "Customer", es: "Cliente"}
+entity.contact: {en: "Contact", es: "Contacto"}
+entity.payment: {en: "Payment", es: "Pago"}
+entity.refund: {en: "Refund", es: "Reembolso"}
+entity.invoice: {en: "Invoice", es: "Factura"}
+entity.product: {en: "Product", es: "Producto"}
+entity.shipment: {en: "Shipment", es: "Envío"}

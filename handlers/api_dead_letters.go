@@ -1,0 +1,59 @@
+package handlers
+
+import (
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"relevo/internal/deadletter"
+	"relevo/models"
+)
+
+type letterJSON struct {
+	ID         int64              `json:"id,string"`
+	Cause      models.Cause       `json:"cause"`
+	State      models.LetterState `json:"state"`
+	Owner      string             `json:"owner"`
+	Source     string             `json:"source"`
+	System     string             `json:"system"`
+	Entity     string             `json:"entity"`
+	Superseded bool               `json:"superseded"`
+	InDoubt    bool               `json:"in_doubt"`
+	EventID    models.EventID     `json:"event_id"`
+	Flow       string             `json:"flow,omitempty"`
+	Step       string             `json:"step,omitempty"`
+	Reason     *reasonJSON        `json:"reason"`
+	Labels     map[string]string  `json:"labels,omitempty"`
+	CreatedAt  time.Time          `json:"created_at"`
+	ClosedAt   *time.Time         `json:"closed_at,omitempty"`
+}
+
+// APIDeadLetters lists dead letters, in any state.
+func (h *Handlers) APIDeadLetters(c *fiber.Ctx) error {
+	page, err := h.listLetters(c, "")
+	if err != nil {
+		return err
+	}
+	return c.JSON(listOf(page, letterOf))
+}
+
+// APIDeadLetter gives one dead letter.
+func (h *Handlers) APIDeadLetter(c *fiber.Ctx) error {
+	id, err := pathID(c)
+	if err != nil {
+		return err
+	}
+	letter, err := deadletter.ByID(c.UserContext(), h.DB, id)
+	if err != nil {
+		return err
+	}
+	return c.JSON(letterOf(letter))
+}
+
+func letterOf(l deadletter.Listed) letterJSON {
+	return letterJSON{
+		ID: l.ID, Cause: l.Cause, State: l.State, Owner: l.Owner, Source: l.Source, System: l.System, Entity: l.Entity,
+		Superseded: l.Superseded, InDoubt: l.InDoubt, EventID: l.EventID, Flow: l.Flow, Step: l.Step,
+		Reason: reasonOf(&l.Reason), Labels: l.Labels, CreatedAt: l.CreatedAt, ClosedAt: l.ClosedAt,
+	}
+}

@@ -1,0 +1,21 @@
+// Package handlers has one file for each page or endpoint. A handler reads the
+// request, calls one function of a feature, and renders what comes back.
+package handlers
+
+import (
+	"log/slog"
+
+	"gorm.io/gorm"
+
+	"relevo/internal/config"
+	"relevo/internal/secret"
+)
+
+// Handlers is what the pages and endpoints depend on.
+type Handlers struct {
+	DB      *gorm.DB
+	Key     *secret.Key
+	Config  func() *config.Config // the running config, which a reload replaces
+	Log     *slog.Logger
+	Version string
+}

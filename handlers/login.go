@@ -1,0 +1,44 @@
+package handlers
+
+import (
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"relevo/internal/auth"
+	"relevo/views"
+)
+
+// LoginForm asks for a password.
+func (h *Handlers) LoginForm(c *fiber.Ctx) error { return h.renderLogin(c, views.Credentials{}) }
+
+// Login signs a user in, and goes on to the page that they had asked for.
+func (h *Handlers) Login(c *fiber.Ctx) error {
+	email := c.FormValue("email")
+	started, err := auth.SignIn(c.UserContext(), h.DB, h.Key, email, c.FormValue("password"), h.ClientAddr(c))
+	if err == nil {
+		setCookie(c, sessionCookie, string(started), time.Time{})
+		return seeOther(c, c.Query("next"))
+	}
+	if why := formRefusal(c, err); why != nil {
+		return h.renderLogin(c, views.Credentials{Email: email, Refused: why})
+	}
+	return err
+}
+
+// Logout ends the browser's session.
+func (h *Handlers) Logout(c *fiber.Ctx) error {
+	if err := auth.SignOut(c.UserContext(), h.DB, actor(c), session(c)); err != nil {
+		return err
+	}
+	setCookie(c, sessionCookie, "", time.Unix(1, 0))
+	return seeOther(c, "/login")
+}
+
+func (h *Handlers) renderLogin(c *fiber.Ctx, form views.Credentials) error {
+	hasUsers, err := auth.HasUsers(c.UserContext(), h.DB)
+	if err != nil {
+		return err
+	}
+	return h.render(c, views.Login(form, hasUsers))
+}

@@ -1,0 +1,288 @@
+openapi: 3.1.0
+info:
+  title: Relevo
+  version: "1"
+  description: >
+    Every call needs a token from `relevo token create EMAIL`, and acts with that user's role.
+    Personal data and secrets are masked, apart from the labels that a source's `show` picks.
+    Lists are newest first, and filters combine with "and".
+servers:
+  - url: /api/v1
+security:
+  - token: []
+
+paths:
+  /openapi.yaml:
+    get:
+      operationId: describe
+      summary: This file
+      responses:
+        "200": {description: The description of the API, content: {application/yaml: {}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /events:
+    get:
+      operationId: listEvents
+      summary: List events
+      parameters:
+        - {name: id, in: query, schema: {type: string}}
+        - {name: source, in: query, schema: {type: string}}
+        - {name: key, in: query, schema: {type: string}}
+        - {name: type, in: query, schema: {type: string}}
+        - {name: entity, in: query, schema: {type: string}}
+        - {name: state, in: query, schema: {$ref: "#/components/schemas/State"}}
+        - {name: waiting_for, in: query, description: A system, schema: {type: string}}
+        - {name: only, in: query, schema: {enum: [repeated, retried]}}
+        - {name: to, in: query, description: Exclusive, schema: {type: string, format: date-time}}
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page of events
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/List"
+                properties: {items: {items: {$ref: "#/components/schemas/Event", unevaluatedProperties: false}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /events/{id}:
+    get:
+      operationId: getEvent
+      summary: One event, with its body and its deliveries
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200":
+          description: The event
+          content: {application/json: {schema: {$ref: "#/components/schemas/WholeEvent"}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /trace:
+    get:
+      operationId: trace
+      summary: The story of each entity that a search finds, up to 50
+      parameters:
+        - name: q
+          in: query
+          required: true
+          description: An order number, an id in any system, an event id, a key, a correlation id or a `search` value
+          schema: {type: string}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page of stories
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/List"
+                properties: {items: {items: {$ref: "#/components/schemas/Story"}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /dead-letters:
+    get:
+      operationId: listDeadLetters
+      summary: List dead letters
+      parameters:
+        - {name: id, in: query, schema: {type: string}}
+        - {name: cause, in: query, schema: {$ref: "#/components/schemas/Cause"}}
+        - {name: state, in: query, schema: {$ref: "#/components/schemas/LetterState"}}
+        - {name: owner, in: query, description: "`me` is the token's user", schema: {type: string}}
+        - {name: source, in: query, schema: {type: string}}
+        - {name: system, in: query, schema: {type: string}}
+        - {name: entity, in: query, schema: {type: string}}
+        - {name: superseded, in: query, schema: {type: boolean}}
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page of dead letters
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/List"
+                properties: {items: {items: {$ref: "#/components/schemas/DeadLetter"}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /dead-letters/{id}:
+    get:
+      operationId: getDeadLetter
+      summary: One dead letter
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200": {$ref: "#/components/responses/DeadLetter"}
+        default: {$ref: "#/components/responses/Problem"}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string}}
+    from: {name: from, in: query, schema: {type: string, format: date-time}}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 50}}
+    cursor: {name: cursor, in: query, description: The `next` of the page before, schema: {type: string}}
+
+  responses:
+    DeadLetter:
+      description: The dead letter
+      content: {application/json: {schema: {$ref: "#/components/schemas/DeadLetter"}}}
+    Problem:
+      description: >
+        401 for a missing or unknown token, 403 for too low a role, 404, 409 for an action that a guard
+        stops, 422 for input that makes no sense, and 503 with Retry-After while the database is away.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+
+  schemas:
+    State: {enum: [waiting, running, done, skipped, dead, discarded, compensated]}
+    LetterState: {enum: [open, replayed, resolved, discarded]}
+    Cause:
+      enum: [invalid_event, key_conflict, out_of_order, mapping_failed, refused, unauthorized,
+        retries_exhausted, outcome_unknown, contract_drift, undo_failed]
+    Time: {type: string, format: date-time}
+    Texts: {type: object, additionalProperties: {type: string}}
+
+    List:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array}
+        next: {type: [string, "null"]}
+
+    Problem:
+      type: object
+      required: [type, title, status, detail, code]
+      additionalProperties: false
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        code: {type: string, description: "Stable, unlike the wording of `detail`"}
+        correlation_id: {type: string}
+
+    Reason:
+      type: object
+      required: [code, text]
+      additionalProperties: false
+      properties:
+        code: {type: string}
+        args: {$ref: "#/components/schemas/Texts"}
+        text: {type: string}
+
+    Event:
+      type: object
+      required: [id, source, key, type, entity, state, correlation_id, received_at]
+      properties:
+        id: {type: string, examples: [ev_42]}
+        source: {type: string}
+        key: {type: string}
+        type: {type: string}
+        version: {type: string}
+        entity: {type: string, examples: ["order:1001"]}
+        state: {$ref: "#/components/schemas/State"}
+        reason: {$ref: "#/components/schemas/Reason"}
+        labels: {$ref: "#/components/schemas/Texts"}
+        correlation_id: {type: string}
+        occurred_at: {$ref: "#/components/schemas/Time"}
+        received_at: {$ref: "#/components/schemas/Time"}
+
+    WholeEvent:
+      $ref: "#/components/schemas/Event"
+      required: [body, repeats, deliveries]
+      unevaluatedProperties: false
+      properties:
+        body: {description: "Masked, and as JSON whatever it came as. Null once it is purged."}
+        repeats: {type: integer}
+        references: {$ref: "#/components/schemas/Texts"}
+        deliveries: {type: array, items: {$ref: "#/components/schemas/Delivery"}}
+
+    Delivery:
+      type: object
+      required: [flow, state, attempts]
+      additionalProperties: false
+      properties:
+        flow: {type: string}
+        state: {$ref: "#/components/schemas/State"}
+        attempts: {type: integer}
+        step: {type: string}
+        system: {type: string}
+        reason: {$ref: "#/components/schemas/Reason"}
+        finished_at: {$ref: "#/components/schemas/Time"}
+
+    DeadLetter:
+      type: object
+      required: [id, cause, state, owner, source, system, entity, superseded, in_doubt, event_id, reason, created_at]
+      additionalProperties: false
+      properties:
+        id: {type: string, examples: ["7"]}
+        cause: {$ref: "#/components/schemas/Cause"}
+        state: {$ref: "#/components/schemas/LetterState"}
+        owner: {type: string}
+        source: {type: string}
+        system: {type: string, description: Empty if the receiver set the event aside}
+        entity: {type: string}
+        superseded: {type: boolean, description: Newer data has gone to the system since}
+        in_doubt: {type: boolean, description: The write may have been applied}
+        event_id: {type: string}
+        flow: {type: string}
+        step: {type: string}
+        reason: {$ref: "#/components/schemas/Reason"}
+        labels: {$ref: "#/components/schemas/Texts"}
+        created_at: {$ref: "#/components/schemas/Time"}
+        closed_at: {$ref: "#/components/schemas/Time"}
+
+    Story:
+      type: object
+      required: [entity, aliases, state, summary, linked, systems, timeline, partial]
+      additionalProperties: false
+      properties:
+        entity: {type: string}
+        aliases: {type: array, items: {type: string}}
+        state: {$ref: "#/components/schemas/State"}
+        summary: {type: string}
+        labels: {$ref: "#/components/schemas/Texts"}
+        linked: {type: array, items: {type: string}}
+        systems:
+          type: array
+          items:
+            type: object
+            required: [system]
+            additionalProperties: false
+            properties:
+              system: {type: string}
+              reference: {type: string}
+              state: {$ref: "#/components/schemas/State"}
+              last_contact: {$ref: "#/components/schemas/Time"}
+        timeline: {type: array, description: Oldest first, items: {$ref: "#/components/schemas/Entry"}}
+        partial: {type: boolean, description: Older history is left out}
+
+    Entry:
+      type: object
+      required: [at, kind, text]
+      additionalProperties: false
+      properties:
+        at: {$ref: "#/components/schemas/Time"}
+        kind: {enum: [received, repeated, attempt, settled, skipped, compensated, dead_letter, action, waiting]}
+        text: {type: string}
+        entity: {type: string}
+        event_id: {type: string}
+        flow: {type: string}
+        step: {type: string}
+        system: {type: string}
+        reason: {$ref: "#/components/schemas/Reason"}
+        repeats: {type: integer}
+        purpose: {enum: [send, lookup, login]}
+        meaning: {enum: [done, not_applied, unknown, in_progress, stale_token, refused, drift]}
+        status: {type: integer}
+        duration_ms: {type: integer}
+        dead_letter_id: {type: string}
+        cause: {$ref: "#/components/schemas/Cause"}
+        actor: {type: string}
+        action: {type: string}
+        waiting_for:
+          enum: [sending, queue, earlier, lane, retry, settle, login, after, once, node, breaker, hold, rate, budget]

@@ -1,0 +1,39 @@
+package handlers
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/gofiber/fiber/v2"
+
+	"relevo/internal/overview"
+	"relevo/internal/paging"
+	"relevo/internal/trace"
+	"relevo/views"
+)
+
+const latestEvents = 10
+
+// Overview is the front page.
+func (h *Handlers) Overview(c *fiber.Ctx) error {
+	p := h.parameters(c)
+	period := cmp.Or(p.period(), paging.Hour)
+	if p.err != nil {
+		return p.err
+	}
+	state, err := overview.Read(c.UserContext(), h.DB, h.Config(), period)
+	if err != nil {
+		return err
+	}
+	latest, err := h.tracer(c).Events(trace.EventFilter{}, paging.Request{Limit: latestEvents})
+	if err != nil {
+		return err
+	}
+	return h.render(c, views.Overview(state, latest.Items, h.names()))
+}
+
+func (h *Handlers) names() views.Names {
+	cfg := h.Config()
+	return views.Names{Sources: slices.Sorted(maps.Keys(cfg.Sources)), Systems: slices.Sorted(maps.Keys(cfg.Systems))}
+}

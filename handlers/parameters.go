@@ -1,0 +1,98 @@
+package handlers
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"relevo/internal/paging"
+	"relevo/internal/trace"
+	"relevo/models"
+)
+
+// parameters reads a query, and remembers a value that made no sense. A filter
+// that was silently dropped would pass for a longer list.
+type parameters struct {
+	c    *fiber.Ctx
+	zone *time.Location
+	err  error
+}
+
+func (h *Handlers) parameters(c *fiber.Ctx) *parameters {
+	return &parameters{c: c, zone: h.Config().Timezone}
+}
+
+func (p *parameters) text(name string) string { return models.Clean(p.c.Query(name)) }
+
+// parse gives the zero value for a parameter that is absent.
+func parse[T any](p *parameters, name string, read func(string) (T, bool)) (value T) {
+	if text := p.text(name); text != "" {
+		read, ok := read(text)
+		if ok {
+			return read
+		}
+		p.err = paging.Invalid(name)
+	}
+	return value
+}
+
+func oneOf[T ~string](p *parameters, name string, allowed ...T) T {
+	return parse(p, name, func(text string) (T, bool) { return T(text), slices.Contains(allowed, T(text)) })
+}
+
+func (p *parameters) flag(name string) *bool {
+	return parse(p, name, func(text string) (*bool, bool) {
+		flag, err := strconv.ParseBool(text)
+		return &flag, err == nil
+	})
+}
+
+// time takes RFC 3339, or a browser's local time in the config's zone.
+func (p *parameters) time(name string) time.Time {
+	return parse(p, name, func(text string) (time.Time, bool) {
+		for _, layout := range []string{time.RFC3339, "2006-01-02T15:04", time.DateOnly} {
+			if at, err := time.ParseInLocation(layout, text, p.zone); err == nil {
+				return at, true
+			}
+		}
+		return time.Time{}, false
+	})
+}
+
+func (p *parameters) period() paging.Period { return oneOf(p, "period", paging.Periods...) }
+
+// since is where a list starts: at `from`, or else with its `period`.
+func (p *parameters) since() time.Time {
+	from, period := p.time("from"), p.period()
+	if from.IsZero() && period != "" {
+		return period.Start(time.Now())
+	}
+	return from
+}
+
+func (p *parameters) page() paging.Request {
+	limit := parse(p, "limit", parseID)
+	if limit == 0 {
+		limit = paging.DefaultLimit
+	}
+	return paging.Request{Cursor: p.text("cursor"), Limit: int(min(limit, paging.MaxLimit))}
+}
+
+func parseID(text string) (int64, bool) {
+	id, err := strconv.ParseInt(text, 10, 64)
+	return id, err == nil && id > 0
+}
+
+// pathID is the decimal id in a route's path.
+func pathID(c *fiber.Ctx) (int64, error) {
+	if id, ok := parseID(c.Params("id")); ok {
+		return id, nil
+	}
+	return 0, models.NotFound()
+}
+
+func (h *Handlers) tracer(c *fiber.Ctx) trace.Reader {
+	return trace.Reader{DB: h.DB.WithContext(c.UserContext()), Key: h.Key, Config: h.Config()}
+}

@@ -1,0 +1,32 @@
+package handlers
+
+import (
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"relevo/internal/auth"
+	"relevo/views"
+)
+
+// SetupForm is the page of the one-time link.
+func (h *Handlers) SetupForm(c *fiber.Ctx) error {
+	if err := auth.CheckSetup(c.UserContext(), h.DB, c.Params("token")); err != nil {
+		return err
+	}
+	return h.render(c, views.Setup(views.Credentials{}))
+}
+
+// Setup creates the first admin.
+func (h *Handlers) Setup(c *fiber.Ctx) error {
+	email := c.FormValue("email")
+	started, err := auth.SetUp(c.UserContext(), h.DB, c.Params("token"), email, c.FormValue("password"))
+	if err == nil {
+		setCookie(c, sessionCookie, string(started), time.Time{})
+		return seeOther(c, "/")
+	}
+	if why := formRefusal(c, err); why != nil {
+		return h.render(c, views.Setup(views.Credentials{Email: email, Refused: why}))
+	}
+	return err
+}

@@ -1,0 +1,90 @@
+package deadletter
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"gorm.io/gorm"
+
+	"relevo/internal/mask"
+	"relevo/internal/paging"
+	"relevo/models"
+)
+
+// Filter picks dead letters. A field that is left empty picks all.
+type Filter struct {
+	ID         int64
+	State      models.LetterState
+	Cause      models.Cause
+	Owner      string
+	Source     string
+	System     string
+	Entity     string
+	Superseded *bool
+	Since      time.Time
+}
+
+// Listed is a dead letter as lists show it: masked, and with its event's labels.
+type Listed struct {
+	models.DeadLetter
+	Labels map[string]string `gorm:"serializer:json"`
+}
+
+// List reads a page of dead letters, newest first.
+func List(ctx context.Context, db *gorm.DB, filter Filter, request paging.Request) (paging.Page[Listed], error) {
+	query := filter.scope(db.WithContext(ctx).Table("dead_letters")).Order("id DESC").Select(`dead_letters.*, ` +
+		models.IsSuperseded + ` AS superseded, (SELECT labels FROM events WHERE events.id = dead_letters.event_id) AS labels`)
+	if request.Cursor != "" {
+		before, err := strconv.ParseInt(request.Cursor, 10, 64)
+		if err != nil {
+			return paging.Page[Listed]{}, paging.Invalid("cursor")
+		}
+		query = query.Where("id < ?", before)
+	}
+	page, err := paging.Find(query, request.Limit, func(last Listed) string { return strconv.FormatInt(last.ID, 10) })
+	for i := range page.Items {
+		page.Items[i].Entity = new(mask.Masker).Text(page.Items[i].Entity)
+	}
+	return page, err
+}
+
+// ByID reads one dead letter.
+func ByID(ctx context.Context, db *gorm.DB, id int64) (Listed, error) {
+	page, err := List(ctx, db, Filter{ID: id}, paging.Request{Limit: 1})
+	if err != nil {
+		return Listed{}, err
+	}
+	if len(page.Items) == 0 || page.Items[0].ID != id {
+		return Listed{}, models.NotFound()
+	}
+	return page.Items[0], nil
+}
+
+// CountOpen counts the dead letters that wait for a person.
+func CountOpen(ctx context.Context, db *gorm.DB) (paging.Count, error) {
+	return paging.CountOf(db.WithContext(ctx).Table("dead_letters").Where("state = 'open'"))
+}
+
+func (f Filter) scope(query *gorm.DB) *gorm.DB {
+	for _, equal := range []struct{ column, value string }{
+		{"state", string(f.State)}, {"cause", string(f.Cause)}, {"owner", f.Owner}, {"source", f.Source}, {"system", f.System},
+	} {
+		if equal.value != "" {
+			query = query.Where("dead_letters."+equal.column+" = ?", equal.value)
+		}
+	}
+	if f.ID != 0 {
+		query = query.Where("dead_letters.id = ?", f.ID)
+	}
+	if f.Entity != "" {
+		query = query.Where("dead_letters.entity_key = ?", models.EntityKey(f.Entity))
+	}
+	if f.Superseded != nil {
+		query = query.Where(models.IsSuperseded+" = ?", *f.Superseded)
+	}
+	if !f.Since.IsZero() {
+		query = query.Where("dead_letters.created_at >= ?", f.Since)
+	}
+	return query
+}

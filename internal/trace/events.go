@@ -1,0 +1,90 @@
+package trace
+
+import (
+	"fmt"
+	"time"
+
+	"gorm.io/gorm"
+
+	"relevo/internal/paging"
+	"relevo/models"
+)
+
+const (
+	indexedType  = "left(type, 200)" // as events_by_type has it
+	maxTypes     = 100
+	cursorFormat = "%d-%d"
+)
+
+// EventFilter picks events. A field that is left empty picks all.
+type EventFilter struct {
+	ID          models.EventID
+	Source      string
+	Type        string
+	Key         string
+	Entity      string
+	State       models.State
+	Since       time.Time
+	Until       time.Time
+	WaitingFor  string // a system
+	OnlyRepeats bool   // the sender sent it again
+	OnlyRetried bool   // a step took more than one attempt
+}
+
+// Events reads a page of events, newest first.
+func (r Reader) Events(filter EventFilter, request paging.Request) (paging.Page[models.Event], error) {
+	query := r.filterEvents(filter).Order("received_at DESC, id DESC")
+	if request.Cursor != "" {
+		var micros, id int64
+		if _, err := fmt.Sscanf(request.Cursor, cursorFormat, &micros, &id); err != nil || time.UnixMicro(micros).Year() > 9999 || micros < 0 {
+			return paging.Page[models.Event]{}, paging.Invalid("cursor")
+		}
+		query = query.Where("(received_at, id) < (?, ?)", time.UnixMicro(micros), id)
+	}
+	page, err := paging.Find(query, request.Limit, func(last models.Event) string {
+		return fmt.Sprintf(cursorFormat, last.ReceivedAt.UnixMicro(), int64(last.ID))
+	})
+	for i := range page.Items {
+		maskEvent(&page.Items[i])
+	}
+	return page, err
+}
+
+func (r Reader) filterEvents(f EventFilter) *gorm.DB {
+	query := r.DB.Model(&models.Event{})
+	where := func(wanted bool, condition string, args ...any) {
+		if wanted {
+			query = query.Where(condition, args...)
+		}
+	}
+	where(f.ID != 0, "id = ?", f.ID)
+	where(f.Source != "", "source = ?", f.Source)
+	where(f.Type != "", indexedType+" = left(?, 200)", f.Type)
+	where(f.Entity != "", "entity_key = ?", models.EntityKey(f.Entity))
+	where(f.Key != "", "key = ? AND id = ANY(ARRAY(SELECT event_id FROM event_terms WHERE terms @> ?))",
+		f.Key, models.Terms{r.Key.Term(f.Key)})
+	where(f.State != "", "state = ?", f.State)
+	// Spelled out, because a prepared plan cannot reach a partial index through a parameter.
+	where(f.State != "" && f.State != models.Done, "state <> 'done'")
+	where(!f.Since.IsZero(), "received_at >= ?", f.Since)
+	where(!f.Until.IsZero(), "received_at < ?", f.Until)
+	where(f.WaitingFor != "", `state <> 'done' AND id IN (
+		SELECT event_id FROM deliveries WHERE system = ? AND state IN ('running', 'waiting'))`, f.WaitingFor)
+	where(f.OnlyRepeats, "id IN (SELECT event_id FROM idempotency_records WHERE repeats > 0)")
+	where(f.OnlyRetried, `id IN (
+		SELECT event_id FROM steps JOIN deliveries ON deliveries.id = steps.delivery_id WHERE tries > 1)`)
+	return query
+}
+
+// EventTypes lists the types that have arrived. It hops from one to the next
+// through the index, and so reads one row of each.
+func (r Reader) EventTypes() (types []string, err error) {
+	err = r.DB.Raw(`
+		WITH RECURSIVE hops (name) AS (
+			SELECT ''::text
+			UNION ALL
+			SELECT (SELECT min(`+indexedType+`) FROM events WHERE `+indexedType+` > name) FROM hops WHERE name IS NOT NULL
+		)
+		SELECT name FROM hops WHERE name <> '' LIMIT ?`, maxTypes).Scan(&types).Error
+	return types, err
+}

@@ -1,0 +1,41 @@
+// Package trace finds events and entities, and tells their stories. All that it
+// returns is masked, apart from the labels that a source's `show` picks.
+package trace
+
+import (
+	"gorm.io/gorm"
+
+	"relevo/internal/config"
+	"relevo/internal/mask"
+	"relevo/internal/secret"
+	"relevo/models"
+)
+
+// Reader reads for one request.
+type Reader struct {
+	DB     *gorm.DB // carries the request's context
+	Key    *secret.Key
+	Config *config.Config
+}
+
+// take reads the one row that a query should find.
+func take[T any](query *gorm.DB) (row T, err error) {
+	found := query.Limit(1).Find(&row)
+	if found.Error == nil && found.RowsAffected == 0 {
+		return row, models.NotFound()
+	}
+	return row, found.Error
+}
+
+// maskText hides what is private by its shape alone, such as an e-mail address
+// that serves as an id.
+func maskText(text string) string { return new(mask.Masker).Text(text) }
+
+func maskEvent(event *models.Event) {
+	event.Key, event.Entity = maskText(event.Key), maskText(event.Entity)
+	for _, names := range [][]string{event.Aliases, event.Links} {
+		for i, name := range names {
+			names[i] = maskText(name)
+		}
+	}
+}

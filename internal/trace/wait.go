@@ -1,0 +1,130 @@
+package trace
+
+import (
+	"slices"
+	"time"
+
+	"relevo/internal/config"
+	"relevo/models"
+)
+
+// Open is what is not finished.
+type Open struct {
+	Letters []models.DeadLetter
+	Waits   []Wait
+}
+
+// WaitKind is what holds a delivery up.
+type WaitKind string
+
+// The kinds of wait.
+const (
+	WaitSending WaitKind = "sending" // the system's answer
+	WaitQueue   WaitKind = "queue"   // a free worker
+	WaitEarlier WaitKind = "earlier" // another delivery in its lane
+	WaitLane    WaitKind = "lane"    // another delivery's write, which may yet land
+	WaitRetry   WaitKind = "retry"
+	WaitSettle  WaitKind = "settle"
+	WaitLogin   WaitKind = "login"
+	WaitAfter   WaitKind = "after"
+	WaitOnce    WaitKind = "once"
+	WaitNode    WaitKind = "node"
+	WaitBreaker WaitKind = "breaker"
+	WaitHold    WaitKind = "hold" // the system's Retry-After
+	WaitRate    WaitKind = "rate"
+	WaitBudget  WaitKind = "budget"
+)
+
+// WaitKinds lists every kind of wait.
+var WaitKinds = []WaitKind{
+	WaitSending, WaitQueue, WaitEarlier, WaitLane, WaitRetry, WaitSettle, WaitLogin,
+	WaitAfter, WaitOnce, WaitNode, WaitBreaker, WaitHold, WaitRate, WaitBudget,
+}
+
+// Wait says why a delivery has not finished.
+type Wait struct {
+	Kind     WaitKind
+	Delivery models.Delivery
+	Since    time.Time
+	Until    time.Time // the soonest that it can move on
+	Reason   *models.Reason
+}
+
+// obstacles is all that may stand in a delivery's way.
+type obstacles struct {
+	system  models.System
+	lane    models.Lane
+	limited bool // the system has a rate
+	behind  bool // another delivery comes first in the lane
+}
+
+func (w *work) open(cfg *config.Config) (open Open) {
+	for _, letter := range w.letters {
+		if letter.State == models.LetterOpen {
+			open.Letters = append(open.Letters, letter)
+		}
+	}
+	for _, d := range w.deliveries {
+		if !underWay(d) {
+			continue
+		}
+		settings := cfg.Systems[d.System]
+		open.Waits = append(open.Waits, explainWait(d, w.now, obstacles{
+			system:  first(w.systems, func(s models.System) bool { return s.Name == d.System }),
+			lane:    first(w.lanes, func(l models.Lane) bool { return l.System == d.System && l.EntityKey == d.EntityKey }),
+			limited: settings != nil && settings.Interval > 0,
+			behind:  slices.ContainsFunc(w.deliveries, func(other models.Delivery) bool { return goesFirst(other, d) }),
+		}))
+	}
+	return open
+}
+
+// explainWait names the obstacle that says most. A sick system comes before a
+// delivery's own pause, which is only a symptom of it.
+func explainWait(d models.Delivery, now time.Time, o obstacles) Wait {
+	wait := Wait{Delivery: d, Since: d.CreatedAt, Until: d.DueAt, Reason: d.Reason}
+	ahead := func(t *time.Time) bool { return t != nil && t.After(now) }
+	switch {
+	case d.State == models.Running:
+		wait.Kind, wait.Reason = WaitSending, nil
+	case d.Wait == models.WaitAfter || d.Wait == models.WaitNode:
+		wait.Kind = WaitKind(d.Wait)
+	case o.system.OpenUntil != nil:
+		wait.Kind, wait.Until, wait.Reason = WaitBreaker, later(d.DueAt, *o.system.OpenUntil), o.system.Reason
+		if o.system.FailingAt != nil {
+			wait.Since = *o.system.FailingAt
+		}
+	case ahead(o.system.HeldUntil):
+		wait.Kind, wait.Until, wait.Reason = WaitHold, later(d.DueAt, *o.system.HeldUntil), nil
+	case ahead(o.lane.HeldUntil) && (o.lane.HeldBy == nil || *o.lane.HeldBy != d.ID):
+		wait.Kind, wait.Until = WaitLane, *o.lane.HeldUntil
+	case o.behind:
+		wait.Kind = WaitEarlier
+	case d.Wait != models.WaitTurn && ahead(&d.DueAt):
+		wait.Kind = WaitKind(d.Wait)
+	case o.limited && ahead(&o.system.RateAt):
+		wait.Kind = WaitRate
+	case d.Wait.Retrying() && o.system.Budget < 1:
+		wait.Kind = WaitBudget
+	default:
+		wait.Kind = WaitQueue
+	}
+	return wait
+}
+
+func underWay(d models.Delivery) bool { return d.State == models.Waiting || d.State == models.Running }
+
+// goesFirst follows the order of a lane.
+func goesFirst(a, b models.Delivery) bool {
+	if a.ID == b.ID || a.System != b.System || a.EntityKey != b.EntityKey || !underWay(a) || a.Wait == models.WaitAfter {
+		return false
+	}
+	return a.State == models.Running || a.Sequence.LessThan(b.Sequence) || a.Sequence.Equal(b.Sequence) && a.ID < b.ID
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}

@@ -1,0 +1,85 @@
+letters.title: {en: "Dead letters", es: "Mensajes apartados"}
+letters.subtitle:
+  en: "What Relevo could not finish on its own. Nothing here is lost."
+  es: "Lo que Relevo no pudo terminar por sí solo. Nada de esto se ha perdido."
+letters.cause: {en: "Cause", es: "Causa"}
+letters.any_cause: {en: "All", es: "Todas"}
+letters.anyone: {en: "Anyone", es: "Cualquiera"}
+letters.mine: {en: "Mine", es: "Los míos"}
+letters.what: {en: "What happened", es: "Qué pasó"}
+letters.when: {en: "When, and owner", es: "Cuándo y a cargo de"}
+letters.superseded: {en: "Superseded", es: "Superado"}
+letters.none: {en: "Nothing needs a person", es: "Nada requiere atención"}
+letters.none_advice:
+  en: "If a system refuses an order, or Relevo cannot tell whether it arrived, it will be here with the cause."
+  es: "Si un sistema rechaza un pedido, o Relevo no sabe si llegó, aparecerá aquí con la causa."
+
+# Each cause has a name, a sentence on what happened, and advice.
+cause.invalid_event: {en: "Invalid event", es: "Evento no válido"}
+cause.invalid_event.sentence:
+  en: "A message arrived that Relevo cannot use."
+  es: "Llegó un mensaje que Relevo no puede usar."
+cause.invalid_event.advice:
+  en: "Nothing was sent on. Have “{{.source}}” send it again, corrected, and then discard this one."
+  es: "No se envió nada. Haz que «{{.source}}» lo vuelva a enviar corregido y descarta este."
+cause.key_conflict: {en: "Same id, other data", es: "Mismo id, otros datos"}
+cause.key_conflict.sentence:
+  en: "The same event arrived again with different data."
+  es: "El mismo evento llegó otra vez con datos distintos."
+cause.key_conflict.advice:
+  en: "Only the first version counts. Check in “{{.source}}” which is right, then discard this one or have a manager accept it."
+  es: "Solo cuenta la primera versión. Comprueba en «{{.source}}» cuál es la correcta y descarta esta, o pide a un responsable que la acepte."
+cause.out_of_order: {en: "Out of order", es: "Fuera de orden"}
+cause.out_of_order.sentence:
+  en: "It arrived out of order, and was held back."
+  es: "Llegó fuera de orden y se retuvo."
+cause.out_of_order.advice:
+  en: "Check that {{.system}} has the latest data. If it does, discard this."
+  es: "Comprueba que {{.system}} tiene los datos más recientes. Si es así, descártalo."
+cause.mapping_failed: {en: "Could not be prepared", es: "No se pudo preparar"}
+cause.mapping_failed.sentence:
+  en: "Relevo could not prepare the data{{with .system}} for {{.}}{{end}}."
+  es: "Relevo no pudo preparar los datos{{with .system}} para {{.}}{{end}}."
+cause.mapping_failed.advice:
+  en: "Have the data or Relevo’s configuration corrected, then replay it."
+  es: "Pide que se corrijan los datos o la configuración de Relevo y reenvíalo."
+cause.refused: {en: "Refused", es: "Rechazado"}
+cause.refused.sentence: {en: "{{.system}} refused it.", es: "{{.system}} lo rechazó."}
+cause.refused.advice:
+  en: "Fix what {{.system}} objects to, then replay it."
+  es: "Corrige lo que indica {{.system}} y reenvíalo."
+cause.unauthorized: {en: "Access denied", es: "Acceso denegado"}
+cause.unauthorized.sentence:
+  en: "{{.system}} did not let Relevo in."
+  es: "{{.system}} no dejó entrar a Relevo."
+cause.unauthorized.advice:
+  en: "Have Relevo’s credentials for {{.system}} renewed, then replay it."
+  es: "Pide que se renueven las credenciales de Relevo en {{.system}} y reenvíalo."
+cause.retries_exhausted: {en: "Out of tries", es: "Intentos agotados"}
+cause.retries_exhausted.sentence:
+  en: "{{.system}} kept failing, and Relevo stopped trying."
+  es: "{{.system}} siguió fallando y Relevo dejó de intentarlo."
+cause.retries_exhausted.advice:
+  en: "Replay it once {{.system}} is working again."
+  es: "Reenvíalo cuando {{.system}} vuelva a funcionar."
+cause.outcome_unknown: {en: "Outcome unknown", es: "Resultado desconocido"}
+cause.outcome_unknown.sentence:
+  en: "Relevo cannot tell whether {{.system}} got it."
+  es: "Relevo no sabe si {{.system}} lo recibió."
+cause.outcome_unknown.advice:
+  en: "Look for it in {{.system}}. If it is there, resolve this; if not, a manager can replay it. Relevo will not risk sending it twice."
+  es: "Búscalo en {{.system}}. Si está, márcalo como resuelto; si no, un responsable puede reenviarlo. Relevo no se arriesga a enviarlo dos veces."
+cause.contract_drift: {en: "Unexpected answer", es: "Respuesta inesperada"}
+cause.contract_drift.sentence:
+  en: "{{.system}} answered in a form that Relevo does not expect."
+  es: "{{.system}} respondió de una forma que Relevo no espera."
+cause.contract_drift.advice:
+  en: "It may well have worked. Ask whether {{.system}} has changed, and replay this once the configuration matches."
+  es: "Es probable que sí se hiciera. Pregunta si {{.system}} ha cambiado y reenvíalo cuando la configuración esté al día."
+cause.undo_failed: {en: "Could not be undone", es: "No se pudo deshacer"}
+cause.undo_failed.sentence:
+  en: "A change in {{.system}} had to be undone, and could not be."
+  es: "Había que deshacer un cambio en {{.system}} y no se pudo."
+cause.undo_failed.advice:
+  en: "Undo it by hand in {{.system}} and resolve this, or replay it to try again."
+  es: "Deshazlo a mano en {{.system}} y márcalo como resuelto, o reenvíalo para intentarlo de nuevo."

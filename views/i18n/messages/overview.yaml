@@ -1,0 +1,35 @@
+overview.title: {en: "Overview", es: "Resumen"}
+overview.calm:
+  en: "Nothing needs a person right now."
+  es: "Ahora mismo nada requiere atención."
+overview.attention: {en: "Needs a person", es: "Requiere atención"}
+overview.all_letters:
+  en: "All {{.count}} dead letters"
+  es: "Ver los {{.count}} mensajes apartados"
+  en1: "See the dead letter"
+  es1: "Ver el mensaje apartado"
+overview.trouble:
+  en: "{{.count}} dead letters · the oldest {{.ago}}"
+  es: "{{.count}} mensajes apartados · el más antiguo, {{.ago}}"
+  en1: "1 dead letter · {{.ago}}"
+  es1: "1 mensaje apartado · {{.ago}}"
+overview.tell_owner:
+  en: "Its orders are safe in the queue. If this lasts, tell {{.owner}}."
+  es: "Sus pedidos están a salvo en la cola. Si sigue así, avisa a {{.owner}}."
+overview.waiting:
+  en: "{{.count}} waiting"
+  es: "{{.count}} en espera"
+  en1: "1 waiting"
+  es1: "1 en espera"
+overview.traffic: {en: "Traffic", es: "Tráfico"}
+overview.latest: {en: "Latest orders", es: "Últimos pedidos"}
+overview.all_events: {en: "All events", es: "Todos los eventos"}
+
+metric.accepted: {en: "Accepted", es: "Aceptados"}
+metric.delivered: {en: "Delivered", es: "Entregados"}
+metric.retried: {en: "Retries", es: "Reintentos"}
+metric.duplicate: {en: "Repeats absorbed", es: "Repetidos"}
+metric.dead: {en: "Set aside", es: "Apartados"}
+
+chart.peak: {en: "Peak {{.value}}", es: "Máximo {{.value}}"}
+chart.now: {en: "now", es: "ahora"}

@@ -1,0 +1,74 @@
+entry.received:
+  en: "Received {{with .type}}“{{.}}” {{end}}from {{.source}}."
+  es: "Recibido {{with .type}}«{{.}}» {{end}}de {{.source}}."
+entry.repeated:
+  en: "It arrived {{.count}} more times."
+  es: "Llegó {{.count}} veces más."
+  en1: "It arrived a second time."
+  es1: "Llegó por segunda vez."
+entry.repeated_more:
+  en: "Relevo recognised it, and did nothing twice."
+  es: "Relevo lo reconoció y no hizo nada dos veces."
+entry.settled: {en: "Done in {{.system}}.", es: "Hecho en {{.system}}."}
+entry.skipped:
+  en: "Not sent{{with .system}} to {{.}}{{end}}."
+  es: "No se envió{{with .system}} a {{.}}{{end}}."
+entry.compensated:
+  en: "The flow failed, and its changes were undone."
+  es: "El flujo falló y se deshicieron sus cambios."
+entry.dead_letter:
+  en: "Set aside for a person."
+  es: "Apartado para que lo revise una persona."
+entry.now: {en: "Now", es: "Ahora"}
+entry.undo: {en: "undoing {{.step}}", es: "deshaciendo {{.step}}"}
+entry.try: {en: "try {{.number}}", es: "intento {{.number}}"}
+entry.pause: {en: "after waiting {{.span}}", es: "tras esperar {{.span}}"}
+entry.see_attempt: {en: "Details", es: "Detalles"}
+entry.see_event: {en: "Details", es: "Detalles"}
+
+attempt.open:
+  en: "Sent to {{.system}}. No answer yet."
+  es: "Enviado a {{.system}}. Aún sin respuesta."
+attempt.done: {en: "{{.system}} accepted it.", es: "{{.system}} lo aceptó."}
+attempt.not_applied:
+  en: "It did not get through to {{.system}}."
+  es: "No llegó a entrar en {{.system}}."
+attempt.unknown:
+  en: "Sent to {{.system}}, with no clear answer."
+  es: "Enviado a {{.system}}, sin respuesta clara."
+attempt.in_progress:
+  en: "{{.system}} has not finished with it."
+  es: "{{.system}} aún no ha terminado con él."
+attempt.stale_token:
+  en: "{{.system}} asked Relevo to sign in again."
+  es: "{{.system}} pidió que Relevo se identificara de nuevo."
+attempt.refused: {en: "{{.system}} refused it.", es: "{{.system}} lo rechazó."}
+attempt.drift:
+  en: "{{.system}} gave an unexpected answer."
+  es: "{{.system}} dio una respuesta inesperada."
+attempt.undone:
+  en: "The change in {{.system}} was undone."
+  es: "Se deshizo el cambio en {{.system}}."
+attempt.read: {en: "Asked {{.system}} for data.", es: "Se pidieron datos a {{.system}}."}
+attempt.read_failed:
+  en: "Could not get data from {{.system}}."
+  es: "No se pudieron obtener datos de {{.system}}."
+attempt.lookup:
+  en: "Checked whether {{.system}} already has it."
+  es: "Se comprobó si {{.system}} ya lo tiene."
+attempt.lookup_failed:
+  en: "Could not check whether {{.system}} already has it."
+  es: "No se pudo comprobar si {{.system}} ya lo tiene."
+attempt.login:
+  en: "Could not sign in to {{.system}}."
+  es: "No se pudo iniciar sesión en {{.system}}."
+attempt.reference: {en: "Its id there is {{.reference}}.", es: "Su id allí es {{.reference}}."}
+
+# What people did, by the action of its audit record.
+action.dead_letter.replay: {en: "{{.actor}} replayed it.", es: "{{.actor}} lo reenvió."}
+action.dead_letter.resolve:
+  en: "{{.actor}} confirmed that it did happen."
+  es: "{{.actor}} confirmó que sí se hizo."
+action.dead_letter.discard: {en: "{{.actor}} discarded it.", es: "{{.actor}} lo descartó."}
+action.other: {en: "{{.actor}} did “{{.action}}”.", es: "{{.actor}} hizo «{{.action}}»."}
+action.reason: {en: "Reason: “{{.reason}}”", es: "Motivo: «{{.reason}}»"}

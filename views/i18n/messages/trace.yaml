@@ -1,0 +1,96 @@
+trace.title: {en: "Find an order", es: "Buscar un pedido"}
+trace.timeline: {en: "What happened", es: "Qué ha pasado"}
+trace.partial:
+  en: "Only the latest part of a long history is shown."
+  es: "Solo se muestra la parte más reciente de un historial largo."
+trace.folded:
+  en: "{{.count}} more tries that ended the same way"
+  es: "{{.count}} intentos más que acabaron igual"
+trace.names: {en: "References", es: "Referencias"}
+trace.aliases: {en: "Also known as", es: "También se conoce como"}
+trace.linked: {en: "Linked to", es: "Relacionado con"}
+trace.next: {en: "What to do:", es: "Qué hacer:"}
+trace.owner: {en: "With {{.owner}} since {{.since}}.", es: "A cargo de {{.owner}} desde {{.since}}."}
+trace.see_letter: {en: "See the dead letter", es: "Ver el mensaje apartado"}
+
+search.start: {en: "Where is my order?", es: "¿Dónde está mi pedido?"}
+search.start_advice:
+  en: "In the box above, type the order number, the customer’s e-mail address, or the order’s id in any system. Press / on any page to get there."
+  es: "Escribe arriba el número de pedido, el correo del cliente o el identificador del pedido en cualquier sistema. Pulsa / en cualquier página para ir al buscador."
+search.none: {en: "Nothing was found", es: "No se ha encontrado nada"}
+search.none_advice:
+  en: "Type the whole number or e-mail address; a part of it, or a name, finds nothing. If it is right, the shop has not told Relevo about this order."
+  es: "Escribe el número o el correo completos; una parte o un nombre no sirven. Si está bien escrito, la tienda no ha avisado a Relevo de este pedido."
+search.found:
+  en: "{{.count}} matches. Pick one to see where it stands."
+  es: "{{.count}} resultados. Elige uno para ver cómo está."
+search.latest:
+  en: "These are the latest {{.count}} matches."
+  es: "Estos son los {{.count}} resultados más recientes."
+
+card.reference: {en: "Its id there", es: "Su id allí"}
+card.last_contact: {en: "Last contact", es: "Último contacto"}
+card.not_yet: {en: "Not reached yet", es: "Aún no ha llegado"}
+card.not_delivered: {en: "Not delivered", es: "No entregado"}
+
+standing.reached:
+  en: "It has reached {{.systems}}. Nothing is pending."
+  es: "Ha llegado a {{.systems}}. No queda nada pendiente."
+standing.done:
+  en: "It is done. Nothing is pending."
+  es: "Está completado. No queda nada pendiente."
+standing.skipped:
+  en: "It arrived, and was not sent on."
+  es: "Llegó y no se envió a ningún sistema."
+standing.discarded:
+  en: "It was not delivered in full, and someone discarded it."
+  es: "No se entregó por completo y alguien lo descartó."
+standing.compensated:
+  en: "It could not be finished, so its changes were undone."
+  es: "No se pudo terminar, así que se deshicieron sus cambios."
+standing.waiting: {en: "It is on its way.", es: "Está en camino."}
+standing.running: {en: "It is being sent now.", es: "Se está enviando."}
+standing.dead: {en: "It needs a person.", es: "Requiere atención."}
+
+# What a delivery is waiting for.
+wait.sending: {en: "It is being sent to {{.system}} now.", es: "Se está enviando a {{.system}}."}
+wait.queue: {en: "It is in the queue for {{.system}}.", es: "Está en la cola de {{.system}}."}
+wait.earlier:
+  en: "An earlier change has to reach {{.system}} first."
+  es: "Antes tiene que llegar a {{.system}} un cambio anterior."
+wait.lane:
+  en: "An earlier change may still be landing in {{.system}}. This one goes {{.in}}."
+  es: "Puede que {{.system}} aún esté aplicando un cambio anterior. Este saldrá {{.in}}."
+wait.retry:
+  en: "{{.system}} has not confirmed it yet. Next try {{.in}}."
+  es: "{{.system}} aún no lo ha confirmado. Próximo intento {{.in}}."
+wait.settle:
+  en: "It is not clear whether {{.system}} got it. Relevo will check {{.in}}, so as not to send it twice."
+  es: "No está claro si {{.system}} lo recibió. Relevo lo comprobará {{.in}}, para no enviarlo dos veces."
+wait.login:
+  en: "Relevo is signing in to {{.system}}, and will then send it."
+  es: "Relevo está iniciando sesión en {{.system}} y después lo enviará."
+wait.after:
+  en: "It is waiting for other work before it goes to {{.system}}."
+  es: "Espera a que termine otra tarea antes de ir a {{.system}}."
+wait.once:
+  en: "Another event is making this same change in {{.system}}. This one waits for the result."
+  es: "Otro evento está haciendo este mismo cambio en {{.system}}. Este espera el resultado."
+wait.node:
+  en: "No running copy of Relevo has this step in its configuration. It waits for one that does."
+  es: "Ninguna copia de Relevo en marcha tiene este paso en su configuración. Espera a una que lo tenga."
+wait.breaker:
+  en: "{{.system}} has been failing since {{.since}}. This is safe in the queue; next try {{.in}}."
+  es: "{{.system}} falla desde {{.since}}. Está a salvo en la cola; próximo intento {{.in}}."
+wait.hold:
+  en: "{{.system}} asked for a pause. Sending starts again {{.in}}."
+  es: "{{.system}} pidió una pausa. Los envíos se reanudan {{.in}}."
+wait.rate:
+  en: "It is in the queue: {{.system}} takes only so many requests at a time."
+  es: "Está en la cola: {{.system}} solo admite cierto ritmo de peticiones."
+wait.budget:
+  en: "It is in the queue for another try. Relevo spaces these out so that {{.system}} can recover."
+  es: "Está en la cola para otro intento. Relevo los espacia para que {{.system}} se recupere."
+wait.undoing:
+  en: "A later step failed, so an earlier change is being undone."
+  es: "Falló un paso posterior, así que se está deshaciendo un cambio anterior."

@@ -1,0 +1,152 @@
+package views
+
+import (
+	"cmp"
+	"strings"
+
+	"relevo/internal/trace"
+	"relevo/models"
+	"relevo/views/i18n"
+)
+
+// Saying is a sentence on what happened, and more on why or on what comes next.
+type Saying struct {
+	Lead, More string
+	look       look
+}
+
+func (s Saying) String() string { return joined(" ", s.Lead, s.More) }
+
+// Standing says where an entity stands.
+func Standing(l *i18n.Locale, story *trace.Story) Saying {
+	entity := story.Entity.EntityKey
+	if letters := story.Open.Letters; len(letters) > 0 && letters[0].EntityKey == entity {
+		return tellLetter(l, letters[0])
+	}
+	if waits := story.Open.Waits; len(waits) > 0 && waits[0].Delivery.EntityKey == entity {
+		return tellWait(l, waits[0])
+	}
+
+	state := story.Entity.State
+	saying := Saying{Lead: l.T("standing." + string(state)), look: stateLooks[state]}
+	var reached []string
+	for _, card := range story.Cards {
+		if card.State == models.Done {
+			reached = append(reached, systemName(card.System))
+		}
+	}
+	if state == models.Done && len(reached) > 0 {
+		saying.Lead = l.T("standing.reached", "systems", l.List(reached))
+	}
+	for _, entry := range story.Timeline {
+		ending := entry.Kind == trace.EntrySkipped || entry.Kind == trace.EntryCompensated || entry.Kind == trace.EntryDeadLetter
+		if state != models.Done && ending && entry.About(entity) {
+			saying.More = l.Reason(entry.Reason)
+		}
+	}
+	return saying
+}
+
+// Tell puts a line of a timeline into words.
+func Tell(l *i18n.Locale, e trace.Entry) Saying {
+	why, system := l.Reason(e.Reason), systemName(e.System)
+	switch e.Kind {
+	case trace.EntryReceived:
+		return Saying{l.T("entry.received", "source", e.Event.Source, "type", e.Event.Type), "", look{info, "received"}}
+	case trace.EntryRepeated:
+		return Saying{l.N("entry.repeated", int64(e.Repeats)), l.T("entry.repeated_more"), look{quiet, "repeat"}}
+	case trace.EntryAttempt:
+		return tellAttempt(l, e)
+	case trace.EntrySettled:
+		return Saying{l.T("entry.settled", "system", system), why, stateLooks[models.Done]}
+	case trace.EntrySkipped:
+		return Saying{l.T("entry.skipped", "system", system), why, stateLooks[models.Skipped]}
+	case trace.EntryCompensated:
+		return Saying{l.T("entry.compensated"), why, stateLooks[models.Compensated]}
+	case trace.EntryDeadLetter:
+		return Saying{l.T("entry.dead_letter"), tellLetter(l, *e.Letter).String(), look{bad, "letter"}}
+	case trace.EntryWaiting:
+		return tellWait(l, *e.Wait)
+	default:
+		return tellAction(l, *e.Action)
+	}
+}
+
+var meaningLooks = map[models.Meaning]look{
+	models.MeaningOpen:       {info, "running"},
+	models.MeaningDone:       {good, "done"},
+	models.MeaningNotApplied: {warn, "retry"},
+	models.MeaningUnknown:    {warn, "doubt"},
+	models.MeaningInProgress: {warn, "waiting"},
+	models.MeaningStaleToken: {warn, "retry"},
+	models.MeaningRefused:    {bad, "discarded"},
+	models.MeaningDrift:      {bad, "doubt"},
+}
+
+func tellAttempt(l *i18n.Locale, e trace.Entry) Saying {
+	a := e.Attempt
+	id, drawn := "attempt."+cmp.Or(string(a.Meaning), "open"), meaningLooks[a.Meaning]
+	switch {
+	case a.Purpose == models.Login:
+		id = "attempt.login"
+	case a.Purpose == models.Lookup && a.Failed():
+		id = "attempt.lookup_failed"
+	case a.Purpose == models.Lookup:
+		id, drawn = "attempt.lookup", look{quiet, "search"}
+	case !a.Writes && a.Failed():
+		id = "attempt.read_failed"
+	case !a.Writes:
+		id = "attempt.read"
+	case a.Undo && a.Meaning == models.MeaningDone:
+		id, drawn = "attempt.undone", stateLooks[models.Compensated]
+	}
+	saying := Saying{l.T(id, "system", systemName(e.System)), l.Reason(e.Reason), drawn}
+	if a.Reference != "" && !a.Undo {
+		saying.More = joined(" ", saying.More, l.T("attempt.reference", "reference", a.Reference))
+	}
+	return saying
+}
+
+func tellLetter(l *i18n.Locale, letter models.DeadLetter) Saying {
+	return Saying{causeSentence(l, letter.Cause, letter.System), l.Reason(&letter.Reason), stateLooks[models.Dead]}
+}
+
+func causeSentence(l *i18n.Locale, cause models.Cause, system string) string {
+	return l.T("cause."+string(cause)+".sentence", "system", systemName(system))
+}
+
+// advice says what to do about an open dead letter.
+func advice(l *i18n.Locale, letter models.DeadLetter) string {
+	cause := letter.Cause
+	if letter.InDoubt && cause != models.ContractDrift {
+		cause = models.OutcomeUnknown
+	} else if letter.Superseded {
+		cause = models.OutOfOrder
+	}
+	return l.T("cause."+string(cause)+".advice", "system", systemName(letter.System), "source", letter.Source)
+}
+
+func tellWait(l *i18n.Locale, wait trace.Wait) Saying {
+	lead := l.T("wait."+string(wait.Kind),
+		"system", systemName(wait.Delivery.System), "since", l.Moment(wait.Since), "in", l.In(wait.Until))
+	saying := Saying{lead, l.Reason(wait.Reason), stateLooks[wait.Delivery.State]}
+	if wait.Kind == trace.WaitQueue {
+		saying.look.tone = info // nothing is wrong
+	}
+	if wait.Delivery.Undoing {
+		saying.More = joined(" ", l.T("wait.undoing"), saying.More)
+	}
+	return saying
+}
+
+func tellAction(l *i18n.Locale, record models.AuditRecord) Saying {
+	id := "action." + record.Action
+	if !l.Has(id) {
+		id = "action.other"
+	}
+	saying := Saying{Lead: l.T(id, "actor", record.Actor, "action", record.Action), look: look{info, "person"}}
+	if reason := strings.TrimSpace(record.Reason); reason != "" {
+		saying.More = l.T("action.reason", "reason", reason)
+	}
+	return saying
+}

@@ -1,0 +1,82 @@
+package views
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"relevo/internal/paging"
+	"relevo/models"
+)
+
+// TracePath is the address of an entity's trace. It holds the entity's key,
+// since its name may be personal.
+func TracePath(entity uuid.UUID) string { return "/trace/" + entity.String() }
+
+func eventPath(id models.EventID) string { return "/events/" + id.String() }
+
+// systemName writes a name such as erp as people do.
+func systemName(name string) string {
+	if len(name) <= 3 {
+		return strings.ToUpper(name)
+	}
+	return name
+}
+
+// orderName is what a person would call the thing that an event is about.
+func orderName(event models.Event) string {
+	return cmp.Or(event.Labels["number"], models.Clip(event.Entity, 80), event.ID.String())
+}
+
+func amount(ctx context.Context, event models.Event) string {
+	return locale(ctx).Amount(event.Labels["amount"], event.Labels["currency"])
+}
+
+func count(ctx context.Context, n paging.Count) string {
+	if n > paging.MaxCount {
+		return locale(ctx).Number(paging.MaxCount) + "+"
+	}
+	return locale(ctx).Number(int64(n))
+}
+
+// counted is a message about a number of rows.
+func counted(ctx context.Context, id string, n paging.Count, pairs ...string) string {
+	return locale(ctx).N(id, int64(n), append(pairs, "count", count(ctx, n))...)
+}
+
+// fullTime is empty for a time that has not come.
+func fullTime(ctx context.Context, at *time.Time) string {
+	if at == nil {
+		return ""
+	}
+	return locale(ctx).Full(*at)
+}
+
+// joined leaves out the parts that are empty.
+func joined(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+// usualLabels have places of their own on the pages.
+var usualLabels = []string{"number", "customer", "amount", "currency"}
+
+func labelLine(ctx context.Context, event models.Event) string {
+	return joined(" · ", event.Labels["customer"], amount(ctx, event))
+}
+
+// Names is the sources and systems of the running config, for filters to offer.
+type Names struct {
+	Sources, Systems []string
+}
+
+func (n Names) systemOptions() []option {
+	options := named(n.Systems)
+	for i := range options {
+		options[i].label = systemName(options[i].value)
+	}
+	return options
+}
