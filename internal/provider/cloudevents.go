@@ -11,7 +11,7 @@ const (
 	structuredMode = `(type == "object" and has("specversion"))`
 	batchMode      = `(type == "array" and all(` + structuredMode + `)
 		and (length > 0 or ($headers["content-type"] // "" | ascii_downcase | startswith("application/cloudevents-batch"))))`
-	binaryMode     = `$headers["ce-specversion"] != null`
+	binaryMode = `$headers["ce-specversion"] != null`
 )
 
 // plainOrCloudEvent is the preset of the generic providers. binary says when

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"bytes"
 	"errors"
 	"net/url"
 	"strings"
@@ -30,7 +31,7 @@ func (r *Request) text(keys ...string) string {
 // runs before any signature is checked, so it does not look at a large body.
 func (r *Request) greeting() url.Values {
 	const largest = 512
-	if len(r.Body) > largest || strings.ContainsAny(string(r.Body), "{<") {
+	if len(r.Body) > largest || bytes.ContainsAny(r.Body, "{<") {
 		return nil
 	}
 	form, _ := url.ParseQuery(strings.TrimSpace(string(r.Body)))
