@@ -276,7 +276,7 @@ components:
         system: {type: string}
         reason: {$ref: "#/components/schemas/Reason"}
         repeats: {type: integer}
-        purpose: {enum: [send, lookup, login]}
+        purpose: {enum: [send, lookup]}
         meaning: {enum: [done, not_applied, unknown, in_progress, stale_token, refused, drift]}
         status: {type: integer}
         duration_ms: {type: integer}
@@ -285,4 +285,4 @@ components:
         actor: {type: string}
         action: {type: string}
         waiting_for:
-          enum: [sending, queue, earlier, lane, retry, settle, login, after, once, node, breaker, hold, rate, budget]
+          enum: [sending, queue, earlier, lane, retry, settle, after, once, node, breaker, hold, rate, budget]

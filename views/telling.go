@@ -87,8 +87,6 @@ func tellAttempt(l *i18n.Locale, e trace.Entry) Saying {
 	a := e.Attempt
 	id, drawn := "attempt."+cmp.Or(string(a.Meaning), "open"), meaningLooks[a.Meaning]
 	switch {
-	case a.Purpose == models.Login:
-		id = "attempt.login"
 	case a.Purpose == models.Lookup && a.Failed():
 		id = "attempt.lookup_failed"
 	case a.Purpose == models.Lookup:

@@ -12,7 +12,7 @@ import (
 type Exchange struct {
 	Entry   Entry // as the timeline has it
 	Event   models.Event
-	Method  string // empty if no request was kept, as for a login
+	Method  string // empty if no request was kept
 	Target  string
 	Request Message
 	Answer  Message

@@ -25,7 +25,6 @@ const (
 	WaitLane    WaitKind = "lane"    // another delivery's write, which may yet land
 	WaitRetry   WaitKind = "retry"
 	WaitSettle  WaitKind = "settle"
-	WaitLogin   WaitKind = "login"
 	WaitAfter   WaitKind = "after"
 	WaitOnce    WaitKind = "once"
 	WaitNode    WaitKind = "node"
@@ -37,7 +36,7 @@ const (
 
 // WaitKinds lists every kind of wait.
 var WaitKinds = []WaitKind{
-	WaitSending, WaitQueue, WaitEarlier, WaitLane, WaitRetry, WaitSettle, WaitLogin,
+	WaitSending, WaitQueue, WaitEarlier, WaitLane, WaitRetry, WaitSettle,
 	WaitAfter, WaitOnce, WaitNode, WaitBreaker, WaitHold, WaitRate, WaitBudget,
 }
 
@@ -87,7 +86,7 @@ func explainWait(d models.Delivery, now time.Time, o obstacles) Wait {
 	switch {
 	case d.State == models.Running:
 		wait.Kind, wait.Reason = WaitSending, nil
-	case d.Wait == models.WaitAfter || d.Wait == models.WaitNode:
+	case aside(d):
 		wait.Kind = WaitKind(d.Wait)
 	case o.system.OpenUntil != nil:
 		wait.Kind, wait.Until, wait.Reason = WaitBreaker, later(d.DueAt, *o.system.OpenUntil), o.system.Reason
@@ -104,7 +103,7 @@ func explainWait(d models.Delivery, now time.Time, o obstacles) Wait {
 		wait.Kind = WaitKind(d.Wait)
 	case o.limited && ahead(&o.system.RateAt):
 		wait.Kind = WaitRate
-	case d.Wait.Retrying() && o.system.Budget < 1:
+	case d.Wait != models.WaitTurn && o.system.Budget < 1:
 		wait.Kind = WaitBudget
 	default:
 		wait.Kind = WaitQueue
@@ -114,9 +113,14 @@ func explainWait(d models.Delivery, now time.Time, o obstacles) Wait {
 
 func underWay(d models.Delivery) bool { return d.State == models.Waiting || d.State == models.Running }
 
+// aside reports whether a delivery has left its lane, to wait for something else.
+func aside(d models.Delivery) bool {
+	return d.Wait == models.WaitAfter || d.Wait == models.WaitOnce || d.Wait == models.WaitNode
+}
+
 // goesFirst follows the order of a lane.
 func goesFirst(a, b models.Delivery) bool {
-	if a.ID == b.ID || a.System != b.System || a.EntityKey != b.EntityKey || !underWay(a) || a.Wait == models.WaitAfter {
+	if a.ID == b.ID || a.System != b.System || a.EntityKey != b.EntityKey || !underWay(a) || aside(a) {
 		return false
 	}
 	return a.State == models.Running || a.Sequence.LessThan(b.Sequence) || a.Sequence.Equal(b.Sequence) && a.ID < b.ID

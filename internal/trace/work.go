@@ -40,7 +40,7 @@ func (r Reader) loadWork(events []models.Event) (*work, error) {
 		func() (err error) { w.now, err = models.Now(r.DB); return err },
 		into(&w.records, r.DB.Where("(source, key_hash) IN (SELECT source, key_hash FROM events WHERE id IN ?)", ids)),
 		into(&w.deliveries, r.DB.Where("event_id IN ?", ids).Order("id")),
-		into(&w.steps, r.DB.Omit("request", "body", "result").Where(ofDeliveries, ids).Order("id")),
+		into(&w.steps, r.DB.Omit("request", "body", "result", "item_value").Where(ofDeliveries, ids).Order("id")),
 		into(&w.attempts, r.DB.Omit("request", "body", "headers", "answer").
 			Where("step_id = ANY(ARRAY(SELECT id FROM steps WHERE "+ofDeliveries+"))", ids).
 			Order("started_at DESC, id DESC").Limit(maxAttempts)),

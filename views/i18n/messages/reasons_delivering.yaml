@@ -99,3 +99,6 @@ reason.step_gone:
 reason.worker_crashed:
   en: "Relevo failed several times while working on this. Its logs say more."
   es: "Relevo falló varias veces al procesarlo. Sus registros dan más detalles."
+reason.once_shared:
+  en: "It was not undone, because another event relies on the same change."
+  es: "No se deshizo, porque otro evento depende del mismo cambio."

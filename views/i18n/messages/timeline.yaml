@@ -59,9 +59,6 @@ attempt.lookup:
 attempt.lookup_failed:
   en: "Could not check whether {{.system}} already has it."
   es: "No se pudo comprobar si {{.system}} ya lo tiene."
-attempt.login:
-  en: "Could not sign in to {{.system}}."
-  es: "No se pudo iniciar sesión en {{.system}}."
 attempt.reference: {en: "Its id there is {{.reference}}.", es: "Su id allí es {{.reference}}."}
 
 # What people did, by the action of its audit record.

@@ -67,9 +67,6 @@ wait.retry:
 wait.settle:
   en: "It is not clear whether {{.system}} got it. Relevo will check {{.in}}, so as not to send it twice."
   es: "No está claro si {{.system}} lo recibió. Relevo lo comprobará {{.in}}, para no enviarlo dos veces."
-wait.login:
-  en: "Relevo is signing in to {{.system}}, and will then send it."
-  es: "Relevo está iniciando sesión en {{.system}} y después lo enviará."
 wait.after:
   en: "It is waiting for other work before it goes to {{.system}}."
   es: "Espera a que termine otra tarea antes de ir a {{.system}}."

@@ -1,0 +1,173 @@
+package web
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/goccy/go-yaml"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"relevo/models"
+)
+
+func (sh shop) calls() []string {
+	return []string{
+		"/api/v1/events", "/api/v1/events/" + sh.refused.event.ID.String(), "/api/v1/trace?q=" + customerEmail,
+		"/api/v1/dead-letters", "/api/v1/dead-letters/1",
+	}
+}
+
+type list struct {
+	Items []struct{ ID, Entity string }
+	Next  *string
+}
+
+func (v *visitor) list(path string) (l list) {
+	v.t.Helper()
+	v.get("/api/v1" + path).is(http.StatusOK).decode(&l)
+	return l
+}
+
+func TestFilters(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	shop := s.seedShop()
+	v := s.program(models.Support)
+	between := url.QueryEscape(shop.payment.event.ReceivedAt.Add(-time.Second).Format(time.RFC3339))
+	for path, want := range map[string]string{
+		"/events":                                    "payment:pay_7 order:1003 order:1002 order:1001",
+		"/events?state=done":                         "payment:pay_7 order:1001",
+		"/events?state=dead&source=shop":             "order:1002",
+		"/events?source=other":                       "",
+		"/events?type=payment.captured":              "payment:pay_7",
+		"/events?type=%00%ff":                        "",
+		"/events?entity=order:1003":                  "order:1003",
+		"/events?key=" + shop.stuck.event.Key:        "order:1003",
+		"/events?id=ev_1":                            "order:1001",
+		"/events?only=repeated":                      "order:1001",
+		"/events?only=retried":                       "order:1003 order:1001",
+		"/events?waiting_for=crm":                    "order:1003",
+		"/events?from=" + between:                    "payment:pay_7",
+		"/events?state=done&to=" + between:           "order:1001",
+		"/dead-letters?cause=refused&system=erp":     "order:1002",
+		"/dead-letters?cause=out_of_order":           "",
+		"/dead-letters?state=discarded":              "",
+		"/dead-letters?owner=ops@example.com":        "order:1002",
+		"/dead-letters?owner=me":                     "",
+		"/dead-letters?entity=order:1001":            "",
+		"/dead-letters?superseded=true":              "",
+		"/dead-letters?superseded=false&source=shop": "order:1002",
+		"/trace?q=OPP-9":                             "order:1001",
+		"/trace?q=nothing":                           "",
+	} {
+		var got []string
+		for _, item := range v.list(path).Items {
+			got = append(got, item.Entity)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %v, want %s", path, got, want)
+		}
+	}
+	for _, path := range []string{
+		"/events?state=lost", "/events?limit=0", "/events?cursor=x", "/events?cursor=9223372036854775807-1", "/events?from=yesterday",
+		"/dead-letters?cursor=x", "/dead-letters?superseded=maybe", "/trace",
+	} {
+		v.get("/api/v1" + path).is(http.StatusUnprocessableEntity).says(`"code":"parameter_invalid"`)
+	}
+}
+
+func TestPagingMissesAndRepeatsNothingWhileEventsArrive(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	at, arrived := time.Now(), 0
+	arrive := func() {
+		arrived++
+		s.receive(fmt.Sprint(arrived), func(e *models.Event) { e.ReceivedAt = at }).parks(models.OutOfOrder, models.Because(models.Late))
+	}
+	for range 5 {
+		arrive()
+	}
+	v := s.program(models.Support)
+	for _, path := range []string{"/events?", "/dead-letters?", "/trace?q=" + customerEmail + "&"} {
+		var got, want []string
+		for n := arrived; n > 0; n-- {
+			want = append(want, fmt.Sprint("order:", n))
+		}
+		for cursor := new(""); cursor != nil; {
+			page := v.list(path + "limit=2&cursor=" + *cursor)
+			for _, item := range page.Items {
+				got = append(got, item.Entity)
+			}
+			cursor = page.Next
+			arrive()
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", path, got, want)
+		}
+	}
+}
+
+func TestOpenAPIHasExactlyTheRoutes(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	var description struct{ Paths map[string]map[string]any }
+	s.must(yaml.Unmarshal([]byte(s.program(models.Support).get("/api/v1/openapi.yaml").body), &description))
+
+	var described, routed []string
+	for path, operations := range description.Paths {
+		for method := range operations {
+			described = append(described, strings.ToUpper(method)+" "+strings.NewReplacer("{", ":", "}", "").Replace(path))
+		}
+	}
+	for _, route := range s.app.GetRoutes(true) {
+		if path, inAPI := strings.CutPrefix(route.Path, "/api/v1"); inAPI && route.Method != http.MethodHead {
+			routed = append(routed, route.Method+" "+path)
+		}
+	}
+	slices.Sort(described)
+	slices.Sort(routed)
+	if !slices.Equal(described, routed) {
+		t.Errorf("described: %v\nrouted: %v", described, routed)
+	}
+}
+
+func TestAnswersFitOpenAPI(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.seedShop()
+	v := s.program(models.Support)
+	text, err := yaml.YAMLToJSON([]byte(v.get("/api/v1/openapi.yaml").body))
+	s.must(err)
+	description, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
+	s.must(err)
+	compiler := jsonschema.NewCompiler()
+	s.must(compiler.AddResource("urn:relevo", description))
+
+	answerOf := func(path string) string {
+		return "paths/~1" + path + "/get/responses/200/content/application~1json/schema"
+	}
+	for path, pointer := range map[string]string{
+		"/events?limit=3":           answerOf("events"),
+		"/events/ev_3":              "components/schemas/WholeEvent",
+		"/trace?q=" + customerEmail: answerOf("trace"),
+		"/trace?q=nothing":          answerOf("trace"),
+		"/dead-letters":             answerOf("dead-letters"),
+		"/dead-letters/1":           "components/schemas/DeadLetter",
+		"/dead-letters/2":           "components/schemas/Problem",
+		"/nowhere":                  "components/schemas/Problem",
+	} {
+		schema, err := compiler.Compile("urn:relevo#/" + pointer)
+		s.must(err)
+		var body any
+		v.get("/api/v1" + path).decode(&body)
+		if err := schema.Validate(body); err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+}
