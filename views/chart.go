@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"relevo/internal/overview"
@@ -57,9 +58,9 @@ func (c chart) bars(slot int) (bars []bar) {
 func (c chart) tooltip(ctx context.Context, slot int) string {
 	_, each := c.traffic.Period.Slots()
 	start, l := c.traffic.Start.Add(each*time.Duration(slot)), locale(ctx)
-	text := l.Date(start) + ", " + l.Clock(start) + "–" + l.Clock(start.Add(each))
+	lines := []string{l.Date(start) + ", " + l.Clock(start) + "–" + l.Clock(start.Add(each))}
 	for _, layer := range c.layers {
-		text += "\n" + layer.name + ": " + c.format(layer.values[slot])
+		lines = append(lines, layer.name+": "+c.format(layer.values[slot]))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }

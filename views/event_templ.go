@@ -415,7 +415,7 @@ func recordFacts(id models.EventID, record *models.IdempotencyRecord) templ.Comp
 				return templ_7745c5c3_Err
 			}
 			for _, system := range slices.Sorted(maps.Keys(record.Refs)) {
-				templ_7745c5c3_Err = fact(t(ctx, "record.reference", "system", systemName(system)), record.Refs[system]).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = fact(about(locale(ctx), system, "record.reference"), record.Refs[system]).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

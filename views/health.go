@@ -19,18 +19,16 @@ var healthLooks = map[overview.Health]look{
 // healthSentence says how a system is doing, and what comes next.
 func healthSentence(ctx context.Context, s overview.System) string {
 	l := locale(ctx)
-	args := []string{"system", systemName(s.Name)}
+	var args []string
 	switch s.Health {
 	case overview.Down:
-		args = append(args, "since", l.Moment(*cmp.Or(s.FailingAt, &l.Now)), "in", l.In(*s.OpenUntil))
+		args = []string{"since", l.Moment(*cmp.Or(s.FailingAt, &l.Now)), "in", l.In(*s.OpenUntil)}
 	case overview.Throttled:
-		args = append(args, "in", l.In(*s.HeldUntil))
+		args = []string{"in", l.In(*s.HeldUntil)}
 	case overview.Behind:
-		args = append(args, "since", l.Moment(*s.Oldest))
-	case overview.Failing:
-		return l.N("health.failing.sentence", int64(s.Failures), args...)
+		args = []string{"since", l.Moment(*s.Oldest)}
 	}
-	return l.T("health."+string(s.Health)+".sentence", args...)
+	return about(l, s.Name, "health."+string(s.Health)+".sentence", args...)
 }
 
 func breakerWord(ctx context.Context, s overview.System) string {

@@ -231,7 +231,7 @@ func attention(o *overview.Overview) templ.Component {
 			}
 			for _, trouble := range o.Troubles {
 				templ_7745c5c3_Err = linkItem(look{bad, "letter"}, link("/dead-letters", "cause", string(trouble.Cause), "system", trouble.System),
-					causeSentence(locale(ctx), trouble.Cause, trouble.System),
+					about(locale(ctx), trouble.System, "cause."+string(trouble.Cause)+".group"),
 					counted(ctx, "overview.trouble", trouble.Count, "ago", locale(ctx).Ago(trouble.Oldest))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -36,7 +36,7 @@ func Standing(l *i18n.Locale, story *trace.Story) Saying {
 		}
 	}
 	if state == models.Done && len(reached) > 0 {
-		saying.Lead = l.T("standing.reached", "systems", l.List(reached))
+		saying.Lead = l.About(reached, "standing.reached")
 	}
 	for _, entry := range story.Timeline {
 		ending := entry.Kind == trace.EntrySkipped || entry.Kind == trace.EntryCompensated || entry.Kind == trace.EntryDeadLetter
@@ -49,7 +49,7 @@ func Standing(l *i18n.Locale, story *trace.Story) Saying {
 
 // Tell puts a line of a timeline into words.
 func Tell(l *i18n.Locale, e trace.Entry) Saying {
-	why, system := l.Reason(e.Reason), systemName(e.System)
+	why := l.Reason(e.Reason)
 	switch e.Kind {
 	case trace.EntryReceived:
 		return Saying{l.T("entry.received", "source", e.Event.Source, "type", e.Event.Type), "", look{info, "received"}}
@@ -58,9 +58,9 @@ func Tell(l *i18n.Locale, e trace.Entry) Saying {
 	case trace.EntryAttempt:
 		return tellAttempt(l, e)
 	case trace.EntrySettled:
-		return Saying{l.T("entry.settled", "system", system), why, stateLooks[models.Done]}
+		return Saying{about(l, e.System, "entry.settled"), why, stateLooks[models.Done]}
 	case trace.EntrySkipped:
-		return Saying{l.T("entry.skipped", "system", system), why, stateLooks[models.Skipped]}
+		return Saying{about(l, e.System, "entry.skipped"), why, stateLooks[models.Skipped]}
 	case trace.EntryCompensated:
 		return Saying{l.T("entry.compensated"), why, stateLooks[models.Compensated]}
 	case trace.EntryDeadLetter:
@@ -98,7 +98,7 @@ func tellAttempt(l *i18n.Locale, e trace.Entry) Saying {
 	case a.Undo && a.Meaning == models.MeaningDone:
 		id, drawn = "attempt.undone", stateLooks[models.Compensated]
 	}
-	saying := Saying{l.T(id, "system", systemName(e.System)), l.Reason(e.Reason), drawn}
+	saying := Saying{about(l, e.System, id), l.Reason(e.Reason), drawn}
 	if a.Reference != "" && !a.Undo {
 		saying.More = joined(" ", saying.More, l.T("attempt.reference", "reference", a.Reference))
 	}
@@ -106,11 +106,8 @@ func tellAttempt(l *i18n.Locale, e trace.Entry) Saying {
 }
 
 func tellLetter(l *i18n.Locale, letter models.DeadLetter) Saying {
-	return Saying{causeSentence(l, letter.Cause, letter.System), l.Reason(&letter.Reason), stateLooks[models.Dead]}
-}
-
-func causeSentence(l *i18n.Locale, cause models.Cause, system string) string {
-	return l.T("cause."+string(cause)+".sentence", "system", systemName(system))
+	lead := about(l, letter.System, "cause."+string(letter.Cause)+".sentence")
+	return Saying{lead, l.Reason(&letter.Reason), stateLooks[models.Dead]}
 }
 
 // advice says what to do about an open dead letter.
@@ -121,12 +118,11 @@ func advice(l *i18n.Locale, letter models.DeadLetter) string {
 	} else if letter.Superseded {
 		cause = models.OutOfOrder
 	}
-	return l.T("cause."+string(cause)+".advice", "system", systemName(letter.System), "source", letter.Source)
+	return about(l, letter.System, "cause."+string(cause)+".advice", "source", letter.Source)
 }
 
 func tellWait(l *i18n.Locale, wait trace.Wait) Saying {
-	lead := l.T("wait."+string(wait.Kind),
-		"system", systemName(wait.Delivery.System), "since", l.Moment(wait.Since), "in", l.In(wait.Until))
+	lead := about(l, wait.Delivery.System, "wait."+string(wait.Kind), "since", l.Moment(wait.Since), "in", l.In(wait.Until))
 	saying := Saying{lead, l.Reason(wait.Reason), stateLooks[wait.Delivery.State]}
 	if wait.Kind == trace.WaitQueue {
 		saying.look.tone = info // nothing is wrong

@@ -70,9 +70,9 @@ func entryID(e trace.Entry) string {
 
 // entryContext is the small print of an entry.
 func entryContext(ctx context.Context, e trace.Entry, entity uuid.UUID) string {
-	var about, step, number, pause string
+	var linked, step, number, pause string
 	if !e.About(entity) {
-		about = entityName(ctx, e.Event.Entity, "")
+		linked = entityName(ctx, e.Event.Entity, "")
 	}
 	if e.Flow != "" {
 		step = joined(" › ", e.Flow, e.Step)
@@ -88,7 +88,7 @@ func entryContext(ctx context.Context, e trace.Entry, entity uuid.UUID) string {
 			pause = t(ctx, "entry.pause", "span", locale(ctx).Span(a.Pause))
 		}
 	}
-	return joined(" · ", about, step, number, pause)
+	return joined(" · ", linked, step, number, pause)
 }
 
 // entityName writes order:1001 as "Order 1001". A number, if there is one, stands in for the id.

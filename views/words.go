@@ -11,6 +11,7 @@ import (
 
 	"relevo/internal/paging"
 	"relevo/models"
+	"relevo/views/i18n"
 )
 
 // TracePath is the address of an entity's trace. It holds the entity's key,
@@ -27,9 +28,14 @@ func systemName(name string) string {
 	return name
 }
 
+// about is a message on a system.
+func about(l *i18n.Locale, system, id string, pairs ...string) string {
+	return l.About([]string{systemName(system)}, id, pairs...)
+}
+
 // orderName is what a person would call the thing that an event is about.
-func orderName(event models.Event) string {
-	return cmp.Or(event.Labels["number"], models.Clip(event.Entity, 80), event.ID.String())
+func orderName(ctx context.Context, event models.Event) string {
+	return cmp.Or(event.Labels["number"], entityName(ctx, event.Entity, ""), event.ID.String())
 }
 
 func amount(ctx context.Context, event models.Event) string {

@@ -31,7 +31,7 @@ func TestEveryStateHasWordsAndALook(t *testing.T) {
 		ids("state.", models.States, ""),
 		ids("standing.", models.States, ""),
 		ids("letter_state.", slices.Collect(maps.Keys(letterLooks)), ""),
-		ids("cause.", models.Causes, "", ".sentence", ".advice"),
+		ids("cause.", models.Causes, "", ".sentence", ".group", ".advice"),
 		ids("wait.", trace.WaitKinds, ""),
 		ids("health.", overview.Healths, "", ".sentence"),
 		ids("period.", paging.Periods, ""),

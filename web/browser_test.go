@@ -26,7 +26,7 @@ func (s *site) openTab() tab {
 	if err != nil {
 		s.t.Skip("chromium is not installed")
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	s.t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium))...)
 	s.t.Cleanup(cancel)
@@ -77,14 +77,14 @@ func TestBrowserFindsAnOrderByKeyboardAndWatchesItFinish(t *testing.T) {
 	b := s.openTab()
 	b.signIn()
 
-	b.do(chromedp.KeyEvent("/#1003"))
+	b.do(chromedp.KeyEvent("/" + kb.Backspace + "#1003")) // unlike a keyboard, chromedp types a key that the page has cancelled
 	b.load(chromedp.KeyEvent(kb.Enter))
 	b.shows("CRM has been failing since")
 
 	b.do(chromedp.Focus(chromedp.CSS(".fold summary")), chromedp.KeyEvent(kb.Enter))
 	stuck.succeeds("OPP-10").ends(models.Done)
 	b.do(chromedp.WaitVisible(chromedp.CSS("#standing .good")))
-	b.shows("It has reached ERP and CRM")
+	b.shows("It has reached the ERP and the CRM")
 	if !b.holds(`document.activeElement.matches(".fold [open] summary")`) {
 		t.Error("the refresh moved the focus, or closed what was open")
 	}

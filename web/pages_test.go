@@ -24,7 +24,7 @@ func (sh shop) pages() []string {
 func TestEmptyPagesSayWhatToDo(t *testing.T) {
 	t.Parallel()
 	v := newSite(t).browser(models.Support)
-	v.get("/").says("Nothing needs a person", "Nothing has been sent to CRM", "POST /hooks/shop")
+	v.get("/").says("Nothing needs a person", "Nothing has been sent to the CRM", "POST /hooks/shop")
 	v.get("/events").says("No events yet")
 	v.get("/events?state=dead").says("Nothing matches")
 	v.get("/dead-letters").says("Nothing needs a person")
@@ -41,7 +41,7 @@ func TestOverviewAndSystems(t *testing.T) {
 	s.seedShop()
 	v := s.browser(models.Support)
 	v.get("/").says("Dead letters 1", "Systems 1", "Needs a person", "CRM has been failing since", "Next try in 4 minutes",
-		"ERP refused it. 1 dead letter", "1 waiting", "ERP is answering normally", "Accepted 1,200", "Lucía Muñoz €1,234.50")
+		"Refused by the ERP 1 dead letter", "1 waiting", "ERP is answering normally", "Accepted 1,200", "Lucía Muñoz €1,234.50")
 	v.get("/systems").says("CRM Down", "Waiting 1", "Longest wait 10 minutes", "Holding calls", "Last errors", "1003",
 		"ERP Working", "2 of 40", "200 ms")
 }
@@ -53,12 +53,12 @@ func TestATraceTellsWhereTheOrderStands(t *testing.T) {
 	s.create(&models.AuditRecord{Actor: "ana@example.com", Action: "dead_letter.replay", EntityKey: &shop.delivered.event.EntityKey, Reason: "article added"})
 	v := s.browser(models.Support)
 
-	v.get("/trace?q=1001").says("Order 1001", "It has reached ERP and CRM", "SO-17", "OPP-9",
+	v.get("/trace?q=1001").says("Order 1001", "It has reached the ERP and the CRM", "SO-17", "OPP-9",
 		"Received “order.confirmed” from shop", "arrived 2 more times", "with no clear answer", "180 ms", "The record is not there",
 		"ERP accepted it", "try 2 · after waiting 4 seconds", "CRM accepted it", "payment.captured", "Payment pay_7",
 		"ana@example.com replayed it", "article added")
 	v.get("/trace?q=pay_7").says("Payment pay_7", "order.confirmed", "Linked to Order 1001")
-	v.get("/trace?q=1002").says("ERP refused it", "unknown article", "What to do", "ops@example.com", "CRM Not reached yet", "Set aside")
+	v.get("/trace?q=1002").says("The ERP refused it", "unknown article", "What to do", "ops@example.com", "CRM Not reached yet", "Set aside")
 	v.get("/trace?q=1003").says("CRM has been failing since", "next try in 4 minutes", "ERP Done", "CRM Waiting", "6 more tries")
 }
 
@@ -125,6 +125,7 @@ func TestTheBrowserPicksTheLanguageAndTheSwitchOverridesIt(t *testing.T) {
 	for _, path := range shop.pages() {
 		v.get(path).says("Mensajes apartados")
 	}
+	v.get("/trace?q=1001").says("Ya está en el ERP y el CRM", "Enviado al ERP", "El ERP lo aceptó")
 	events := v.get("/events?source=shop").says("1.234,50 €", "1 sept 2020, 00:30")
 	v.get(v.get(events.find(`href="([^"]+)" lang="en"`)).location()).says("€1,234.50", "1 Sep 2020, 00:30")
 	v.get("/").says("Overview")

@@ -61,6 +61,6 @@ func readFailures(db *gorm.DB, system string) (failures []Failure, err error) {
 		JOIN steps ON steps.id = failed.step_id
 		JOIN deliveries ON deliveries.id = steps.delivery_id
 		JOIN events ON events.id = deliveries.event_id
-		ORDER BY failed.id DESC`, system, maxFailures).Scan(&failures).Error
+		ORDER BY failed.started_at DESC`, system, maxFailures).Scan(&failures).Error
 	return failures, err
 }

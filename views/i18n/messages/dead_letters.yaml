@@ -14,11 +14,14 @@ letters.none_advice:
   en: "If a system refuses an order, or Relevo cannot tell whether it arrived, it will be here with the cause."
   es: "Si un sistema rechaza un pedido, o Relevo no sabe si llegó, aparecerá aquí con la causa."
 
-# Each cause has a name, a sentence on what happened, and advice.
+# Each cause has a name, a sentence on what happened, a title for many, and advice.
 cause.invalid_event: {en: "Invalid event", es: "Evento no válido"}
 cause.invalid_event.sentence:
   en: "A message arrived that Relevo cannot use."
   es: "Llegó un mensaje que Relevo no puede usar."
+cause.invalid_event.group:
+  en: "Messages that Relevo cannot use"
+  es: "Mensajes que Relevo no puede usar"
 cause.invalid_event.advice:
   en: "Nothing was sent on. Have “{{.source}}” send it again, corrected, and then discard this one."
   es: "No se envió nada. Haz que «{{.source}}» lo vuelva a enviar corregido y descarta este."
@@ -26,6 +29,9 @@ cause.key_conflict: {en: "Same id, other data", es: "Mismo id, otros datos"}
 cause.key_conflict.sentence:
   en: "The same event arrived again with different data."
   es: "El mismo evento llegó otra vez con datos distintos."
+cause.key_conflict.group:
+  en: "Events that arrived again with different data"
+  es: "Eventos que llegaron otra vez con datos distintos"
 cause.key_conflict.advice:
   en: "Only the first version counts. Check in “{{.source}}” which is right, then discard this one or have a manager accept it."
   es: "Solo cuenta la primera versión. Comprueba en «{{.source}}» cuál es la correcta y descarta esta, o pide a un responsable que la acepte."
@@ -33,6 +39,9 @@ cause.out_of_order: {en: "Out of order", es: "Fuera de orden"}
 cause.out_of_order.sentence:
   en: "It arrived out of order, and was held back."
   es: "Llegó fuera de orden y se retuvo."
+cause.out_of_order.group:
+  en: "Arrived out of order, and not sent{{with .system}} to {{.}}{{end}}"
+  es: "Llegados fuera de orden y no enviados{{with .system}} a {{.}}{{end}}"
 cause.out_of_order.advice:
   en: "Check that {{.system}} has the latest data. If it does, discard this."
   es: "Comprueba que {{.system}} tiene los datos más recientes. Si es así, descártalo."
@@ -40,11 +49,17 @@ cause.mapping_failed: {en: "Could not be prepared", es: "No se pudo preparar"}
 cause.mapping_failed.sentence:
   en: "Relevo could not prepare the data{{with .system}} for {{.}}{{end}}."
   es: "Relevo no pudo preparar los datos{{with .system}} para {{.}}{{end}}."
+cause.mapping_failed.group:
+  en: "Could not be prepared{{with .system}} for {{.}}{{end}}"
+  es: "No se pudieron preparar{{with .system}} para {{.}}{{end}}"
 cause.mapping_failed.advice:
   en: "Have the data or Relevo’s configuration corrected, then replay it."
   es: "Pide que se corrijan los datos o la configuración de Relevo y reenvíalo."
 cause.refused: {en: "Refused", es: "Rechazado"}
 cause.refused.sentence: {en: "{{.system}} refused it.", es: "{{.system}} lo rechazó."}
+cause.refused.group:
+  en: "Refused by {{.system}}"
+  es: "Rechazados por {{.system}}"
 cause.refused.advice:
   en: "Fix what {{.system}} objects to, then replay it."
   es: "Corrige lo que indica {{.system}} y reenvíalo."
@@ -52,6 +67,9 @@ cause.unauthorized: {en: "Access denied", es: "Acceso denegado"}
 cause.unauthorized.sentence:
   en: "{{.system}} did not let Relevo in."
   es: "{{.system}} no dejó entrar a Relevo."
+cause.unauthorized.group:
+  en: "Not sent, because {{.system}} did not let Relevo in"
+  es: "Sin enviar, porque {{.system}} no dejó entrar a Relevo"
 cause.unauthorized.advice:
   en: "Have Relevo’s credentials for {{.system}} renewed, then replay it."
   es: "Pide que se renueven las credenciales de Relevo en {{.system}} y reenvíalo."
@@ -59,6 +77,9 @@ cause.retries_exhausted: {en: "Out of tries", es: "Intentos agotados"}
 cause.retries_exhausted.sentence:
   en: "{{.system}} kept failing, and Relevo stopped trying."
   es: "{{.system}} siguió fallando y Relevo dejó de intentarlo."
+cause.retries_exhausted.group:
+  en: "Not delivered to {{.system}} after many tries"
+  es: "Sin entregar a {{.system}} tras muchos intentos"
 cause.retries_exhausted.advice:
   en: "Replay it once {{.system}} is working again."
   es: "Reenvíalo cuando {{.system}} vuelva a funcionar."
@@ -66,6 +87,9 @@ cause.outcome_unknown: {en: "Outcome unknown", es: "Resultado desconocido"}
 cause.outcome_unknown.sentence:
   en: "Relevo cannot tell whether {{.system}} got it."
   es: "Relevo no sabe si {{.system}} lo recibió."
+cause.outcome_unknown.group:
+  en: "May or may not have reached {{.system}}"
+  es: "No se sabe si llegaron a {{.system}}"
 cause.outcome_unknown.advice:
   en: "Look for it in {{.system}}. If it is there, resolve this; if not, a manager can replay it. Relevo will not risk sending it twice."
   es: "Búscalo en {{.system}}. Si está, márcalo como resuelto; si no, un responsable puede reenviarlo. Relevo no se arriesga a enviarlo dos veces."
@@ -73,6 +97,9 @@ cause.contract_drift: {en: "Unexpected answer", es: "Respuesta inesperada"}
 cause.contract_drift.sentence:
   en: "{{.system}} answered in a form that Relevo does not expect."
   es: "{{.system}} respondió de una forma que Relevo no espera."
+cause.contract_drift.group:
+  en: "Unexpected answers from {{.system}}"
+  es: "Respuestas inesperadas de {{.system}}"
 cause.contract_drift.advice:
   en: "It may well have worked. Ask whether {{.system}} has changed, and replay this once the configuration matches."
   es: "Es probable que sí se hiciera. Pregunta si {{.system}} ha cambiado y reenvíalo cuando la configuración esté al día."
@@ -80,6 +107,9 @@ cause.undo_failed: {en: "Could not be undone", es: "No se pudo deshacer"}
 cause.undo_failed.sentence:
   en: "A change in {{.system}} had to be undone, and could not be."
   es: "Había que deshacer un cambio en {{.system}} y no se pudo."
+cause.undo_failed.group:
+  en: "Changes in {{.system}} that could not be undone"
+  es: "Cambios en {{.system}} que no se pudieron deshacer"
 cause.undo_failed.advice:
   en: "Undo it by hand in {{.system}} and resolve this, or replay it to try again."
   es: "Deshazlo a mano en {{.system}} y márcalo como resuelto, o reenvíalo para intentarlo de nuevo."

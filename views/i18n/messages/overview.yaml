@@ -33,3 +33,4 @@ metric.dead: {en: "Set aside", es: "Apartados"}
 
 chart.peak: {en: "Peak {{.value}}", es: "Máximo {{.value}}"}
 chart.now: {en: "now", es: "ahora"}
+chart.none: {en: "None in this period", es: "Nada en este periodo"}

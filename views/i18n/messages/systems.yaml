@@ -35,10 +35,8 @@ health.behind.sentence:
   es: "Hay envíos a {{.system}} esperando desde {{.since}}."
 health.failing: {en: "Unsteady", es: "Inestable"}
 health.failing.sentence:
-  en: "The last {{.count}} calls to {{.system}} failed."
-  es: "Las últimas {{.count}} llamadas a {{.system}} fallaron."
-  en1: "The last call to {{.system}} failed."
-  es1: "La última llamada a {{.system}} falló."
+  en: "The last call to {{.system}} failed. Relevo keeps trying."
+  es: "La última llamada a {{.system}} falló. Relevo sigue intentándolo."
 health.throttled: {en: "Busy", es: "Saturado"}
 health.throttled.sentence:
   en: "{{.system}} asked for a pause. Sending starts again {{.in}}."

@@ -34,8 +34,8 @@ card.not_yet: {en: "Not reached yet", es: "Aún no ha llegado"}
 card.not_delivered: {en: "Not delivered", es: "No entregado"}
 
 standing.reached:
-  en: "It has reached {{.systems}}. Nothing is pending."
-  es: "Ha llegado a {{.systems}}. No queda nada pendiente."
+  en: "It has reached {{.system}}. Nothing is pending."
+  es: "Ya está en {{.system}}. No queda nada pendiente."
 standing.done:
   en: "It is done. Nothing is pending."
   es: "Está completado. No queda nada pendiente."

@@ -45,3 +45,8 @@ entity.refund: {en: "Refund", es: "Reembolso"}
 entity.invoice: {en: "Invoice", es: "Factura"}
 entity.product: {en: "Product", es: "Producto"}
 entity.shipment: {en: "Shipment", es: "Envío"}
+
+# The usual names of systems, as they read in a sentence.
+system.ERP: {en: "the ERP", es: "el ERP"}
+system.CRM: {en: "the CRM", es: "el CRM"}
+system.shop: {en: "the shop", es: "la tienda"}

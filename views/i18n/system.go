@@ -1,0 +1,22 @@
+package i18n
+
+import "strings"
+
+// Spanish runs these together, and only a finished sentence shows where.
+var contractions = strings.NewReplacer(" a el ", " al ", " de el ", " del ")
+
+// About is a message on one or more systems, which it gets as `system`. The
+// usual ones are named as people would: "The ERP refused it".
+func (l *Locale) About(systems []string, id string, pairs ...string) string {
+	names := make([]string, len(systems))
+	for i, name := range systems {
+		if names[i] = name; l.Has("system." + name) {
+			names[i] = l.T("system." + name)
+		}
+	}
+	text := l.T(id, append(pairs, "system", l.List(names))...)
+	if len(names) > 0 && names[0] != systems[0] && strings.HasPrefix(text, names[0]) {
+		text = strings.ToUpper(text[:1]) + text[1:]
+	}
+	return contractions.Replace(text)
+}
