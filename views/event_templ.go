@@ -227,7 +227,7 @@ func Event(event *trace.Event) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = layout(page{title: title, live: isOpen(event.State)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(page{title: title, live: len(event.Open.Letters)+len(event.Open.Waits) > 0}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

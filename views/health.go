@@ -8,6 +8,7 @@ import (
 )
 
 var healthLooks = map[overview.Health]look{
+	overview.Paused:    {warn, "paused"},
 	overview.Down:      {bad, "dead"},
 	overview.Throttled: {warn, "waiting"},
 	overview.Failing:   {warn, "retry"},
@@ -21,6 +22,8 @@ func healthSentence(ctx context.Context, s overview.System) string {
 	l := locale(ctx)
 	var args []string
 	switch s.Health {
+	case overview.Paused:
+		return joined(" ", about(l, s.Name, "health.paused.sentence", "since", l.Moment(s.Pause.CreatedAt)), tellPause(l, s.Pause))
 	case overview.Down:
 		args = []string{"since", l.Moment(*cmp.Or(s.FailingAt, &l.Now)), "in", l.In(*s.OpenUntil)}
 	case overview.Throttled:

@@ -19,14 +19,18 @@ func (s Saying) String() string { return joined(" ", s.Lead, s.More) }
 
 // Standing says where an entity stands.
 func Standing(l *i18n.Locale, story *trace.Story) Saying {
-	entity := story.Entity.EntityKey
-	if letters := story.Open.Letters; len(letters) > 0 && letters[0].EntityKey == entity {
-		return tellLetter(l, letters[0])
+	switch {
+	case story.NeedsPerson():
+		return tellLetter(l, story.Open.Letters[0])
+	case story.UnderWay():
+		return tellWait(l, story.Open.Waits[0])
+	default:
+		return outcome(l, story)
 	}
-	if waits := story.Open.Waits; len(waits) > 0 && waits[0].Delivery.EntityKey == entity {
-		return tellWait(l, waits[0])
-	}
+}
 
+// outcome says how an entity's work ended.
+func outcome(l *i18n.Locale, story *trace.Story) Saying {
 	state := story.Entity.State
 	saying := Saying{Lead: l.T("standing." + string(state)), look: stateLooks[state]}
 	var reached []string
@@ -38,9 +42,11 @@ func Standing(l *i18n.Locale, story *trace.Story) Saying {
 	if state == models.Done && len(reached) > 0 {
 		saying.Lead = l.About(reached, "standing.reached")
 	}
+
 	for _, entry := range story.Timeline {
-		ending := entry.Kind == trace.EntrySkipped || entry.Kind == trace.EntryCompensated || entry.Kind == trace.EntryDeadLetter
-		if state != models.Done && ending && entry.About(entity) {
+		// Data that was left unsent is worth saying even when all is done.
+		failure := state != models.Done && (entry.Kind == trace.EntrySkipped || entry.Kind == trace.EntryDeadLetter)
+		if entry.About(story.Entity.EntityKey) && !story.NeedsPerson() && (failure || entry.Reason.Has(models.OnceDiffers)) {
 			saying.More = l.Reason(entry.Reason)
 		}
 	}
@@ -124,13 +130,20 @@ func advice(l *i18n.Locale, letter models.DeadLetter) string {
 func tellWait(l *i18n.Locale, wait trace.Wait) Saying {
 	lead := about(l, wait.Delivery.System, "wait."+string(wait.Kind), "since", l.Moment(wait.Since), "in", l.In(wait.Until))
 	saying := Saying{lead, l.Reason(wait.Reason), stateLooks[wait.Delivery.State]}
-	if wait.Kind == trace.WaitQueue {
+	switch wait.Kind {
+	case trace.WaitQueue:
 		saying.look.tone = info // nothing is wrong
+	case trace.WaitPause:
+		saying.More, saying.look.icon = tellPause(l, wait.Pause), "paused"
 	}
 	if wait.Delivery.Undoing {
 		saying.More = joined(" ", l.T("wait.undoing"), saying.More)
 	}
 	return saying
+}
+
+func tellPause(l *i18n.Locale, pause models.Pause) string {
+	return l.T("pause.by", "actor", pause.Actor, "reason", pause.Reason)
 }
 
 func tellAction(l *i18n.Locale, record models.AuditRecord) Saying {

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"relevo/internal/auth"
-	"relevo/internal/postgres/pgtest"
 	"relevo/models"
 )
 
@@ -131,36 +130,4 @@ func TestTheSetupLinkCreatesTheAdminOnce(t *testing.T) {
 	v.post(link, "email", "ana@example.com", "password", password).is(http.StatusSeeOther)
 	v.get("/").says("ana@example.com", "Role: admin")
 	s.stranger().post(link, "email", "eve@example.com", "password", password).is(http.StatusNotFound)
-}
-
-func TestAnOutageIs503UntilTheDatabaseReturns(t *testing.T) {
-	t.Parallel()
-	s := newSite(t)
-	browser, program := s.browser(models.Support), s.program(models.Support)
-	var name string
-	s.must(s.db.Raw("SELECT current_database()").Scan(&name).Error)
-	outside := pgtest.DB(t)
-
-	s.must(outside.Exec("ALTER DATABASE " + name + " ALLOW_CONNECTIONS false").Error)
-	s.must(outside.Exec("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = ?", name).Error)
-	for _, a := range []answer{browser.get("/"), program.get("/api/v1/events"), browser.get("/readyz")} {
-		if a.is(http.StatusServiceUnavailable).says("database is not answering").lacks(name).header.Get("Retry-After") == "" {
-			t.Errorf("%s has no Retry-After", a.request)
-		}
-	}
-	browser.get("/healthz").is(http.StatusOK)
-
-	s.must(outside.Exec("ALTER DATABASE " + name + " ALLOW_CONNECTIONS true").Error)
-	browser.get("/").is(http.StatusOK)
-	browser.get("/readyz").is(http.StatusOK)
-}
-
-func TestCorrelationIDIsTakenOnlyIfPlain(t *testing.T) {
-	t.Parallel()
-	v := newSite(t).stranger()
-	for id, taken := range map[string]bool{"req-42": true, "": false, "a b": false, customerEmail: false, strings.Repeat("x", 200): false} {
-		if got := v.with("X-Correlation-Id", id).get("/healthz").header.Get("X-Correlation-Id"); got == "" || (got == id) != taken {
-			t.Errorf("%q became %q", id, got)
-		}
-	}
 }

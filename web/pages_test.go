@@ -62,6 +62,38 @@ func TestATraceTellsWhereTheOrderStands(t *testing.T) {
 	v.get("/trace?q=1003").says("CRM has been failing since", "next try in 4 minutes", "ERP Done", "CRM Waiting", "6 more tries")
 }
 
+func TestATraceSaysWhatWasUndone(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	refusal := models.Because(models.SystemRefused, "status", "400", "detail", "no such account")
+	order := s.receive("1004").calls("erp", "create").attempt(models.Send, models.MeaningDone, 201, nil)
+	order.update(&order.step, map[string]any{"state": models.StepUndone})
+	refused := order.calls("crm", "notify").attempt(models.Send, models.MeaningRefused, 400, refusal).step
+	order.calls("erp", "create").attempt(models.Send, models.MeaningDone, 204, nil)
+	order.update(&order.step, map[string]any{"state": models.StepDone, "undo": true})
+	order.step = refused
+	order.parks(models.Refused, refusal).ends(models.Compensated)
+
+	s.browser(models.Support).get("/trace?q=1004").says("so its changes were undone. The CRM refused it", "no such account",
+		"ERP Undone", "CRM Needs a person", "The ERP accepted it", "The CRM refused it", "The change in the ERP was undone")
+}
+
+func TestWorkThatIsPausedSaysByWhomAndWhy(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.receive("1001")
+	v := s.browser(models.Support)
+	for kind, name := range map[models.PauseKind]string{models.PauseFlow: "orders", models.PauseSource: "shop", models.PauseSystem: "erp"} {
+		s.must(s.db.Exec("DELETE FROM pauses").Error)
+		v.get("/trace?q=1001").says("It is in the queue for the ERP")
+		s.create(&models.Pause{Kind: kind, Name: name, Actor: "ana@example.com", Reason: "stocktaking"})
+		v.get("/trace?q=1001").says("has been paused", "ana@example.com", "stocktaking")
+		if kind == models.PauseSystem {
+			v.get("/systems").says("ERP Paused", "ana@example.com", "stocktaking")
+		}
+	}
+}
+
 func TestSearchFindsAnOrderByAnyOfItsNames(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)

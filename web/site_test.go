@@ -24,6 +24,7 @@ import (
 	"relevo/internal/auth"
 	"relevo/internal/config"
 	"relevo/internal/postgres/pgtest"
+	"relevo/internal/receive"
 	"relevo/internal/secret"
 	"relevo/models"
 	"relevo/views/i18n"
@@ -72,10 +73,13 @@ func newSite(t *testing.T) *site {
 	s.must(err)
 	s.key, err = secret.NewKey("a key that only tests use")
 	s.must(err)
-	s.app = New(&handlers.Handlers{
+	h := &handlers.Handlers{
 		DB: s.db, Key: s.key, Config: func() *config.Config { return cfg },
 		Log: slog.New(slog.NewTextHandler(t.Output(), nil)), Version: "test",
-	})
+	}
+	h.Receiver = receive.New(s.db, s.key, h.Config, h.Log, func(string) {})
+	t.Cleanup(h.Receiver.Close)
+	s.app = New(h)
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	s.must(err)

@@ -26,6 +26,7 @@ type Health string
 
 // The states of health.
 const (
+	Paused    Health = "paused"    // by an admin
 	Down      Health = "down"      // its breaker is open
 	Throttled Health = "throttled" // it asked for a pause
 	Failing   Health = "failing"   // its last calls failed, but too few to open the breaker
@@ -35,13 +36,14 @@ const (
 )
 
 // Healths lists the states of health, worst first.
-var Healths = []Health{Down, Throttled, Failing, Behind, Healthy, Idle}
+var Healths = []Health{Paused, Down, Throttled, Failing, Behind, Healthy, Idle}
 
 // System is a system's health and its queue.
 type System struct {
 	models.System
 	Health   Health
 	Owner    string
+	Pause    models.Pause // while it is Paused
 	Waiting  paging.Count
 	Oldest   *time.Time // of those waiting
 	LastCall *time.Time // to the minute; nil if it is idle
@@ -55,6 +57,9 @@ func readSystems(db *gorm.DB, cfg *config.Config, now time.Time) ([]System, erro
 			return nil, err
 		}
 		system.Name = name // it has no row until a node has worked for it
+		if err := db.Where("kind = ? AND name = ?", models.PauseSystem, name).Find(&system.Pause).Error; err != nil {
+			return nil, err
+		}
 
 		var queue struct {
 			Waiting          paging.Count
@@ -78,6 +83,8 @@ func readSystems(db *gorm.DB, cfg *config.Config, now time.Time) ([]System, erro
 
 func (s System) judge(now time.Time) Health {
 	switch {
+	case s.Pause.Kind != "":
+		return Paused
 	case s.OpenUntil != nil:
 		return Down
 	case s.HeldUntil != nil && s.HeldUntil.After(now):

@@ -9,7 +9,7 @@ import (
 	"relevo/models"
 )
 
-// Card is where an entity stands in one system.
+// Card is where an entity stands in a system that it is written to, or waits for.
 type Card struct {
 	System      string
 	Reference   string       // its id there
@@ -33,7 +33,7 @@ func (w *work) cards(entity uuid.UUID, refs []models.Ref, cfg *config.Config) []
 	var all cards
 	stepCards := map[int64]*Card{}
 	for _, step := range w.steps {
-		if w.deliveryOf(step).EntityKey == entity {
+		if step.Writes && w.deliveryOf(step).EntityKey == entity {
 			stepCards[step.ID] = all.of(step.System)
 			stepCards[step.ID].note(step)
 		}
@@ -60,7 +60,9 @@ func (w *work) cards(entity uuid.UUID, refs []models.Ref, cfg *config.Config) []
 		}
 		if flow := cfg.Flow(d.Flow); flow != nil && (underWay(d) || d.State == models.Dead) {
 			for _, step := range flow.Steps {
-				all.of(step.System.Name)
+				if !step.Read {
+					all.of(step.System.Name)
+				}
 			}
 		}
 	}
@@ -72,8 +74,8 @@ func (w *work) cards(entity uuid.UUID, refs []models.Ref, cfg *config.Config) []
 	return all
 }
 
-// note takes a step's outcome as the latest. A read, or a step that was left
-// out, changes nothing in the system, and so does not replace a write.
+// note takes a write's outcome as the latest. One that was left out changes
+// nothing in the system, and so does not replace an earlier one.
 func (c *Card) note(step models.Step) {
 	switch {
 	case step.Replaced || step.State == models.StepPending:
@@ -81,7 +83,7 @@ func (c *Card) note(step models.Step) {
 		c.State = models.Compensated
 	case step.State == models.StepFailed:
 		c.State = models.Discarded
-	case step.State == models.StepDone && (step.Writes || c.State == ""):
+	case step.State == models.StepDone:
 		c.State = models.Done
 	case c.State == "":
 		c.State = models.Skipped

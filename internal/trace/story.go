@@ -21,6 +21,16 @@ type Story struct {
 	Partial  bool // older history is left out
 }
 
+// NeedsPerson reports whether the entity itself has an open dead letter.
+func (s *Story) NeedsPerson() bool {
+	return len(s.Open.Letters) > 0 && s.Open.Letters[0].EntityKey == s.Entity.EntityKey
+}
+
+// UnderWay reports whether the entity itself has a delivery that will move on.
+func (s *Story) UnderWay() bool {
+	return len(s.Open.Waits) > 0 && s.Open.Waits[0].Delivery.EntityKey == s.Entity.EntityKey
+}
+
 // Story tells the story of one entity.
 func (r Reader) Story(entity uuid.UUID) (*Story, error) {
 	events, err := r.eventsOf(entity, maxEvents)

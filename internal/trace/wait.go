@@ -23,6 +23,7 @@ const (
 	WaitQueue   WaitKind = "queue"   // a free worker
 	WaitEarlier WaitKind = "earlier" // another delivery in its lane
 	WaitLane    WaitKind = "lane"    // another delivery's write, which may yet land
+	WaitPause   WaitKind = "pause"   // an admin's, of its system, source or flow
 	WaitRetry   WaitKind = "retry"
 	WaitSettle  WaitKind = "settle"
 	WaitAfter   WaitKind = "after"
@@ -36,7 +37,7 @@ const (
 
 // WaitKinds lists every kind of wait.
 var WaitKinds = []WaitKind{
-	WaitSending, WaitQueue, WaitEarlier, WaitLane, WaitRetry, WaitSettle,
+	WaitSending, WaitQueue, WaitEarlier, WaitLane, WaitPause, WaitRetry, WaitSettle,
 	WaitAfter, WaitOnce, WaitNode, WaitBreaker, WaitHold, WaitRate, WaitBudget,
 }
 
@@ -47,12 +48,14 @@ type Wait struct {
 	Since    time.Time
 	Until    time.Time // the soonest that it can move on
 	Reason   *models.Reason
+	Pause    models.Pause // for WaitPause
 }
 
 // obstacles is all that may stand in a delivery's way.
 type obstacles struct {
 	system  models.System
 	lane    models.Lane
+	pause   models.Pause
 	limited bool // the system has a rate
 	behind  bool // another delivery comes first in the lane
 }
@@ -71,6 +74,7 @@ func (w *work) open(cfg *config.Config) (open Open) {
 		open.Waits = append(open.Waits, explainWait(d, w.now, obstacles{
 			system:  first(w.systems, func(s models.System) bool { return s.Name == d.System }),
 			lane:    first(w.lanes, func(l models.Lane) bool { return l.System == d.System && l.EntityKey == d.EntityKey }),
+			pause:   first(w.pauses, func(p models.Pause) bool { return holds(p, d, w.events[d.EventID]) }),
 			limited: settings != nil && settings.Interval > 0,
 			behind:  slices.ContainsFunc(w.deliveries, func(other models.Delivery) bool { return goesFirst(other, d) }),
 		}))
@@ -86,6 +90,8 @@ func explainWait(d models.Delivery, now time.Time, o obstacles) Wait {
 	switch {
 	case d.State == models.Running:
 		wait.Kind, wait.Reason = WaitSending, nil
+	case o.pause.Kind != "":
+		wait.Kind, wait.Since, wait.Pause, wait.Reason = WaitPause, o.pause.CreatedAt, o.pause, nil
 	case aside(d):
 		wait.Kind = WaitKind(d.Wait)
 	case o.system.OpenUntil != nil:
@@ -112,6 +118,12 @@ func explainWait(d models.Delivery, now time.Time, o obstacles) Wait {
 }
 
 func underWay(d models.Delivery) bool { return d.State == models.Waiting || d.State == models.Running }
+
+func holds(p models.Pause, d models.Delivery, event models.Event) bool {
+	return p.Kind == models.PauseSystem && p.Name == d.System ||
+		p.Kind == models.PauseFlow && p.Name == d.Flow ||
+		p.Kind == models.PauseSource && p.Name == event.Source
+}
 
 // aside reports whether a delivery has left its lane, to wait for something else.
 func aside(d models.Delivery) bool {

@@ -23,6 +23,7 @@ type work struct {
 	letters    []models.DeadLetter
 	lanes      []models.Lane
 	systems    []models.System
+	pauses     []models.Pause
 }
 
 func (r Reader) loadWork(events []models.Event) (*work, error) {
@@ -47,6 +48,7 @@ func (r Reader) loadWork(events []models.Event) (*work, error) {
 		into(&w.letters, models.WithSuperseded(r.DB).Where("event_id IN ?", ids).Order("id")),
 		into(&w.lanes, r.DB.Where("system = ANY(ARRAY(SELECT name FROM systems)) AND entity_key IN ?", distinct(entities))),
 		into(&w.systems, r.DB),
+		into(&w.pauses, r.DB),
 	} {
 		if err := load(); err != nil {
 			return nil, err

@@ -45,3 +45,7 @@ health.down: {en: "Down", es: "Caído"}
 health.down.sentence:
   en: "{{.system}} has been failing since {{.since}}. Next try {{.in}}."
   es: "{{.system}} falla desde {{.since}}. Próximo intento {{.in}}."
+health.paused: {en: "Paused", es: "En pausa"}
+health.paused.sentence:
+  en: "Nothing has been sent to {{.system}} since {{.since}}."
+  es: "No se envía nada a {{.system}} desde {{.since}}."

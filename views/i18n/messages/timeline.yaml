@@ -67,5 +67,14 @@ action.dead_letter.resolve:
   en: "{{.actor}} confirmed that it did happen."
   es: "{{.actor}} confirmó que sí se hizo."
 action.dead_letter.discard: {en: "{{.actor}} discarded it.", es: "{{.actor}} lo descartó."}
+action.dead_letter.restore:
+  en: "{{.actor}} opened it again."
+  es: "{{.actor}} lo volvió a abrir."
+action.dead_letter.force:
+  en: "{{.actor}} forced it through, although it had been held back."
+  es: "{{.actor}} forzó su envío, aunque estaba retenido."
+action.dead_letter.not_applied:
+  en: "{{.actor}} confirmed that it did not happen, and replayed it."
+  es: "{{.actor}} confirmó que no se hizo y lo reenvió."
 action.other: {en: "{{.actor}} did “{{.action}}”.", es: "{{.actor}} hizo «{{.action}}»."}
 action.reason: {en: "Reason: “{{.reason}}”", es: "Motivo: «{{.reason}}»"}

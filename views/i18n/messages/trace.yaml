@@ -91,3 +91,9 @@ wait.budget:
 wait.undoing:
   en: "A later step failed, so an earlier change is being undone."
   es: "Falló un paso posterior, así que se está deshaciendo un cambio anterior."
+wait.pause:
+  en: "Sending to {{.system}} has been paused since {{.since}}. This is safe in the queue."
+  es: "Los envíos a {{.system}} están en pausa desde {{.since}}. Está a salvo en la cola."
+pause.by:
+  en: "Paused by {{.actor}}{{with .reason}}: “{{.}}”{{end}}."
+  es: "Lo pausó {{.actor}}{{with .reason}}: «{{.}}»{{end}}."
