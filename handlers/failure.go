@@ -14,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"relevo/internal/auth"
+	"relevo/internal/receive"
 	"relevo/models"
 	"relevo/views"
 	"relevo/views/i18n"
@@ -48,14 +49,14 @@ type problem struct {
 // Fail is the one place where an error becomes an answer: a problem for
 // programs, a page for people. Only a refusal's own words reach either.
 func (h *Handlers) Fail(c *fiber.Ctx, err error) error {
-	status, why := explain(err)
+	status, why := explain(h.noteOversize(c, err))
 	switch status {
 	case http.StatusUnauthorized:
 		c.Set(fiber.HeaderWWWAuthenticate, "Bearer")
 	case http.StatusServiceUnavailable:
 		c.Set(fiber.HeaderRetryAfter, "5")
 	}
-	if status >= http.StatusInternalServerError {
+	if status >= http.StatusInternalServerError && !why.Has(notStored) { // which the receiver logs
 		// The route, not the path, which may hold a secret.
 		h.Log.Error("request failed", "route", c.Route().Path, "correlation_id", CorrelationID(c), "error", err)
 	}
@@ -83,6 +84,12 @@ func explain(err error) (status int, why *models.Reason) {
 			return http.StatusTooManyRequests, refusal.Reason
 		}
 		return refusalStatuses[refusal.Kind], refusal.Reason
+	}
+	if rejection, ok := errors.AsType[*receive.Rejection](err); ok {
+		return explainRejection(rejection)
+	}
+	if errors.Is(err, receive.ErrNotStored) {
+		return http.StatusServiceUnavailable, models.Because(notStored)
 	}
 	if framework, ok := errors.AsType[*fiber.Error](err); ok {
 		switch framework.Code {

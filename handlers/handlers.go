@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
+	"relevo/internal/receive"
 	"relevo/internal/secret"
 )
 
@@ -18,4 +19,7 @@ type Handlers struct {
 	Config  func() *config.Config // the running config, which a reload replaces
 	Log     *slog.Logger
 	Version string
+
+	Receiver     *receive.Receiver
+	HooksAddress string // where it listens, for a config with no public_url
 }

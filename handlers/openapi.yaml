@@ -116,18 +116,204 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/DeadLetter"}
         default: {$ref: "#/components/responses/Problem"}
+  /dead-letters/{id}/replay:
+    post:
+      operationId: replayDeadLetter
+      summary: Send it on its way again; 409 if a guard stops it
+      parameters:
+        - $ref: "#/components/parameters/id"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string, description: Required with a waiver.}
+                force: {type: boolean, description: "For a manager: waives order, or takes a conflict as a new event."}
+                not_applied: {type: boolean, description: "For a manager: waives doubt."}
+      responses:
+        "200": {$ref: "#/components/responses/DeadLetter"}
+        default: {$ref: "#/components/responses/Problem"}
+  /dead-letters/{id}/resolve:
+    post:
+      operationId: resolveDeadLetter
+      summary: Say that its step did happen
+      parameters:
+        - $ref: "#/components/parameters/id"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string, description: Required.}
+                result: {description: "What later steps know as $steps.NAME. Required if one uses it."}
+      responses:
+        "200": {$ref: "#/components/responses/DeadLetter"}
+        default: {$ref: "#/components/responses/Problem"}
+  /dead-letters/{id}/discard:
+    post:
+      operationId: discardDeadLetter
+      summary: Give it up
+      parameters:
+        - $ref: "#/components/parameters/id"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string, description: Required.}
+      responses:
+        "200": {$ref: "#/components/responses/DeadLetter"}
+        default: {$ref: "#/components/responses/Problem"}
+  /dead-letters/{id}/restore:
+    post:
+      operationId: restoreDeadLetter
+      summary: Open a discarded one again
+      parameters:
+        - $ref: "#/components/parameters/id"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/DeadLetter"}
+        default: {$ref: "#/components/responses/Problem"}
+  /systems/{name}/pause:
+    post:
+      operationId: pauseSystem
+      summary: Hold back the deliveries of a system (admin)
+      parameters:
+        - $ref: "#/components/parameters/name"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Pause"}
+        default: {$ref: "#/components/responses/Problem"}
+  /systems/{name}/resume:
+    post:
+      operationId: resumeSystem
+      summary: End the pause of a system (admin)
+      parameters:
+        - $ref: "#/components/parameters/name"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Pause"}
+        default: {$ref: "#/components/responses/Problem"}
+  /sources/{name}/pause:
+    post:
+      operationId: pauseSource
+      summary: Hold back the deliveries of a source (admin)
+      parameters:
+        - $ref: "#/components/parameters/name"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Pause"}
+        default: {$ref: "#/components/responses/Problem"}
+  /sources/{name}/resume:
+    post:
+      operationId: resumeSource
+      summary: End the pause of a source (admin)
+      parameters:
+        - $ref: "#/components/parameters/name"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Pause"}
+        default: {$ref: "#/components/responses/Problem"}
+  /flows/{name}/pause:
+    post:
+      operationId: pauseFlow
+      summary: Hold back the deliveries of a flow (admin)
+      parameters:
+        - $ref: "#/components/parameters/name"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Pause"}
+        default: {$ref: "#/components/responses/Problem"}
+  /flows/{name}/resume:
+    post:
+      operationId: resumeFlow
+      summary: End the pause of a flow (admin)
+      parameters:
+        - $ref: "#/components/parameters/name"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Pause"}
+        default: {$ref: "#/components/responses/Problem"}
 
 components:
   securitySchemes:
     token: {type: http, scheme: bearer}
 
   parameters:
+    name: {name: name, in: path, required: true, schema: {type: string}}
     id: {name: id, in: path, required: true, schema: {type: string}}
     from: {name: from, in: query, schema: {type: string, format: date-time}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 50}}
     cursor: {name: cursor, in: query, description: The `next` of the page before, schema: {type: string}}
 
   responses:
+    Pause:
+      description: Whether it is now paused
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            required: [kind, name, paused]
+            properties:
+              kind: {enum: [system, source, flow]}
+              name: {type: string}
+              paused: {type: boolean}
     DeadLetter:
       description: The dead letter
       content: {application/json: {schema: {$ref: "#/components/schemas/DeadLetter"}}}
@@ -285,4 +471,4 @@ components:
         actor: {type: string}
         action: {type: string}
         waiting_for:
-          enum: [sending, queue, earlier, lane, retry, settle, after, once, node, breaker, hold, rate, budget]
+          enum: [sending, queue, earlier, lane, pause, retry, settle, after, once, node, breaker, hold, rate, budget]

@@ -30,7 +30,8 @@ CREATE TABLE event_bodies (
     content_type text NOT NULL,
     headers      jsonb,
     query        jsonb,
-    body         bytea NOT NULL
+    body         bytea NOT NULL,
+    notice       bytea
 );
 
 -- Apart from events, so that a change of state does not rewrite the search index.
@@ -54,5 +55,25 @@ CREATE TABLE idempotency_records (
     PRIMARY KEY (source, key_hash)
 ) WITH (fillfactor = 90);
 
+-- One row for each source and reason, however many requests are turned away.
+CREATE TABLE rejections (
+    source         text NOT NULL,
+    code           text NOT NULL,
+    reason         jsonb NOT NULL,
+    status         integer NOT NULL,
+    address        text NOT NULL,
+    correlation_id text NOT NULL,
+    count          bigint NOT NULL,
+    last_at        timestamptz NOT NULL,
+    PRIMARY KEY (source, code)
+);
+
+CREATE TABLE secret_uses (
+    source  text NOT NULL,
+    digest  bytea NOT NULL,
+    used_at timestamptz NOT NULL,
+    PRIMARY KEY (source, digest)
+);
+
 -- +goose Down
-DROP TABLE idempotency_records, event_terms, event_bodies, events;
+DROP TABLE secret_uses, rejections, idempotency_records, event_terms, event_bodies, events;

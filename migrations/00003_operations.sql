@@ -15,6 +15,15 @@ CREATE TABLE nodes (
     seen_at    timestamptz NOT NULL
 );
 
+CREATE TABLE pauses (
+    kind       text NOT NULL CHECK (kind IN ('system', 'source', 'flow', 'receiver')),
+    name       text NOT NULL,
+    actor      text NOT NULL,
+    reason     text NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (kind, name)
+);
+
 -- Counts by the minute, kept in the transaction of what they count. Each
 -- connection has its own rows, so no transaction waits for another's.
 CREATE TABLE tallies (
@@ -51,4 +60,4 @@ CREATE TABLE audit_records (
 CREATE INDEX audit_records_by_entity ON audit_records (entity_key) WHERE entity_key IS NOT NULL;
 
 -- +goose Down
-DROP TABLE audit_records, alerts, tallies, nodes, settings;
+DROP TABLE audit_records, alerts, tallies, pauses, nodes, settings;

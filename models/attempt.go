@@ -9,7 +9,6 @@ type Purpose string
 const (
 	Send   Purpose = "send"
 	Lookup Purpose = "lookup"
-	Login  Purpose = "login" // recorded only when it fails
 )
 
 // Meaning is what an answer says about a request.

@@ -16,14 +16,10 @@ const (
 	WaitTurn   Wait = ""       // its turn in the lane
 	WaitRetry  Wait = "retry"  // the pause before the next attempt
 	WaitSettle Wait = "settle" // the system's time to show a write that is in doubt
-	WaitLogin  Wait = "login"  // a token or session that another worker is renewing
 	WaitAfter  Wait = "after"  // another flow, for the same entity
 	WaitOnce   Wait = "once"   // another delivery that is making or undoing the same write
 	WaitNode   Wait = "node"   // a node whose config has its flow and step
 )
-
-// Retrying reports whether the next request is paid from the retry budget.
-func (w Wait) Retrying() bool { return w == WaitRetry || w == WaitSettle }
 
 // Delivery is one event going through one flow.
 type Delivery struct {

@@ -80,6 +80,7 @@ type EventBody struct {
 	Headers     map[string]string `gorm:"serializer:json"` // by lower-case name
 	Query       map[string]string `gorm:"serializer:json"`
 	Body        []byte
+	Notice      []byte // JSON of the notice that this record was fetched for, if it was
 }
 
 // EntityKey is the fixed-size stand-in for an entity's name in indexes and locks.

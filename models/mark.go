@@ -19,9 +19,16 @@ type Mark struct {
 	WrittenAt *time.Time
 }
 
-// BelowMark is the SQL condition under which the row of deliveries is late for
-// the row of marks. Arrival decides unless both have a sequence, because a
-// revision number and a time of arrival cannot be compared.
+// Above reports whether a delivery is late. Arrival decides unless both have a
+// sequence, because a revision number and a time of arrival cannot be compared.
+func (m *Mark) Above(d *Delivery) bool {
+	if d.Sequenced && m.Sequence.Valid {
+		return d.Sequence.LessThan(m.Sequence.Decimal)
+	}
+	return d.EventID < m.Arrival
+}
+
+// BelowMark is Above as an SQL condition on rows of deliveries and marks.
 const BelowMark = `CASE WHEN deliveries.sequenced AND marks.sequence IS NOT NULL
 	THEN deliveries.sequence < marks.sequence ELSE deliveries.event_id < marks.arrival END`
 

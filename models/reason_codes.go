@@ -22,6 +22,8 @@ const (
 	LiveEvent        Code = "live_event"        // a live event came to a test source
 	VersionRefused   Code = "version_refused"   // type, version, accepted
 	BatchTooLong     Code = "batch_too_long"    // limit
+	MethodRefused    Code = "method_refused"    // it was not a POST
+	AlreadyReceived  Code = "already_received"  // first: the event that its sender's retry became
 	RecordFetched    Code = "record_fetched"    // event: the notice's record was read, and became that event
 	RecordUnchanged  Code = "record_unchanged"  // event: the notice's record was read, and is as it was in that event
 	RecordUnknown    Code = "record_unknown"    // an unsigned notice named a record that does not exist
@@ -71,6 +73,7 @@ const (
 	OnceReused      Code = "once_reused"       // first: the event that made the write
 	OnceDiffers     Code = "once_differs"      // first: as OnceReused, but this event's data differs and was not sent
 	OnceBeingUndone Code = "once_being_undone" // first: the event whose undo of the same write is unsettled
+	OnceShared      Code = "once_shared"       // not undone, since another event relies on the same write
 	DoubtShared     Code = "doubt_shared"      // first: the event whose same write may have happened
 	Resolved        Code = "resolved"          // actor: said that it did happen
 	Late            Code = "late"              // newer data has already gone to the system
@@ -91,5 +94,6 @@ const (
 	LetterConflicts  Code = "letter_conflicts"   // a manager must force it to be taken as a new event
 	NothingToResolve Code = "nothing_to_resolve" // no request was made, or it was undone, so it cannot have happened
 	ResultNeeded     Code = "result_needed"      // expression: later steps need a result that fits it
+	BodyPurged       Code = "body_purged"        // retention has removed the event's data
 	SourceGone       Code = "source_gone"        // source: no longer in the config
 )

@@ -26,6 +26,7 @@ type Step struct {
 	DeliveryID int64
 	Name       string
 	Item       int
+	ItemValue  []byte // JSON; kept so that no later read can change which items there are
 	Undo       bool
 	Replaced   bool // a replay started afresh; the row is history
 	System     string
@@ -41,10 +42,11 @@ type Step struct {
 	Body     []byte
 	OnceHash []byte
 
-	Tries   int  // attempts used
-	Looks   int  // lookups that failed in a row
-	Looked  bool // `lookup.first` has found nothing since the last refusal
-	Renewed bool // the last answer was a 401, and the token has been renewed for it
+	Tries  int  // attempts used
+	Looks  int  // lookups that failed in a row
+	Looked bool // `lookup.first` has found nothing since the last refusal
+	// StaleToken is the version of the credential that got the last answer, if that was a 401.
+	StaleToken int
 
 	KeyedUntil   *time.Time // the system recognises Key until then
 	DoubtFrom    *time.Time // deadline of the last attempt that may have been applied

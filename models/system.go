@@ -26,6 +26,7 @@ type Credential struct {
 	Digest        []byte `gorm:"primaryKey"` // of the settings that it was obtained with
 	Sealed        []byte
 	Version       int
+	Failure       *Reason `gorm:"serializer:json"` // of the last login, which stands until ExpiresAt
 	ExpiresAt     *time.Time
 	RenewingUntil *time.Time
 }

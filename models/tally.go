@@ -1,6 +1,7 @@
 package models
 
 import (
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -15,6 +16,7 @@ const (
 	TallyDuplicate TallyKind = "duplicate"
 	TallyConflict  TallyKind = "conflict"
 	TallyInvalid   TallyKind = "invalid"
+	TallyRejected  TallyKind = "rejected" // requests, which left no event
 )
 
 // These count by system.
@@ -35,11 +37,30 @@ type Tally struct {
 	Millis  int64
 }
 
-// Add counts t in the present minute.
-func (t Tally) Add(tx *gorm.DB) error {
+// Tallies gathers the counts of one transaction.
+type Tallies []Tally
+
+// Count adds one, which took so long.
+func (ts *Tallies) Count(kind TallyKind, subject string, took time.Duration) {
+	at := slices.IndexFunc(*ts, func(t Tally) bool { return t.Kind == kind && t.Subject == subject })
+	if at < 0 {
+		at, *ts = len(*ts), append(*ts, Tally{Kind: kind, Subject: subject})
+	}
+	(*ts)[at].Count++
+	(*ts)[at].Millis += took.Milliseconds()
+}
+
+// Save adds the counts to the present minute.
+func (ts Tallies) Save(tx *gorm.DB) error {
+	if len(ts) == 0 {
+		return nil
+	}
 	return tx.Exec(`
-		INSERT INTO tallies VALUES (date_trunc('minute', now()), ?, ?, pg_backend_pid(), ?, ?)
+		INSERT INTO tallies
+		SELECT date_trunc('minute', now()), kind, subject, pg_backend_pid(), count, millis
+		FROM unnest(?::text[], ?::text[], ?::bigint[], ?::bigint[]) AS part(kind, subject, count, millis)
 		ON CONFLICT (minute, kind, subject, backend) DO UPDATE
 		SET count = tallies.count + excluded.count, millis = tallies.millis + excluded.millis`,
-		t.Kind, t.Subject, t.Count, t.Millis).Error
+		Column(ts, func(t Tally) string { return string(t.Kind) }), Column(ts, func(t Tally) string { return t.Subject }),
+		Column(ts, func(t Tally) int64 { return t.Count }), Column(ts, func(t Tally) int64 { return t.Millis })).Error
 }

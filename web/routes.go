@@ -4,13 +4,13 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/handlers"
+	"relevo/models"
 )
 
 // route lists every route. Order matters: middleware applies to all that comes
 // after it, so a route added at the end of its group is closed to strangers.
 func route(app *fiber.App, h *handlers.Handlers) {
-	app.Get("/healthz", h.Healthy)
-	app.Get("/readyz", h.Ready)
+	routeReceiver(app, h)
 
 	app.Use(protectBrowser, limitTime)
 	app.Get("/static/:name", h.Static)
@@ -26,6 +26,14 @@ func route(app *fiber.App, h *handlers.Handlers) {
 
 	routePages(app.Use(h.NeedSession), h)
 	app.Use(h.NotFound)
+}
+
+// routeReceiver is all that --hooks-listen serves.
+func routeReceiver(app *fiber.App, h *handlers.Handlers) {
+	app.Get("/healthz", h.Healthy)
+	app.Get("/readyz", h.Ready)
+	app.Post("/hooks/:source", h.Hook)
+	app.Options("/hooks/:source", h.Hook) // the CloudEvents handshake
 }
 
 func routePages(pages fiber.Router, h *handlers.Handlers) {
@@ -49,4 +57,12 @@ func routeAPI(api fiber.Router, h *handlers.Handlers) {
 	api.Get("/trace", h.APITrace)
 	api.Get("/dead-letters", h.APIDeadLetters)
 	api.Get("/dead-letters/:id", h.APIDeadLetter)
+	api.Post("/dead-letters/:id/replay", h.APIReplay)
+	api.Post("/dead-letters/:id/resolve", h.APIResolve)
+	api.Post("/dead-letters/:id/discard", h.APIDiscard)
+	api.Post("/dead-letters/:id/restore", h.APIRestore)
+	for _, kind := range []models.PauseKind{models.PauseSystem, models.PauseSource, models.PauseFlow} {
+		api.Post("/"+string(kind)+"s/:name/pause", h.APIPause(kind, true))
+		api.Post("/"+string(kind)+"s/:name/resume", h.APIPause(kind, false))
+	}
 }

@@ -5,12 +5,28 @@ import (
 	"time"
 
 	"github.com/gofiber/fiber/v2"
+	"github.com/valyala/fasthttp"
 
 	"relevo/handlers"
+	"relevo/internal/config"
 )
 
 // New makes the app that serves the receiver, the dashboard and the API.
 func New(h *handlers.Handlers) *fiber.App {
+	app := newApp(h)
+	route(app, h)
+	return app
+}
+
+// NewReceiver makes an app that serves only the receiver, and so may face the internet.
+func NewReceiver(h *handlers.Handlers) *fiber.App {
+	app := newApp(h)
+	routeReceiver(app, h)
+	app.Use(func(c *fiber.Ctx) error { return c.SendStatus(fiber.StatusNotFound) })
+	return app
+}
+
+func newApp(h *handlers.Handlers) *fiber.App {
 	app := fiber.New(fiber.Config{
 		ErrorHandler:          h.Fail,
 		DisableStartupMessage: true,
@@ -22,13 +38,24 @@ func New(h *handlers.Handlers) *fiber.App {
 		// Signatures cover the bytes as they came, not a form put together again.
 		DisablePreParseMultipartForm: true,
 
-		BodyLimit:      h.Config().MaxBody(),
 		ReadBufferSize: 16 << 10, // caps all the headers together
 		ReadTimeout:    30 * time.Second,
 		WriteTimeout:   30 * time.Second,
 		IdleTimeout:    2 * time.Minute,
 	})
+	app.Server().HeaderReceived = func(header *fasthttp.RequestHeader) fasthttp.RequestConfig {
+		return fasthttp.RequestConfig{MaxRequestBodySize: bodyLimit(h.Config(), string(header.RequestURI()))}
+	}
 	app.Use(correlate, recoverPanic)
-	route(app, h)
 	return app
+}
+
+// bodyLimit is how much of a body is read at all. One a little over its source's
+// limit is read to the end, since a sender that is cut off may never see the 413.
+func bodyLimit(cfg *config.Config, uri string) int {
+	const slack = 2 << 20
+	if name, isHook := handlers.HookSource(uri); isHook && cfg.Sources[name] != nil {
+		return cfg.Sources[name].MaxBody + slack
+	}
+	return slack
 }

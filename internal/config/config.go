@@ -81,15 +81,6 @@ func (c *Config) read(o *object) {
 	c.checkAfters(o.get("flows"))
 }
 
-// MaxBody is the largest body that any source takes.
-func (c *Config) MaxBody() int {
-	largest := defaultMaxBody
-	for _, source := range c.Sources {
-		largest = max(largest, source.MaxBody)
-	}
-	return largest
-}
-
 // Flow finds the flow of a delivery, which may be a source's fetch. It is nil
 // if this config has none of that name.
 func (c *Config) Flow(name string) *Flow {

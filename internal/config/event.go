@@ -1,6 +1,9 @@
 package config
 
 import (
+	"cmp"
+	"strings"
+
 	"relevo/internal/mapping"
 )
 
@@ -15,8 +18,9 @@ type Envelope struct {
 
 // EventRules read an event's identity and labels from its body.
 type EventRules struct {
-	Each *mapping.Expr // splits a fetched answer
-	ID   *mapping.Expr
+	Each    *mapping.Expr // splits a fetched answer
+	ID      *mapping.Expr
+	IDShown string // where ID looks, for a message
 	// ByState is set where ID names a fetched record and not an event, so that
 	// each state of that record needs a key of its own.
 	ByState    bool
@@ -57,6 +61,9 @@ func (s *Source) readEvent(o *object) {
 	}
 
 	e.ID = o.get("id").or(preset.ID, ".id").expr(eventScope)
+	if e.IDShown = o.get("id").or(preset.ID, ".id").spelling; !o.get("id").set() && strings.Contains(e.IDShown, " ") {
+		e.IDShown = cmp.Or(s.Provider.IDShown, ".id") // a preset's own jq would explain nothing
+	}
 	e.Type = o.get("type").or(preset.Type, noticeType, ".type?").expr(eventScope)
 	e.Version = o.get("version").or(preset.Version, ".version?").expr(eventScope)
 	e.OccurredAt = o.get("occurred_at").or(preset.OccurredAt, ".occurred_at?").expr(eventScope)

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"time"
 
@@ -63,7 +64,39 @@ func (c *Config) readFlow(o *object) *Flow {
 	for _, item := range steps.items() {
 		item.object(func(o *object) { f.Steps = append(f.Steps, c.readStep(o, f)) })
 	}
+	f.noteUsedResults(steps.items())
 	return f
+}
+
+// noteUsedResults finds the steps whose answers must be readable, and that a
+// person who resolves them must give a result for.
+func (f *Flow) noteUsedResults(written []value) {
+	later, compensates := "", false
+	for i, step := range slices.Backward(f.Steps) {
+		if compensates {
+			later += written[i].member("undo").allText()
+		}
+		step.ResultUsed = mentions(later, "$steps", step.Name) ||
+			step.Reference != nil && step.System != nil && mentions(later, "$refs", step.System.Name)
+		for _, member := range written[i].children {
+			if member.key != "undo" {
+				later += member.allText()
+			}
+		}
+		compensates = compensates || step.OnFailure == Compensate
+	}
+}
+
+func mentions(jq, variable, key string) bool {
+	return regexp.MustCompile(regexp.QuoteMeta(variable) + `[.\["]+` + regexp.QuoteMeta(key) + `\b`).MatchString(jq)
+}
+
+func (n node) allText() string {
+	text := n.spelling + "\n"
+	for _, child := range n.children {
+		text += child.allText()
+	}
+	return text
 }
 
 // checkAfters runs once all flows are known.

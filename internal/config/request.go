@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,6 +59,9 @@ func readRequest(o *object, system *System, scope mapping.Scope, method string) 
 	r.Secrets = o.collect(func() {
 		r.readTarget(o, scope)
 		r.Headers = o.get("headers").headers(scope)
+		for _, header := range o.get("headers").members() {
+			header.noteTypedSecret(credentialHeader.MatchString(header.key))
+		}
 		r.readBody(o.oneOf("json", "form", "xml", "soap"), scope)
 	})
 	maps.Copy(system.Secrets, r.Secrets)
@@ -110,12 +114,20 @@ func readSOAP(o *object, scope mapping.Scope) *SOAP {
 		security.object(func(o *object) {
 			soap.User = o.need("user", "the name in the WS-Security user token").text("")
 			password := o.need("password", "its password, as ${NAME}")
-			if soap.Password = password.template(scope); password.set() && !strings.Contains(password.spelling, "$") {
-				o.filled["soap.security.password of "+soap.User] = password.spelling
-			}
+			soap.Password = password.template(scope)
+			password.noteTypedSecret(true)
 		})
 	}
 	return soap
+}
+
+var credentialHeader = regexp.MustCompile(`(?i)auth|token|api-?key|secret|password`)
+
+// noteTypedSecret treats a credential that is typed into the file as if it came from ${…}.
+func (v value) noteTypedSecret(isCredential bool) {
+	if isCredential && v.set() && !strings.Contains(v.spelling, "${") && !strings.Contains(v.spelling, `\(`) {
+		v.filled["${"+v.path+"}"] = v.spelling
+	}
 }
 
 // readExpect lays v's keys over those of base.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/netip"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -157,6 +158,13 @@ func (s *Source) readContracts(contracts value) {
 	}
 }
 
+// Refers reports whether the source's own flows learn an entity's id in a system.
+func (s *Source) Refers(system string) bool {
+	return slices.ContainsFunc(s.Flows, func(f *Flow) bool {
+		return slices.ContainsFunc(f.Steps, func(step *Step) bool { return step.Reference != nil && step.System.Name == system })
+	})
+}
+
 // Contract finds the contract of a type: its own, or that of the longest pattern that fits.
 func (s *Source) Contract(eventType string) Contract {
 	if contract, own := s.Contracts[eventType]; own {
@@ -185,7 +193,7 @@ func fits(pattern, eventType string) bool {
 
 func (c *Config) readFetch(o *object, s *Source) *Flow {
 	flow := &Flow{Name: fetchPrefix + s.Name, Source: s, Late: LateDeliver, Fetches: true, defaultOwner: s.Owner}
-	step := &Step{Name: "fetch", Read: true, Repeatable: true, OnFailure: Park}
+	step := &Step{Name: "fetch", Read: true, Repeatable: true, OnFailure: Park, ResultUsed: true}
 	step.System = pick(o.need("system", "the system to read the record from"), "system", c.Systems)
 	step.Request = readRequest(o, step.System, flowScope, "")
 	step.Result = o.get("result").expr(answerScope)

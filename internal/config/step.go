@@ -32,6 +32,7 @@ type Step struct {
 	OnFailure     OnFailure
 	Result        *mapping.Expr
 	Reference     *mapping.Expr
+	ResultUsed    bool // by a later step, or by an undo that may run
 	Undo          *Step
 }
 

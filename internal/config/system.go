@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"strings"
@@ -139,3 +140,6 @@ func (v value) pem() []byte {
 	}
 	return []byte(text)
 }
+
+// OwnerOf is who answers for a system's health.
+func (c *Config) OwnerOf(system *System) string { return cmp.Or(system.Owner, c.Owner) }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/itchyny/gojq"
@@ -47,6 +48,7 @@ type Expr struct {
 	Source string // as written, so with no secret filled in
 	code   *gojq.Code
 	scope  Scope
+	defs   string
 }
 
 // Expr compiles a jq expression.
@@ -66,7 +68,12 @@ func (c Compiler) Expr(source string, scope Scope) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Expr{Source: source, code: code, scope: scope}, nil
+	return &Expr{Source: source, code: code, scope: scope, defs: c.Defs}, nil
+}
+
+// Uses reports whether the expression may read a variable.
+func (e *Expr) Uses(name string) bool {
+	return e != nil && (strings.Contains(e.Source, name) || strings.Contains(e.defs, name))
 }
 
 func (c Compiler) parse(source string) (*gojq.Query, error) {

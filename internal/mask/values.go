@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"relevo/models"
 )
 
 const shortestKnown = 3
@@ -99,4 +101,13 @@ func passesLuhn(number string) bool {
 		sum, double = sum+digit, !double
 	}
 	return sum%10 == 0
+}
+
+// Name masks an entity's name or an event's key for a log, since a config may
+// build them from an e-mail address.
+func Name(text string) string {
+	if text = models.Clip(text, 200); strings.Contains(text, "@") {
+		return hidePatterns(text)
+	}
+	return text
 }

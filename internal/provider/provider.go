@@ -50,7 +50,8 @@ type Provider struct {
 	// a form, or the body less a credential. Nil keeps the body as it came.
 	Unwrap func(r *Request, data any) (any, error)
 
-	Preset Preset
+	Preset  Preset
+	IDShown string // what a message calls Preset.ID, if that is neither plain nor .id
 	// Fetched is the preset for the record that a source's `fetch` reads. Each,
 	// Type, Account and Live of Preset still apply to the notice.
 	Fetched Preset

@@ -1,0 +1,83 @@
+package handlers
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"github.com/gofiber/fiber/v2"
+
+	"relevo/internal/deadletter"
+	"relevo/internal/deliver"
+	"relevo/models"
+)
+
+type reasonBody struct {
+	Reason string `json:"reason"`
+}
+
+func (h *Handlers) desk(c *fiber.Ctx) deadletter.Desk {
+	return deadletter.Desk{DB: h.DB, Key: h.Key, Config: h.Config(), By: actor(c)}
+}
+
+// APIReplay replays a dead letter.
+func (h *Handlers) APIReplay(c *fiber.Ctx) error {
+	var body struct {
+		reasonBody
+		Force      bool `json:"force"`
+		NotApplied bool `json:"not_applied"`
+	}
+	return h.actOnLetter(c, &body, func(id int64) error {
+		return h.desk(c).Replay(c.UserContext(), id, body.Reason, deliver.Waivers{Order: body.Force, Doubt: body.NotApplied})
+	})
+}
+
+// APIResolve says that a dead letter's step did happen.
+func (h *Handlers) APIResolve(c *fiber.Ctx) error {
+	var body struct {
+		reasonBody
+		Result any `json:"result"`
+	}
+	return h.actOnLetter(c, &body, func(id int64) error { return h.desk(c).Resolve(c.UserContext(), id, body.Reason, body.Result) })
+}
+
+// APIDiscard gives a dead letter up.
+func (h *Handlers) APIDiscard(c *fiber.Ctx) error {
+	var body reasonBody
+	return h.actOnLetter(c, &body, func(id int64) error { return h.desk(c).Discard(c.UserContext(), id, body.Reason) })
+}
+
+// APIRestore opens a discarded dead letter again.
+func (h *Handlers) APIRestore(c *fiber.Ctx) error {
+	var body reasonBody
+	return h.actOnLetter(c, &body, func(id int64) error { return h.desk(c).Restore(c.UserContext(), id, body.Reason) })
+}
+
+// actOnLetter reads the request into body, acts, and answers with the letter as it then is.
+func (h *Handlers) actOnLetter(c *fiber.Ctx, body any, act func(id int64) error) error {
+	id, err := pathID(c)
+	if err != nil {
+		return err
+	}
+	if err := readJSON(c, body); err != nil {
+		return err
+	}
+	if err := act(id); err != nil {
+		return err
+	}
+	return h.APIDeadLetter(c)
+}
+
+// readJSON takes no body as {}. A misspelt field is refused, since it may be a guard's.
+func readJSON(c *fiber.Ctx, into any) error {
+	text := bytes.TrimSpace(c.BodyRaw())
+	if len(text) == 0 {
+		return nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(into); err != nil {
+		return models.Invalid(models.Because(models.BodyUnreadable, "detail", err.Error()))
+	}
+	return nil
+}

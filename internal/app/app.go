@@ -1,0 +1,188 @@
+// Package app wires one node together. serve, the demo and the tests all start it here.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"relevo/handlers"
+	"relevo/internal/config"
+	"relevo/internal/deliver"
+	"relevo/internal/receive"
+	"relevo/internal/remote"
+	"relevo/internal/secret"
+	"relevo/web"
+)
+
+const (
+	workerConns     = 12
+	shutdownTimeout = 10 * time.Second
+)
+
+// Options are what a node is started with.
+type Options struct {
+	Storage
+	Config      *config.Config
+	SecretKey   string // if empty, the one in DataDir
+	Listen      string
+	HooksListen string // optional
+	Log         *slog.Logger
+	Version     string
+	Lease       time.Duration // see deliver.Workers
+}
+
+// App is a running node.
+type App struct {
+	*Database
+	Key      *secret.Key
+	Address  string // of the dashboard, the API and the receiver, with its scheme
+	Hooks    string // of the receiver alone; Address if it has none of its own
+	Receiver *receive.Receiver
+
+	config  atomic.Pointer[config.Config]
+	servers []*fiber.App
+	cancel  context.CancelFunc
+	running sync.WaitGroup
+	stop    func() error
+}
+
+// Start returns once the node is serving. ctx bounds only the start.
+func Start(ctx context.Context, o Options) (a *App, err error) {
+	a = &App{}
+	a.config.Store(o.Config)
+	// Listening comes first, so that a port in use is reported before anything else has started.
+	listeners, err := listen(ctx, o.Listen, o.HooksListen)
+	defer func() {
+		for _, listener := range listeners {
+			if err != nil {
+				_ = listener.Close()
+			}
+		}
+	}()
+	if err != nil {
+		return nil, err
+	}
+	if a.Database, err = OpenDatabase(ctx, o.Storage, o.Log); err != nil {
+		return nil, err
+	}
+	workers, err := a.wire(ctx, o)
+	if err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+
+	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	a.cancel, a.stop = cancel, sync.OnceValue(a.shutDown)
+	a.running.Go(func() { workers.Run(life) })
+	a.serve(listeners, o)
+	return a, nil
+}
+
+func (a *App) wire(ctx context.Context, o Options) (workers *deliver.Workers, err error) {
+	if o.SecretKey != "" {
+		a.Key, err = secret.NewKey(o.SecretKey)
+	} else {
+		a.Key, err = secret.FromDir(o.DataDir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := a.Key.Claim(a.DB.WithContext(ctx)); err != nil {
+		return nil, err
+	}
+	workerDB, err := a.pool(ctx, workerConns)
+	if err != nil {
+		return nil, err
+	}
+	receiverDB, err := a.pool(ctx, receive.Flights+1)
+	if err != nil {
+		return nil, err
+	}
+
+	workers = &deliver.Workers{
+		DB: workerDB, Key: a.Key, Config: a.Config, Client: remote.NewClient(workerDB, a.Key),
+		Log: o.Log, Version: o.Version, Lease: o.Lease,
+	}
+	a.Receiver = receive.New(receiverDB, a.Key, a.Config, o.Log, workers.Wake)
+	workers.Fetched = a.Receiver.Fetched
+	return workers, nil
+}
+
+func listen(ctx context.Context, addresses ...string) (listeners []net.Listener, err error) {
+	for _, address := range addresses {
+		if address == "" {
+			continue
+		}
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+		if err != nil {
+			return listeners, fmt.Errorf("%w; choose another address with --listen", err)
+		}
+		listeners = append(listeners, listener)
+	}
+	return listeners, nil
+}
+
+func (a *App) serve(listeners []net.Listener, o Options) {
+	h := &handlers.Handlers{DB: a.DB, Key: a.Key, Config: a.Config, Log: o.Log, Version: o.Version, Receiver: a.Receiver}
+	a.Address, a.Hooks = addressOf(listeners[0]), addressOf(listeners[len(listeners)-1])
+	h.HooksAddress = a.Hooks
+	a.servers = []*fiber.App{web.New(h)}
+	if len(listeners) > 1 {
+		a.servers = append(a.servers, web.NewReceiver(h))
+	}
+	for i, server := range a.servers {
+		serving := make(chan struct{})
+		a.running.Go(func() {
+			if err := server.Listener(&announcing{Listener: listeners[i], serving: serving}); err != nil {
+				o.Log.Error("the server stopped", "error", err)
+			}
+		})
+		<-serving // before that, a shutdown would not find the listener
+	}
+}
+
+// announcing closes serving when the server first asks for a connection.
+type announcing struct {
+	net.Listener
+	serving chan struct{}
+	once    sync.Once
+}
+
+func (l *announcing) Accept() (net.Conn, error) {
+	l.once.Do(func() { close(l.serving) })
+	return l.Listener.Accept()
+}
+
+func addressOf(listener net.Listener) string {
+	host, port, _ := net.SplitHostPort(listener.Addr().String())
+	if net.ParseIP(host).IsUnspecified() {
+		host = "localhost"
+	}
+	return "http://" + net.JoinHostPort(host, port)
+}
+
+// Config is the running config.
+func (a *App) Config() *config.Config { return a.config.Load() }
+
+// Reload puts another config in force. Work in flight ends under the one that it began with.
+func (a *App) Reload(cfg *config.Config) { a.config.Store(cfg) }
+
+// Stop answers the requests and finishes the calls that are in flight, and then stops.
+func (a *App) Stop() error { return a.stop() }
+
+func (a *App) shutDown() error {
+	a.cancel()
+	for _, server := range a.servers {
+		_ = server.ShutdownWithTimeout(shutdownTimeout) // a sender that is cut off tries again
+	}
+	a.running.Wait()
+	a.Receiver.Close()
+	return a.Close()
+}

@@ -1,0 +1,64 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+
+	"gorm.io/gorm"
+
+	"relevo/internal/postgres"
+)
+
+// Storage says where Relevo's data is.
+type Storage struct {
+	DatabaseURL string // if empty, a private PostgreSQL runs in DataDir
+	DataDir     string
+}
+
+// Database is a migrated database, and the pools that have been opened on it.
+type Database struct {
+	URL     string
+	DB      *gorm.DB
+	private *postgres.Server
+	pools   []*gorm.DB
+}
+
+const generalConns = 8
+
+// OpenDatabase starts or joins the private server if there is to be one, connects and migrates.
+func OpenDatabase(ctx context.Context, storage Storage, log *slog.Logger) (d *Database, err error) {
+	d = &Database{URL: storage.DatabaseURL}
+	if d.URL == "" {
+		if d.private, err = postgres.Start(ctx, storage.DataDir, log); err != nil {
+			return nil, err
+		}
+		d.URL = d.private.URL()
+	}
+	if d.DB, err = d.pool(ctx, generalConns); err == nil {
+		err = postgres.Migrate(ctx, d.DB)
+	}
+	if err != nil {
+		return nil, errors.Join(err, d.Close())
+	}
+	return d, nil
+}
+
+func (d *Database) pool(ctx context.Context, conns int) (*gorm.DB, error) {
+	pool, err := postgres.Open(ctx, d.URL, conns)
+	if err == nil {
+		d.pools = append(d.pools, pool)
+	}
+	return pool, err
+}
+
+// Close closes the pools, and lets go of the private server.
+func (d *Database) Close() error {
+	for _, pool := range d.pools {
+		postgres.Close(pool)
+	}
+	if d.private != nil {
+		return d.private.Stop()
+	}
+	return nil
+}

@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"relevo/internal/config"
+)
+
+type checkCommand struct{}
+
+func (checkCommand) Run(r *run) error {
+	cfg, err := config.Load(r.Config)
+	if err != nil {
+		return err
+	}
+	r.printf("%s is valid: %s, %s, %s.\n", r.Config,
+		counted(len(cfg.Sources), "source"), counted(len(cfg.Systems), "system"), counted(len(cfg.Flows), "flow"))
+	for _, name := range slices.Sorted(maps.Keys(cfg.Sources)) {
+		if len(cfg.Sources[name].Flows) == 0 {
+			r.printf("No flow takes the events of %s, so they will only be stored.\n", name)
+		}
+	}
+	return nil
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

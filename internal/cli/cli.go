@@ -1,0 +1,167 @@
+// Package cli is the command line: one file for each command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+	"golang.org/x/term"
+
+	"relevo/internal/app"
+	"relevo/internal/config"
+	"relevo/internal/postgres"
+	"relevo/models"
+	"relevo/views/i18n"
+)
+
+// version is set by the linker in a release build.
+var version string
+
+// The exit codes.
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+const description = `Relevo stores every webhook before answering, makes each business fact happen once in your other systems, and shows support staff where any order is.
+
+To look around, run "relevo demo". To start your own, run "relevo init" and then "relevo serve".
+
+Exit codes: 0 done, 1 failed, 2 the command line was wrong.`
+
+type commands struct {
+	flags
+
+	Demo  demoCommand  `cmd:"" help:"Run Relevo with a pretend shop, ERP and CRM, live orders and faults."`
+	Init  initCommand  `cmd:"" help:"Write a short config and a sample event. Never overwrites."`
+	Check checkCommand `cmd:"" help:"Check the config. Needs no database."`
+	Try   tryCommand   `cmd:"" help:"Show an event's identity and the requests that it would cause. Sends nothing."`
+	Send  sendCommand  `cmd:"" help:"Sign an event as its source would, and post it to the receiver."`
+	Serve serveCommand `cmd:"" help:"Run the receiver, the workers, the dashboard and the API."`
+	User  struct {
+		Add userAddCommand `cmd:"" help:"Add a user. The password comes from a prompt or from standard input."`
+	} `cmd:"" help:"Manage users."`
+	Token struct {
+		Create tokenCreateCommand `cmd:"" help:"Print a new API token, with that user's role."`
+	} `cmd:"" help:"Manage API tokens."`
+}
+
+// flags are taken by every command, so that one environment serves them all.
+type flags struct {
+	Config      string `env:"RELEVO_CONFIG" default:"relevo.yaml" placeholder:"FILE" help:"The config (default ${default})."`
+	Listen      string `env:"RELEVO_LISTEN" default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Address of the dashboard, the API and the receiver (default ${default})."`
+	HooksListen string `env:"RELEVO_HOOKS_LISTEN" placeholder:"HOST:PORT" help:"A second address, which serves only the receiver."`
+	DatabaseURL string `env:"RELEVO_DATABASE_URL" placeholder:"URL" help:"Your own PostgreSQL. Without it, a private one runs in the data directory."`
+	DataDir     string `env:"RELEVO_DATA_DIR" placeholder:"DIR" help:"Where the private PostgreSQL and the secret key are kept (default ${data_dir})."`
+	SecretKey   string `env:"RELEVO_SECRET_KEY" placeholder:"KEY" help:"Protects stored tokens and search hashes; all nodes share it. By default it is made once, in the data directory."`
+
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// run is what a command is given.
+type run struct {
+	context.Context
+	flags
+	in       io.Reader
+	out, err io.Writer
+}
+
+type exit int
+
+// Run runs a command line, and gives its exit code.
+func Run(args []string, in io.Reader, out, errOut io.Writer) (code int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			early, isExit := cause.(exit)
+			if code = int(early); !isExit {
+				panic(cause)
+			}
+		}
+	}()
+	var line commands
+	dataDir, _ := postgres.DefaultDataDir() // a command that needs one says so
+	parser := kong.Must(&line, kong.Name("relevo"), kong.Description(description), kong.Writers(out, errOut),
+		kong.Vars{"version": "relevo " + buildVersion(), "data_dir": dataDir},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true}),
+		kong.Exit(func(code int) { panic(exit(code)) })) // --help and --version end the parsing
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintf(errOut, "relevo: %v\nRun \"relevo --help\" for the commands and their flags.\n", err)
+		return exitUsage
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
+	if err := command.Run(&run{ctx, line.flags, in, out, errOut}); err != nil {
+		fmt.Fprintln(errOut, explain(err))
+		return exitFailed
+	}
+	return 0
+}
+
+func explain(err error) string {
+	if mistakes, ok := errors.AsType[config.Mistakes](err); ok {
+		return mistakes.Error()
+	}
+	if refusal, ok := errors.AsType[*models.Refusal](err); ok {
+		return "relevo: " + i18n.English().Reason(refusal.Reason)
+	}
+	return "relevo: " + err.Error()
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	if version == "" {
+		return "dev"
+	}
+	return version
+}
+
+func (r *run) printf(format string, args ...any) { fmt.Fprintf(r.out, format, args...) }
+
+// log writes for a person on a terminal, and JSON for anything else.
+func (r *run) log(level slog.Level) *slog.Logger {
+	options := &slog.HandlerOptions{Level: level}
+	if file, isFile := r.err.(*os.File); isFile && term.IsTerminal(int(file.Fd())) {
+		return slog.New(slog.NewTextHandler(r.err, options))
+	}
+	return slog.New(slog.NewJSONHandler(r.err, options))
+}
+
+func (r *run) storage() (storage app.Storage, err error) {
+	storage = app.Storage{DatabaseURL: r.DatabaseURL, DataDir: r.DataDir}
+	if storage.DataDir == "" && (r.DatabaseURL == "" || r.SecretKey == "") {
+		storage.DataDir, err = postgres.DefaultDataDir()
+	}
+	return storage, err
+}
+
+// withDatabase runs a short command against the database.
+func (r *run) withDatabase(do func(*app.Database) error) error {
+	storage, err := r.storage()
+	if err != nil {
+		return err
+	}
+	database, err := app.OpenDatabase(r, storage, r.log(slog.LevelWarn))
+	if err != nil {
+		return err
+	}
+	return errors.Join(do(database), database.Close())
+}
+
+// operator is whoever can run commands against the database, and so can do anything.
+var operator = models.Actor{Name: "command line", Role: models.Admin}

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"relevo/internal/config"
+	"relevo/internal/receive"
+)
+
+// draft is what try and send both take.
+type draft struct {
+	Source string   `arg:"" help:"A source in the config."`
+	File   string   `arg:"" help:"The event's body, or - for standard input."`
+	Type   string   `placeholder:"TYPE" help:"The event's type, for a sender that puts it in a header, such as orders/updated."`
+	Header []string `short:"H" sep:"none" placeholder:"'NAME: VALUE'" help:"A header to add. May be repeated."`
+}
+
+// sign makes the request that the source's sender would make.
+func (d draft) sign(r *run) (*config.Source, receive.Request, error) {
+	cfg, err := config.Load(r.Config)
+	if err != nil {
+		return nil, receive.Request{}, err
+	}
+	source := cfg.Sources[d.Source]
+	if source == nil {
+		return nil, receive.Request{}, fmt.Errorf("there is no source %q in %s; it has %s",
+			d.Source, r.Config, strings.Join(slices.Sorted(maps.Keys(cfg.Sources)), ", "))
+	}
+	event := receive.Draft{Type: d.Type, Headers: map[string]string{}}
+	if event.Body, err = r.readFile(d.File); err != nil {
+		return nil, receive.Request{}, err
+	}
+	for _, header := range d.Header {
+		name, value, ok := strings.Cut(header, ":")
+		if !ok {
+			return nil, receive.Request{}, fmt.Errorf("write a header as 'NAME: VALUE', not %q", header)
+		}
+		event.Headers[strings.TrimSpace(name)] = strings.TrimSpace(value)
+	}
+	request, err := receive.Sign(source, cmp.Or(cfg.PublicURL, r.receiverAddress()), event, time.Now())
+	return source, request, err
+}
+
+func (r *run) readFile(path string) ([]byte, error) {
+	if path == "-" {
+		return io.ReadAll(r.in)
+	}
+	return os.ReadFile(path)
+}
+
+// receiverAddress is where `serve`, given the same flags, receives.
+func (r *run) receiverAddress() string {
+	address := cmp.Or(r.HooksListen, r.Listen)
+	if host, port, err := net.SplitHostPort(address); err == nil && (host == "" || net.ParseIP(host).IsUnspecified()) {
+		address = net.JoinHostPort("localhost", port)
+	}
+	return "http://" + address
+}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"errors"
+	"log/slog"
+	"maps"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"relevo/internal/app"
+	"relevo/internal/auth"
+	"relevo/internal/config"
+)
+
+type serveCommand struct{}
+
+func (serveCommand) Help() string {
+	return "SIGHUP reads the config again. SIGTERM or Ctrl-C finishes the calls in flight and stops."
+}
+
+func (serveCommand) Run(r *run) error {
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
+
+	cfg, err := config.Load(r.Config)
+	if err != nil {
+		return err
+	}
+	storage, err := r.storage()
+	if err != nil {
+		return err
+	}
+	log := r.log(slog.LevelInfo)
+	node, err := app.Start(r, app.Options{
+		Storage: storage, Config: cfg, SecretKey: r.SecretKey, Listen: r.Listen, HooksListen: r.HooksListen,
+		Log: log, Version: buildVersion(),
+	})
+	if err != nil {
+		return err
+	}
+	if err := r.welcome(node); err != nil {
+		return errors.Join(err, node.Stop())
+	}
+
+	for {
+		select {
+		case <-hangups:
+			if cfg, err := config.Load(r.Config); err != nil {
+				log.Error("the config was refused, and the running one stays", "error", err)
+			} else {
+				node.Reload(cfg)
+				log.Info("the config was read again", "digest", cfg.Digest)
+			}
+		case <-r.Done():
+			log.Info("stopping, once the calls in flight have finished")
+			return node.Stop()
+		}
+	}
+}
+
+func (r *run) welcome(node *app.App) error {
+	token, err := auth.SetupToken(r, node.DB)
+	if err != nil {
+		return err
+	}
+	r.printf("Relevo is running at %s\n", node.Address)
+	for _, source := range slices.Sorted(maps.Keys(node.Config().Sources)) {
+		r.printf("  %s receives at %s/hooks/%s\n", source, node.Hooks, source)
+	}
+	if token != "" {
+		r.printf("There are no users yet. Create the admin with this link, which works once:\n  %s/setup/%s\n", node.Address, token)
+	}
+	return nil
+}

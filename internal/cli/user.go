@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"relevo/internal/app"
+	"relevo/internal/auth"
+	"relevo/models"
+)
+
+type userAddCommand struct {
+	Email string      `arg:"" help:"The address to sign in with."`
+	Role  models.Role `required:"" enum:"support,manager,admin" placeholder:"ROLE" help:"support, manager or admin."`
+}
+
+func (c userAddCommand) Run(r *run) error {
+	password, err := r.readPassword()
+	if err != nil {
+		return err
+	}
+	return r.withDatabase(func(d *app.Database) error {
+		if err := auth.AddUser(r, d.DB, operator, c.Email, password, c.Role); err != nil {
+			return err
+		}
+		r.printf("Added %s, with the role %s.\n", c.Email, c.Role)
+		return nil
+	})
+}
+
+func (r *run) readPassword() (string, error) {
+	file, isFile := r.in.(*os.File)
+	if !isFile || !term.IsTerminal(int(file.Fd())) {
+		line, err := bufio.NewReader(r.in).ReadString('\n')
+		if errors.Is(err, io.EOF) {
+			err = nil
+		}
+		return strings.TrimRight(line, "\r\n"), err
+	}
+	var typed [2]string
+	for i, prompt := range []string{"Password: ", "Once more: "} {
+		fmt.Fprint(r.err, prompt)
+		text, err := term.ReadPassword(int(file.Fd()))
+		if fmt.Fprintln(r.err); err != nil {
+			return "", err
+		}
+		typed[i] = string(text)
+	}
+	if typed[0] != typed[1] {
+		return "", errors.New("the two passwords differ")
+	}
+	return typed[0], r.Err()
+}
+
+type tokenCreateCommand struct {
+	Email string `arg:"" help:"The user whose role the token gets."`
+}
+
+func (c tokenCreateCommand) Run(r *run) error {
+	return r.withDatabase(func(d *app.Database) error {
+		token, err := auth.CreateToken(r, d.DB, operator, c.Email)
+		if err == nil {
+			r.printf("%s\n", token)
+		}
+		return err
+	})
+}

@@ -1,0 +1,56 @@
+package deliver
+
+import (
+	"github.com/shopspring/decimal"
+	"gorm.io/gorm"
+
+	"relevo/internal/config"
+	"relevo/models"
+)
+
+// Route gives the flows of a source that take an event. With none, it says why.
+func Route(source *config.Source, event *models.Event, body *models.EventBody, data any) (flows []*config.Flow, why *models.Reason) {
+	why = models.Because(models.NoFlowForType, "type", event.Type)
+	for _, flow := range source.Flows {
+		if !flow.Takes(event.Type) {
+			continue
+		}
+		// A `when` that fails, or that needs $refs, is left to the delivery's first turn.
+		if flow.When != nil && !flow.When.Uses("$refs") {
+			if holds, failure := flow.When.Holds(data, EventVars(event, body, data)); !holds && failure == nil {
+				why = models.Because(models.FlowDeclined)
+				continue
+			}
+		}
+		flows = append(flows, flow)
+	}
+	if len(flows) > 0 {
+		return flows, nil
+	}
+	return nil, why
+}
+
+// NewDelivery is a stored event at the start of a flow.
+func NewDelivery(event *models.Event, flow *config.Flow) *models.Delivery {
+	d := &models.Delivery{
+		EventID: event.ID, Flow: flow.Name, EntityKey: event.EntityKey, State: models.Waiting,
+		Sequence: event.Sequence.Decimal, Sequenced: event.Sequence.Valid,
+		Step: flow.Steps[0].Name, System: flow.Steps[0].System.Name, DueAt: event.ReceivedAt, CreatedAt: event.ReceivedAt,
+	}
+	if !d.Sequenced {
+		d.Sequence = decimal.New(event.ReceivedAt.UnixMicro(), -6)
+	}
+	return d
+}
+
+// Enqueue puts new deliveries in their lanes. The caller has locked their entities.
+func Enqueue(tx *gorm.DB, deliveries []*models.Delivery) error {
+	lanes := make(laneKeys, len(deliveries))
+	for i, d := range deliveries {
+		lanes[i] = laneKey{d.System, d.EntityKey}
+	}
+	if err := models.Insert(tx, deliveries); err != nil {
+		return err
+	}
+	return lanes.open(tx)
+}

@@ -1,0 +1,104 @@
+package deliver
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/google/uuid"
+	"gorm.io/gorm"
+
+	"relevo/models"
+)
+
+// stepsAside are the waits that take a delivery out of its lane until they are due.
+const stepsAside = `('after', 'once', 'node')`
+
+// headOfLane is the delivery whose turn it is in the row of lanes.
+const headOfLane = `
+	SELECT * FROM deliveries
+	WHERE system = lanes.system AND entity_key = lanes.entity_key AND state IN ('running', 'waiting')
+	  AND (wait NOT IN ` + stepsAside + ` OR due_at <= statement_timestamp())
+	  AND (lanes.held_until IS NULL OR lanes.held_until <= statement_timestamp() OR id = lanes.held_by OR state = 'running')
+	ORDER BY state, sequence, event_id, id LIMIT 1`
+
+// LockEntities must come first in any transaction that changes an entity's
+// deliveries, lanes, marks or dead letters. The locks are taken in one order.
+func LockEntities(tx *gorm.DB, entities ...uuid.UUID) error {
+	locks := make([]int64, len(entities))
+	for i, entity := range entities {
+		locks[i] = int64(binary.BigEndian.Uint64(entity[:]) >> 1)
+	}
+	slices.Sort(locks)
+	return tx.Exec(`SELECT pg_advisory_xact_lock(id) FROM unnest(?::bigint[]) AS id`, models.Array(slices.Compact(locks))).Error
+}
+
+type laneKey struct {
+	system string
+	entity uuid.UUID
+}
+
+// laneKeys are lanes that have been given work.
+type laneKeys []laneKey
+
+func (keys laneKeys) systems() (systems []string) {
+	for _, key := range keys {
+		if !slices.Contains(systems, key.system) {
+			systems = append(systems, key.system)
+		}
+	}
+	return systems
+}
+
+// open makes the lanes due. One that is leased is left to its worker, who will
+// see the new work when letting it go.
+func (keys laneKeys) open(tx *gorm.DB) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	return tx.Exec(`
+		INSERT INTO lanes (system, entity_key, due_at)
+		SELECT DISTINCT system, entity_key, now() FROM unnest(?::text[], ?::uuid[]) AS lane(system, entity_key)
+		ON CONFLICT (system, entity_key) DO UPDATE SET due_at = excluded.due_at
+		WHERE lanes.fence IS NULL AND lanes.due_at > excluded.due_at`,
+		models.Column(keys, func(k laneKey) string { return k.system }),
+		models.Column(keys, func(k laneKey) [16]byte { return k.entity })).Error
+}
+
+// lockLanes gives, by fence, those of the turns' lanes that are still ours.
+func (b *batch) lockLanes(system string, turns []*turn) map[uuid.UUID]*models.Lane {
+	entities := models.Column(turns, func(t *turn) uuid.UUID { return t.lease.entity })
+	b.check(LockEntities(b.tx, entities.Elements...))
+	b.readClock()
+
+	var lanes []*models.Lane
+	b.check(b.tx.Raw(`SELECT * FROM lanes WHERE system = ? AND entity_key = ANY(?) AND fence = ANY(?) FOR UPDATE`,
+		system, entities, models.Column(turns, func(t *turn) [16]byte { return t.lease.fence })).Scan(&lanes).Error)
+	byFence := make(map[uuid.UUID]*models.Lane, len(lanes))
+	for _, lane := range lanes {
+		byFence[*lane.Fence] = lane
+	}
+	return byFence
+}
+
+// releaseLanes ends leases. Each lane is next due when its head is, or when one
+// that stepped aside comes back, or when its hold ends; with none of these, it goes.
+func (b *batch) releaseLanes(system string, lanes []*models.Lane) {
+	if len(lanes) == 0 {
+		return
+	}
+	b.check(b.tx.Exec(`
+		WITH next AS (
+			SELECT lanes.entity_key, coalesce(head.wait IN ('retry', 'settle'), false) AS retry, LEAST(
+				head.due_at,
+				(SELECT min(due_at) FROM deliveries WHERE entity_key = lanes.entity_key AND system = lanes.system
+					AND state = 'waiting' AND wait IN `+stepsAside+` AND due_at > statement_timestamp()),
+				CASE WHEN lanes.held_until > statement_timestamp() THEN lanes.held_until END) AS due_at
+			FROM lanes LEFT JOIN LATERAL (`+headOfLane+`) head ON true
+			WHERE lanes.system = @system AND lanes.entity_key = ANY(@entities)
+		), emptied AS (
+			DELETE FROM lanes USING next
+			WHERE system = @system AND lanes.entity_key = ANY(@entities) AND lanes.entity_key = next.entity_key AND next.due_at IS NULL)
+		UPDATE lanes SET due_at = next.due_at, retry = next.retry, fence = NULL FROM next
+		WHERE system = @system AND lanes.entity_key = ANY(@entities) AND lanes.entity_key = next.entity_key AND next.due_at IS NOT NULL`,
+		map[string]any{"system": system, "entities": models.Column(lanes, func(l *models.Lane) [16]byte { return l.EntityKey })}).Error)
+}

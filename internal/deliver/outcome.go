@@ -1,0 +1,177 @@
+package deliver
+
+import (
+	"net/http"
+
+	"relevo/internal/alert"
+	"relevo/internal/config"
+	"relevo/internal/mapping"
+	"relevo/internal/remote"
+	"relevo/models"
+)
+
+const maxReference = 500
+
+// concludeSend notes what an answer means for the row. Where that is a failure,
+// proceed decides what follows, since doubt or a lookup may yet overturn it.
+func (t task) concludeSend(attempt *models.Attempt, o outcome) {
+	row, v := t.row, o.verdict
+	if t.unauthorized(o) {
+		return
+	}
+	switch v.Meaning {
+	case models.MeaningDone, models.MeaningDrift:
+		t.accept(attempt, v)
+	case models.MeaningRefused:
+		if t.flow.Fetches && len(t.flow.Source.Secrets) == 0 && attempt.Status == http.StatusNotFound {
+			t.end(models.StepSkipped, models.Because(models.RecordUnknown)) // anyone can post a notice
+			return
+		}
+		row.Cause, row.Reason, row.Looked = models.Refused, v.Reason, false
+	case models.MeaningUnknown:
+		if row.Writes {
+			t.doubt(attempt)
+		}
+		if t.safeToResend() {
+			t.retry(v)
+		} else if t.step.Lookup != nil {
+			t.awaitLookup(v.Reason)
+		}
+	case models.MeaningStaleToken:
+		row.Tries-- // the resend is part of this try
+	case models.MeaningNotApplied, models.MeaningInProgress, models.MeaningOpen:
+		if v.Reason.Has(models.NotSent) {
+			row.Tries--
+			return
+		}
+		t.retry(v)
+	}
+}
+
+// unauthorized notes a 401, and reports whether no new credential can help.
+func (t task) unauthorized(o outcome) bool {
+	row, system, version := t.row, t.step.System, o.credential.Version
+	switch {
+	case o.verdict.Reason.Has(models.LoginRefused) && system.Auth.OAuth2 != nil:
+	case o.verdict.Meaning != models.MeaningStaleToken:
+		row.StaleToken = 0
+		return false
+	// Another node may resend with the very token that was refused, which is no second chance.
+	case remote.Renews(system) && (row.StaleToken == 0 || version <= row.StaleToken):
+		row.StaleToken = max(row.StaleToken, version)
+		return false
+	default:
+		t.heard.Health = remote.Failing
+	}
+	row.Cause, row.Reason = models.Unauthorized, o.verdict.Reason
+	return true
+}
+
+func (t task) retry(v remote.Verdict) {
+	retry := t.step.System.Retry
+	if t.row.Tries >= retry.Attempts {
+		t.row.Cause, t.row.Reason = models.RetriesExhausted, v.Reason
+		return
+	}
+	t.wait(models.WaitRetry, v.Reason, max(remote.Pause(retry, t.row.Tries), v.Hold))
+}
+
+// doubt notes that a write may have been applied.
+func (t task) doubt(attempt *models.Attempt) {
+	t.row.DoubtFrom, t.row.Reason, t.row.Looks = &attempt.Deadline, attempt.Reason, 0
+	t.raiseMark()
+	mayStillLand := attempt.Reason.Has(models.TimedOut, models.WorkerLost) || attempt.Status == http.StatusGatewayTimeout
+	if mayStillLand && !t.keyed() {
+		t.holdLane(attempt.Deadline.Add(t.step.System.Settle))
+	}
+}
+
+// accept ends the row with a 2xx, unless the answer breaks its contract.
+func (t task) accept(attempt *models.Attempt, v remote.Verdict) {
+	result, reference, why := v.Data, "", v.Reason
+	if why == nil {
+		result, reference, why = Outcome(t.step, v.Data, v.Vars)
+	}
+	if why == nil && reference == "" && t.step.Reference != nil && t.row.Writes && mapping.At(v.Vars["$refs"], t.row.System) == nil {
+		why = models.Because(models.ValueMissing, "expression", t.step.Reference.Source)
+	}
+	if why == nil {
+		t.succeed(result, reference, nil)
+		return
+	}
+
+	why = t.masked(why, v.Data)
+	attempt.Meaning, attempt.Reason = models.MeaningDrift, why
+	t.check(alert.Raise(t.tx, models.AlertContractDrift, t.row.System, t.cfg.OwnerOf(t.step.System)))
+	if !t.row.Writes {
+		t.fail(models.ContractDrift, why)
+		return
+	}
+	t.doubt(attempt)
+	t.row.DriftAttempt = &attempt.ID
+	t.parkRow(models.ContractDrift, why)
+}
+
+// Outcome reads a step's result and reference from a good answer.
+func Outcome(step *config.Step, answer any, vars mapping.Vars) (result any, reference string, why *models.Reason) {
+	if result = answer; step.Result != nil {
+		if result, why = step.Result.One(answer, vars); why != nil {
+			return nil, "", why
+		}
+	}
+	reference, why = step.Reference.Text(result, vars)
+	return result, reference, why
+}
+
+// recheck holds the stored answer of a write against the present contract.
+func (t task) recheck() {
+	attempt := t.loadAttempt(*t.row.DriftAttempt)
+	t.row.DriftAttempt = nil
+	t.accept(attempt, remote.Judge(storedAnswer(attempt), t.question(), t.now))
+}
+
+// succeed ends a row that has taken effect. how is nil for a plain answer.
+func (t task) succeed(result any, reference string, how *models.Reason) {
+	row := t.row
+	t.end(models.StepDone, how)
+	row.Result, row.Reference = mapping.Encode(result), models.Clip(reference, maxReference)
+	row.Cause, row.DoubtFrom, row.DriftAttempt = "", nil, nil
+	if row.Writes && !how.Has(models.FoundExisting, models.OnceReused, models.OnceDiffers) {
+		t.raiseMark()
+	}
+	if row.Reference != "" {
+		t.setRef()
+	}
+	if row.Undo {
+		t.confirmUndo()
+	} else if row.OnceHash != nil && !how.Has(models.OnceReused, models.OnceDiffers) {
+		t.applyOnce()
+	}
+}
+
+// succeedWith ends a row with a record that did not come from its own request.
+func (t task) succeedWith(record any, vars mapping.Vars, how *models.Reason) {
+	reference, _ := t.step.Reference.Text(record, vars) // a later step that needs one will say so
+	t.succeed(record, reference, how)
+}
+
+func (t task) setRef() {
+	ref := t.ownRef()
+	if ref == nil {
+		ref = &models.Ref{EntityKey: t.event.EntityKey, System: t.row.System, Source: t.event.Source}
+		t.entityRefs = append(t.entityRefs, ref)
+	}
+	if ref.Value != t.row.Reference {
+		ref.Value, ref.Term, ref.UpdatedAt = t.row.Reference, t.key.Term(t.row.Reference), t.now
+		t.refs.add(ref)
+	}
+}
+
+func (t task) ownRef() *models.Ref {
+	for _, ref := range t.entityRefs {
+		if ref.System == t.row.System && ref.Source == t.event.Source {
+			return ref
+		}
+	}
+	return nil
+}

@@ -1,0 +1,101 @@
+package deliver
+
+import (
+	"gorm.io/gorm"
+
+	"relevo/internal/config"
+	"relevo/internal/mapping"
+	"relevo/internal/secret"
+	"relevo/models"
+)
+
+// Parked is the delivery of a dead letter, for a person to act on. To change it,
+// the transaction must have locked its entity.
+type Parked struct {
+	j      *job
+	letter *models.DeadLetter
+	row    *models.Step // the letter's; nil if it has none
+}
+
+// Waivers are the guards that a manager sets aside.
+type Waivers struct {
+	Order bool // send it although newer data has gone ahead
+	Doubt bool // it was not applied
+}
+
+// LoadParked loads the delivery of a letter that has one.
+func LoadParked(tx *gorm.DB, cfg *config.Config, key *secret.Key, letter *models.DeadLetter) (*Parked, error) {
+	b := &batch{tx: tx, key: key}
+	b.readClock()
+	delivery := &models.Delivery{ID: *letter.DeliveryID}
+	if b.check(tx.Take(delivery).Error); b.err != nil {
+		return nil, b.err
+	}
+	j := b.load([]*models.Delivery{delivery}, map[models.EventID]*cargo{})[delivery.EntityKey]
+	if b.err != nil {
+		return nil, b.err
+	}
+	j.use(cfg)
+	row := j.findRow(func(r *models.Step) bool { return letter.StepID != nil && r.ID == *letter.StepID })
+	return &Parked{j, letter, row}, nil
+}
+
+// ResolveObstacle says why the letter cannot be resolved, if it cannot.
+func (p *Parked) ResolveObstacle() *models.Reason {
+	switch {
+	case p.row == nil || p.j.compensated():
+		return models.Because(models.NothingToResolve)
+	case p.j.stepOf(p.row) == nil:
+		return p.j.stepGone()
+	case p.j.flow.Fetches:
+		return models.Because(models.NothingToResolve)
+	}
+	return nil
+}
+
+// NeedsResult reports whether later steps use the result of the letter's step.
+func (p *Parked) NeedsResult() bool {
+	return p.ResolveObstacle() == nil && p.j.stepOf(p.row).ResultUsed
+}
+
+// Resolve takes a person's word that the step did happen, and goes on from there.
+func (p *Parked) Resolve(result any, by models.Actor) error {
+	if why := p.ResolveObstacle(); why != nil {
+		return models.Conflict(why)
+	}
+	t := p.j.task(p.j.stepOf(p.row), p.row)
+	if t.step.ResultUsed && mapping.Empty(result) {
+		return models.Invalid(models.Because(models.ResultNeeded, "expression", "$steps."+t.step.Name))
+	}
+	if reference, _ := t.step.Reference.Text(result, t.vars()); t.step.Reference != nil && result != nil && reference == "" {
+		return models.Invalid(models.Because(models.ResultNeeded, "expression", t.step.Reference.Source))
+	}
+	if t.row.Request == nil { // it was made by hand, and its business key is taken all the same
+		t.row.Request = &models.Request{Method: t.step.Request.Method}
+		if t.step.Once != nil {
+			if once, why := t.step.Once.Key(t.input(), t.vars()); why == nil {
+				t.row.OnceHash = t.key.Hash(once)
+			}
+		}
+	}
+	t.releaseHold()
+	t.succeedWith(result, t.vars(), models.Because(models.Resolved, "actor", by.Name))
+	return p.resume()
+}
+
+func (p *Parked) resume() error {
+	d := p.j.delivery
+	d.State, d.FinishedAt = models.Waiting, nil
+	p.j.queue(p.letter.System)
+	p.j.save()
+	return p.j.err
+}
+
+// Become makes the delivery discarded, or dead again. Any doubt stays with its business key.
+func (p *Parked) Become(state models.State) error {
+	if p.j.delivery.State != models.Compensated {
+		p.j.delivery.State = state
+		p.j.save()
+	}
+	return p.j.err
+}

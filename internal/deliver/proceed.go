@@ -1,0 +1,143 @@
+package deliver
+
+import (
+	"regexp"
+
+	"github.com/google/uuid"
+
+	"relevo/internal/remote"
+	"relevo/models"
+)
+
+// proceed decides what a pending row does next. These are the rules for doubt.
+func (t task) proceed() {
+	row, lookup := t.row, t.step.Lookup
+	if t.lane != row.System || row.Request == nil && !t.mayCall {
+		t.queue(row.System)
+		return
+	}
+	if row.DriftAttempt != nil {
+		t.recheck()
+		return
+	}
+	if row.Request == nil && !t.build() || row.Writes && !t.mayWrite() {
+		return
+	}
+
+	switch failed := row.Cause != ""; {
+	case row.InDoubt() && !failed && t.safeToResend():
+		t.send()
+	case row.InDoubt() && lookup != nil:
+		t.look()
+	case row.InDoubt():
+		t.parkInDoubt(t.lastTrouble())
+	case lookup != nil && lookup.First && !row.Looked:
+		t.look()
+	case failed:
+		t.fail(row.Cause, row.Reason)
+	default:
+		t.send()
+	}
+}
+
+// build fixes the row's request and key, for as long as it may have been applied.
+func (t task) build() bool {
+	asCame := t.body
+	if t.flow.Fetches || t.row.Undo {
+		asCame = nil
+	}
+	message, why := remote.Build(t.step.System, &t.step.Request, t.input(), t.vars(), asCame)
+	if why == nil && t.step.Once != nil {
+		var once string
+		once, why = t.step.Once.Key(t.input(), t.vars())
+		t.row.OnceHash = t.key.Hash(once)
+	}
+	if why != nil {
+		t.row.OnceHash = nil
+		t.fail(models.MappingFailed, t.masked(why, nil))
+		return false
+	}
+	if t.row.Request, t.row.Body = message.Request, message.Body; t.row.Writes {
+		t.row.Key = uuid.New()
+	}
+	return true
+}
+
+func (t task) message() remote.Message {
+	return remote.Message{Request: t.row.Request, Body: t.row.Body}
+}
+
+// mayWrite applies the guards that stand before every write. If one stops it,
+// that guard has also said what happens instead.
+func (t task) mayWrite() bool {
+	if t.row.OnceHash != nil {
+		return t.holdOnce()
+	}
+	return t.inOrder() && !t.unchanged()
+}
+
+// keyed reports whether the system would still know the row's key by the time
+// that another attempt ended.
+func (t task) keyed() bool {
+	system, until := t.step.System, t.row.KeyedUntil
+	return until != nil && system.KeysKept > 0 && system.KeyHeader == t.row.Request.KeyHeader &&
+		t.now.Add(system.Timeout).Before(*until)
+}
+
+func (t task) safeToResend() bool { return t.step.Repeatable || t.keyed() }
+
+func (t task) send() {
+	row, system := t.row, t.step.System
+	if !t.mayCall {
+		t.queue(system.Name)
+		return
+	}
+	if row.Writes && !row.InDoubt() {
+		row.Request.KeyHeader, row.KeyedUntil = system.KeyHeader, nil
+		if system.KeysKept > 0 {
+			row.KeyedUntil = new(t.now.Add(system.KeysKept))
+		}
+	}
+	if row.Tries++; row.Tries > 1 {
+		t.tallies.Count(models.TallyRetried, system.Name, 0)
+	}
+	t.delivery.Attempts++
+
+	c := t.writeDown(models.Send, t.message(), t.question())
+	if row.Writes {
+		c.Key, c.Unprotected = row.Key.String(), !t.safeToResend()
+	}
+}
+
+func (t task) question() remote.Question {
+	q := remote.Ask(t.step.System, &t.step.Request, t.vars())
+	q.Needed = t.step.ResultUsed || t.step.Result != nil || t.step.Reference != nil
+	q.KeyInDoubt = t.row.InDoubt() && t.row.KeyedUntil != nil
+	q.DeleteInDoubt = t.row.InDoubt() && t.row.Request.Method == "DELETE"
+	return q
+}
+
+var traceparent = regexp.MustCompile(`^00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}$`)
+
+// writeDown records an attempt before it leaves, so that a crash leaves doubt and not a blank.
+func (t task) writeDown(purpose models.Purpose, message remote.Message, question remote.Question) *call {
+	system := t.step.System
+	c := &call{
+		Call: remote.Call{
+			System: system, Message: message,
+			Correlation: t.event.CorrelationID, Traceparent: traceparent.FindString(t.body.Headers["traceparent"]),
+		},
+		attempt: models.Attempt{
+			ID: t.newID(), StepID: t.row.ID, System: system.Name, Purpose: purpose,
+			StartedAt: t.now, Deadline: t.now.Add(system.Timeout),
+		},
+		cargo: t.cargo, question: question, deadline: t.began.Add(system.Timeout),
+	}
+	if purpose == models.Lookup {
+		c.attempt.Request, c.attempt.Body = message.Request, message.Body
+	}
+	t.attempts.add(&c.attempt)
+	t.wait(models.WaitTurn, nil, 0)
+	t.row.OpenAttempt, t.delivery.State, t.call = &c.attempt.ID, models.Running, c
+	return c
+}

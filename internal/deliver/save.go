@@ -1,0 +1,86 @@
+package deliver
+
+import (
+	"gorm.io/gorm/clause"
+
+	"relevo/internal/alert"
+	"relevo/internal/mapping"
+	"relevo/internal/remote"
+	"relevo/models"
+)
+
+// save writes what the jobs have changed.
+func (b *batch) save() {
+	if b.err != nil || len(b.jobs) == 0 {
+		return
+	}
+	var letters []*models.DeadLetter
+	deliveries := make([]*models.Delivery, len(b.jobs))
+	for i, j := range b.jobs {
+		if deliveries[i] = j.delivery; j.letter != nil {
+			letters = append(letters, j.letter)
+		}
+	}
+	b.check(models.Put(b.tx, deliveries))
+	b.check(models.Put(b.tx, b.steps.rows))
+	b.check(models.Put(b.tx, b.attempts.rows))
+	b.check(models.Put(b.tx, b.marks.rows))
+	b.check(models.Put(b.tx, b.refs.rows))
+	b.check(models.Insert(b.tx, letters))
+	b.check(models.Insert(b.tx.Clauses(clause.OnConflict{DoNothing: true}), b.finished))
+	b.check(b.opened.open(b.tx))
+	b.check(b.tallies.Save(b.tx))
+	b.updateEvents()
+}
+
+// updateEvents gives each event the most pressing state of its deliveries, and
+// keeps that and its references in its idempotency record.
+func (b *batch) updateEvents() {
+	b.check(b.tx.Exec(`
+		WITH changed AS (
+			UPDATE events SET state = (
+				SELECT state FROM deliveries WHERE event_id = events.id ORDER BY array_position(?::text[], state) LIMIT 1)
+			FROM unnest(?::bigint[], ?::jsonb[]) AS job(event_id, refs)
+			WHERE events.id = job.event_id RETURNING events.id, source, key_hash, state, job.refs)
+		UPDATE idempotency_records record
+		SET state = changed.state, refs = nullif(coalesce(record.refs, '{}') || changed.refs, '{}') FROM changed
+		WHERE (record.source, record.key_hash, record.event_id) = (changed.source, changed.key_hash, changed.id)`,
+		models.Column(models.States, func(s models.State) string { return string(s) }),
+		models.Column(b.jobs, func(j *job) int64 { return int64(j.event.ID) }),
+		models.Column(b.jobs, func(j *job) string { return string(mapping.Encode(j.references())) })).Error)
+}
+
+// updateLimits tells the system's breaker what the answers say, and gives back
+// the rate and the budget of turns that made no request.
+func (b *batch) updateLimits(turns []*turn) {
+	system := turns[0].system
+	apply := func(lock string) (before, after models.System) {
+		b.check(b.tx.Raw(`SELECT * FROM systems WHERE name = ? `+lock, system.Name).Scan(&before).Error)
+		after = before
+		limits := remote.Limits{System: system, State: &after, Now: b.now}
+		for _, t := range turns {
+			unused := t.sent == nil && (t.job == nil || t.job.call == nil)
+			switch {
+			case t.sent != nil && t.job != nil:
+				limits.Hear(t.job.heard)
+			case unused && t.lease.retry:
+				limits.Spend(-1, -1)
+			case unused && system.Interval > 0:
+				limits.Spend(-1, 0)
+			}
+		}
+		return before, after
+	}
+	if before, after := apply(""); b.err != nil || before == after {
+		return // as it is with a healthy system, so its row is not locked
+	}
+
+	before, after := apply("FOR UPDATE")
+	b.check(b.tx.Model(&after).Select("*").Updates(&after).Error)
+	switch {
+	case before.OpenUntil == nil && after.OpenUntil != nil:
+		b.check(alert.Raise(b.tx, models.AlertBreakerOpen, system.Name, turns[0].cfg.OwnerOf(system)))
+	case before.OpenUntil != nil && after.OpenUntil == nil:
+		b.check(alert.Resolve(b.tx, models.AlertBreakerOpen, system.Name))
+	}
+}

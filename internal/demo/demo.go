@@ -1,0 +1,105 @@
+// Package demo runs Relevo between a pretend shop, ERP and CRM.
+package demo
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"strings"
+
+	"relevo/internal/app"
+	"relevo/internal/auth"
+	"relevo/models"
+)
+
+// Options are what a demo is started with.
+type Options struct {
+	Listen  string
+	Within  string // where its own folder is made; by default, with other temporary files
+	Log     *slog.Logger
+	Version string
+}
+
+// User is a sign-in to the demo.
+type User struct {
+	Role     models.Role
+	Email    string
+	Password string
+}
+
+// Demo is a running demo.
+type Demo struct {
+	*app.App
+	*World
+	Users []User
+	Token string // the admin's, for the API
+	dir   string
+}
+
+// Start starts the pretend systems, and a Relevo with a database of its own.
+func Start(ctx context.Context, o Options) (*Demo, error) {
+	if host, _, _ := net.SplitHostPort(o.Listen); host != "localhost" && !net.ParseIP(host).IsLoopback() {
+		return nil, fmt.Errorf("the demo listens on loopback only, such as 127.0.0.1:8080, and not on %s", o.Listen)
+	}
+	d := &Demo{}
+	if err := d.start(ctx, o); err != nil {
+		return nil, errors.Join(err, d.Stop())
+	}
+	return d, nil
+}
+
+func (d *Demo) start(ctx context.Context, o Options) (err error) {
+	if o.Within != "" {
+		if err := os.MkdirAll(o.Within, 0o711); err != nil {
+			return err
+		}
+	}
+	if d.dir, err = os.MkdirTemp(o.Within, "relevo-demo-"); err != nil {
+		return err
+	}
+	if d.World, err = NewWorld(ctx, 1); err != nil {
+		return err
+	}
+	cfg, err := d.World.Config()
+	if err != nil {
+		return err
+	}
+	d.App, err = app.Start(ctx, app.Options{Storage: app.Storage{DataDir: d.dir}, Config: cfg, Listen: o.Listen, Log: o.Log, Version: o.Version})
+	if err != nil {
+		return err
+	}
+	return d.addUsers(ctx)
+}
+
+func (d *Demo) addUsers(ctx context.Context) (err error) {
+	by := models.Actor{Name: "demo", Role: models.Admin}
+	password := "demo-" + strings.ToLower(rand.Text()[:10])
+	for _, role := range models.Roles {
+		user := User{role, string(role) + "@example.com", password}
+		if err := auth.AddUser(ctx, d.DB, by, user.Email, user.Password, role); err != nil {
+			return err
+		}
+		d.Users = append(d.Users, user)
+	}
+	d.Token, err = auth.CreateToken(ctx, d.DB, by, d.Users[len(d.Users)-1].Email)
+	return err
+}
+
+// Stop stops it all, and removes the demo's folder.
+func (d *Demo) Stop() (err error) {
+	if d.World != nil {
+		d.Heal()
+		defer d.World.Close()
+	}
+	if d.App != nil {
+		err = d.App.Stop()
+	}
+	if d.dir != "" {
+		err = errors.Join(err, os.RemoveAll(d.dir))
+	}
+	return err
+}

@@ -1,0 +1,114 @@
+# The demo's config. It is an ordinary one: the demo only fills in its ${…}.
+owner: support@example.com
+timezone: Europe/Madrid
+
+jq: |
+  def customer_name: "\(.customer.first_name) \(.customer.last_name)";
+  def erp_lines: [.line_items[] | {sku, description: .title, quantity, price}];
+
+sources:
+  shop:
+    provider: shopify
+    secrets:
+      - value: ${SHOP_SECRET}
+    account: la-despensa.myshopify.com
+    contracts:
+      orders/*:
+        schema:
+          type: object
+          required: [id, order_number, total_price, currency, line_items]
+          properties:
+            total_price: {type: string}
+
+systems:
+  erp:
+    url: ${ERP_URL}/api
+    auth:
+      oauth2: {token_url: '${ERP_URL}/oauth/token', client_id: relevo, client_secret: '${ERP_SECRET}'}
+    expect: {error: .error.message}
+    timeout: 5s
+    settle: 5s
+    retry: {first: 1s, max: 15s}
+    breaker: {cooldown: 10s}
+  crm:
+    url: ${CRM_URL}
+    timeout: 5s
+    settle: 5s
+    retry: {first: 1s, max: 15s}
+    breaker: {cooldown: 10s}
+
+flows:
+  new-order:
+    source: shop
+    types: [orders/create]
+    group: order-data
+    steps:
+      - name: customer
+        system: erp
+        path: /customers
+        json: '{email, name: customer_name, company: .billing_address.company, phone: .customer.phone, city: .billing_address.city}'
+        once: customer:\(.customer.id)
+        lookup: {path: /customers, query: {email: \(.email)}, found: .items, first: true}
+        expect: {schema: {type: object, required: [id]}}
+
+      - name: order
+        system: erp
+        path: /orders
+        json: '{ref: .order_number, customer_id: $steps.customer.id, total: .total_price, currency, lines: erp_lines}'
+        once: create-order:\(.id)
+        lookup: {path: /orders, query: {ref: \(.order_number)}, found: .items}
+        expect: {schema: {type: object, required: [id]}}
+        reference: .id
+
+      # The CRM honours no keys and this step has no lookup, so a lost answer goes to a person.
+      - name: sale
+        system: crm
+        once: create-sale:\(.id)
+        repeatable: false
+        soap:
+          action: urn:crm/AddSale
+          security: {user: relevo, password: '${CRM_PASSWORD}'}
+          body: |
+            <AddSale xmlns="urn:crm">
+              <Order>\($steps.order.id)</Order>
+              <Amount>\(.total_price)</Amount>
+              <Currency>\(.currency)</Currency>
+              <Customer>\(.billing_address.company // customer_name)</Customer>
+              <Email>\(.email)</Email>
+              <Line each=".line_items[]"><Sku>\(.sku)</Sku></Line>
+            </AddSale>
+        result: .AddSaleResponse
+        reference: .SaleId
+
+  changed-order:
+    source: shop
+    types: [orders/updated]
+    group: order-data
+    late: skip
+    after: {flow: new-order, within: 24h}
+    steps:
+      - name: update
+        system: erp
+        method: PUT
+        path: /orders/\($refs.erp)
+        json: '{total: .total_price, lines: erp_lines}'
+
+  cancelled-order:
+    source: shop
+    types: [orders/cancelled]
+    group: order-data
+    after: {flow: new-order, within: 24h}
+    steps:
+      - name: cancel
+        system: erp
+        path: /orders/\($refs.erp)/cancel
+        json: '{}'
+        repeatable: true
+      - name: remove-sale
+        system: crm
+        when: $refs.crm != null
+        repeatable: true
+        soap:
+          action: urn:crm/RemoveSale
+          security: {user: relevo, password: '${CRM_PASSWORD}'}
+          body: <RemoveSale xmlns="urn:crm"><SaleId>\($refs.crm)</SaleId></RemoveSale>

@@ -1,0 +1,72 @@
+package demo
+
+import (
+	"context"
+	"crypto/rand"
+	_ "embed" // for relevo.yaml
+	"net"
+	"net/http"
+	"time"
+
+	"relevo/internal/config"
+	"relevo/internal/demo/pretend"
+)
+
+//go:embed relevo.yaml
+var configText []byte
+
+// World is the pretend shop, ERP and CRM, each serving on a port of its own.
+type World struct {
+	Shop *pretend.Shop
+	ERP  *pretend.ERP
+	CRM  *pretend.CRM
+
+	env     map[string]string
+	servers []*http.Server
+}
+
+// NewWorld starts the three systems.
+func NewWorld(ctx context.Context, seed uint64) (*World, error) {
+	w := &World{env: map[string]string{}}
+	for _, name := range []string{"SHOP_SECRET", "SHOP_TOKEN", "ERP_SECRET", "CRM_PASSWORD"} {
+		w.env[name] = rand.Text()
+	}
+	w.Shop = pretend.NewShop(pretend.ShopOptions{Seed: seed, Secret: w.env["SHOP_SECRET"], Token: w.env["SHOP_TOKEN"]})
+	w.ERP = pretend.NewERP(pretend.ERPOptions{Seed: seed, ClientID: "relevo", ClientSecret: w.env["ERP_SECRET"]})
+	w.CRM = pretend.NewCRM(pretend.CRMOptions{Seed: seed, User: "relevo", Password: w.env["CRM_PASSWORD"]})
+
+	for name, handler := range map[string]http.Handler{"SHOP_URL": w.Shop, "ERP_URL": w.ERP, "CRM_URL": w.CRM} {
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+		if err != nil {
+			w.Close()
+			return nil, err
+		}
+		server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+		w.env[name], w.servers = "http://"+listener.Addr().String(), append(w.servers, server)
+		go func() { _ = server.Serve(listener) }() // it ends with Close
+	}
+	return w, nil
+}
+
+// Config is the demo's config, for this world.
+func (w *World) Config() (*config.Config, error) {
+	return config.ParseWith("demo.yaml", configText, func(name string) (string, bool) {
+		value, set := w.env[name]
+		return value, set
+	})
+}
+
+// Heal ends every fault.
+func (w *World) Heal() {
+	w.Shop.Heal()
+	w.ERP.Heal()
+	w.CRM.Heal()
+}
+
+// Close stops the three systems.
+func (w *World) Close() {
+	w.Heal()
+	for _, server := range w.servers {
+		_ = server.Close() // nothing of theirs is worth keeping
+	}
+}

@@ -1,0 +1,86 @@
+package receive
+
+import (
+	"bytes"
+	"encoding/hex"
+	"slices"
+
+	"relevo/internal/alert"
+	"relevo/models"
+)
+
+// forcedKey is the key under which a manager takes a conflict as a new event.
+func (a *Arrival) forcedKey() string {
+	return a.Event.Key + "#" + hex.EncodeToString(a.fingerprint[:6])
+}
+
+// repeat handles an arrival whose key is taken: by the same data, or by other data.
+func (s *storing) repeat(e *entry) error {
+	var records []models.IdempotencyRecord
+	err := s.tx.Raw(`
+		UPDATE idempotency_records SET repeats = repeats + 1, repeated_at = ?
+		WHERE source = ? AND key_hash = ANY(?) AND fingerprint = ? RETURNING *`,
+		s.now, e.Event.Source, models.Array([][]byte{e.Event.KeyHash, models.Hash(e.forcedKey())}), e.fingerprint).Scan(&records).Error
+	if err != nil {
+		return err
+	}
+	if len(records) == 0 {
+		return s.conflict(e)
+	}
+	first := records[0]
+	if e.original.Event.ID != 0 { // a replay, which the sender's own retry has overtaken
+		e.Event.State, e.Event.Reason = models.Skipped, models.Because(models.AlreadyReceived, "first", first.EventID.String())
+		s.add(e, Duplicate)
+	}
+	e.result = Result{ID: first.EventID, Key: e.Event.Key, Outcome: Duplicate, State: first.State, References: first.Refs}
+	return nil
+}
+
+func (s *storing) conflict(e *entry) error {
+	first := models.IdempotencyRecord{Source: e.Event.Source, KeyHash: e.Event.KeyHash}
+	if err := s.tx.Where("source = ? AND key_hash = ?", first.Source, first.KeyHash).Take(&first).Error; err != nil {
+		return err
+	}
+	e.setAside(models.KeyConflict, models.Because(models.KeyReused, "first", first.EventID.String()))
+	before := len(s.letters)
+	if err := s.keepAside(e); err != nil || len(s.letters) == before {
+		return err
+	}
+	return alert.Raise(s.tx, models.AlertKeyConflict, e.Source.Name, e.Source.Owner)
+}
+
+// keepAside stores an event as a dead letter, unless its sender is only retrying one that is.
+func (s *storing) keepAside(e *entry) error {
+	event, outcome := &e.Event, Invalid
+	if e.Cause == models.KeyConflict {
+		outcome = Conflict
+	}
+	letter := &models.DeadLetter{
+		EventID: event.ID, Source: event.Source, Entity: event.Entity, EntityKey: event.EntityKey,
+		Cause: e.Cause, Reason: *event.Reason, State: models.LetterOpen, Owner: e.Source.Owner, CreatedAt: s.now,
+		Fingerprint: models.Hash(string(e.Cause) + string(event.KeyHash) + string(e.fingerprint)),
+	}
+
+	var same []*models.DeadLetter
+	err := s.tx.Where("source = ? AND fingerprint = ? AND state IN ('open', 'discarded')", letter.Source, letter.Fingerprint).Find(&same).Error
+	if at := slices.IndexFunc(s.letters, func(l *models.DeadLetter) bool {
+		return l.Source == letter.Source && bytes.Equal(l.Fingerprint, letter.Fingerprint)
+	}); at >= 0 {
+		same = append(same, s.letters[at])
+	}
+	if len(same) == 0 {
+		event.State, s.letters = models.Dead, append(s.letters, letter)
+		s.add(e, outcome)
+		return err
+	}
+
+	if e.original.Event.ID != 0 {
+		event.State, event.Reason = models.Skipped, models.Because(models.AlreadyReceived, "first", same[0].EventID.String())
+		s.add(e, outcome)
+	}
+	e.result = Result{ID: same[0].EventID, Key: event.Key, Outcome: outcome, State: models.Dead, Reason: &letter.Reason}
+	if same[0].State == models.LetterDiscarded {
+		e.result.State = models.Discarded
+	}
+	return err
+}

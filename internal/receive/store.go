@@ -1,0 +1,169 @@
+package receive
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"gorm.io/gorm"
+
+	"relevo/internal/deliver"
+	"relevo/internal/secret"
+	"relevo/models"
+)
+
+// storing is one transaction's arrivals. It works on copies, since it may be
+// rolled back and the arrivals stored again.
+type storing struct {
+	tx      *gorm.DB
+	key     *secret.Key
+	now     time.Time
+	tallies models.Tallies
+
+	events     []*models.Event
+	bodies     []*models.EventBody
+	terms      []*models.EventTerms
+	deliveries []*models.Delivery
+	letters    []*models.DeadLetter
+}
+
+type entry struct {
+	Arrival
+	original *Arrival
+}
+
+// store writes events, their idempotency records and their deliveries, and sets
+// each arrival's result. One that has an id is being replayed, and keeps its row.
+func store(tx *gorm.DB, key *secret.Key, arrivals []*Arrival) error {
+	if len(arrivals) == 0 {
+		return nil
+	}
+	s := &storing{tx: tx, key: key}
+	entries, err := s.number(arrivals)
+	if err != nil {
+		return err
+	}
+	won, err := s.reserve(entries)
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		switch {
+		case e.Cause != "":
+			err = s.keepAside(e)
+		case e.fingerprint == nil || won[e.Event.ID]:
+			s.accept(e)
+		default:
+			err = s.repeat(e)
+		}
+		if err != nil {
+			return err
+		}
+		e.original.result = e.result
+		s.tallies.Count(models.TallyKind(e.result.Outcome), e.Source.Name, 0)
+	}
+	return s.save(slices.ContainsFunc(arrivals, func(a *Arrival) bool { return a.Event.ID != 0 }))
+}
+
+// number gives ids under the entities' locks, so that an entity's events are
+// committed in the order of their ids.
+func (s *storing) number(arrivals []*Arrival) ([]*entry, error) {
+	entities := make([]uuid.UUID, len(arrivals))
+	for i, a := range arrivals {
+		entities[i] = a.Event.EntityKey
+	}
+	if err := deliver.LockEntities(s.tx, entities...); err != nil {
+		return nil, err
+	}
+	var drawn []struct {
+		ID  models.EventID
+		Now time.Time
+	}
+	err := s.tx.Raw(`SELECT nextval('events_id_seq') AS id, statement_timestamp() AS now FROM generate_series(1, ?)`, len(arrivals)).Scan(&drawn).Error
+	if err != nil {
+		return nil, err
+	}
+	s.now = drawn[0].Now
+	entries := make([]*entry, len(arrivals))
+	for i, a := range arrivals {
+		e := &entry{*a, a}
+		if e.Event.ID == 0 {
+			e.Event.ID, e.Event.ReceivedAt = drawn[i].ID, s.now
+		}
+		if e.Event.State = models.Waiting; len(e.Flows) == 0 {
+			e.Event.State = models.Skipped
+		}
+		entries[i] = e
+	}
+	return entries, nil
+}
+
+// reserve lets the unique index say which arrivals are the first with their
+// keys. They go in in the order of their keys, so that two groups can't deadlock.
+func (s *storing) reserve(entries []*entry) (won map[models.EventID]bool, err error) {
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.Cause != "" || e.fingerprint == nil })
+	if len(entries) == 0 {
+		return nil, nil
+	}
+	slices.SortStableFunc(entries, func(a, b *entry) int {
+		return cmp.Or(strings.Compare(a.Event.Source, b.Event.Source), bytes.Compare(a.Event.KeyHash, b.Event.KeyHash))
+	})
+	var ids []models.EventID
+	err = s.tx.Raw(`
+		INSERT INTO idempotency_records (source, key_hash, fingerprint, event_id, state, repeats, created_at)
+		SELECT *, 0, ?::timestamptz FROM unnest(?::text[], ?::bytea[], ?::bytea[], ?::bigint[], ?::text[])
+		ON CONFLICT DO NOTHING RETURNING event_id`, s.now,
+		models.Column(entries, func(e *entry) string { return e.Event.Source }),
+		models.Column(entries, func(e *entry) []byte { return e.Event.KeyHash }),
+		models.Column(entries, func(e *entry) []byte { return e.fingerprint }),
+		models.Column(entries, func(e *entry) int64 { return int64(e.Event.ID) }),
+		models.Column(entries, func(e *entry) string { return string(e.Event.State) })).Scan(&ids).Error
+	won = make(map[models.EventID]bool, len(ids))
+	for _, id := range ids {
+		won[id] = true
+	}
+	return won, err
+}
+
+func (s *storing) accept(e *entry) {
+	s.add(e, Accepted)
+	for _, flow := range e.Flows {
+		s.deliveries = append(s.deliveries, deliver.NewDelivery(&e.Event, flow))
+	}
+}
+
+func (s *storing) add(e *entry, outcome Outcome) {
+	event := &e.Event
+	if event.KeyHash == nil {
+		event.KeyHash = []byte{}
+	}
+	e.Body.EventID = event.ID
+	e.result = Result{ID: event.ID, Key: event.Key, Outcome: outcome, State: event.State, Reason: event.Reason}
+
+	texts := []string{event.Entity, event.Entity[strings.LastIndex(event.Entity, ":")+1:], event.Key, event.CorrelationID, event.Labels["number"]}
+	for _, link := range event.Links {
+		texts = append(texts, models.LinkTerm(link))
+	}
+	var terms models.Terms
+	for _, text := range slices.Concat(texts, event.Aliases, e.searched) {
+		if text != "" {
+			terms = append(terms, s.key.Term(text))
+		}
+	}
+	slices.Sort(terms)
+	s.events, s.bodies = append(s.events, event), append(s.bodies, &e.Body)
+	s.terms = append(s.terms, &models.EventTerms{EventID: event.ID, Terms: slices.Compact(terms)})
+}
+
+func (s *storing) save(replaying bool) error {
+	var err error
+	if replaying {
+		err = cmp.Or(models.Put(s.tx, s.events), models.Put(s.tx, s.terms))
+	} else {
+		err = cmp.Or(models.Insert(s.tx, s.events), models.Insert(s.tx, s.bodies), models.Insert(s.tx, s.terms))
+	}
+	return cmp.Or(err, deliver.Enqueue(s.tx, s.deliveries), models.Insert(s.tx, s.letters), s.tallies.Save(s.tx))
+}

@@ -1,0 +1,177 @@
+package remote
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"gorm.io/gorm/clause"
+
+	"relevo/internal/config"
+	"relevo/models"
+)
+
+const renewalPoll = 50 * time.Millisecond
+
+// Credential is a token or a session. It is empty for a system that needs none.
+type Credential struct {
+	Token   any // a session's may be any JSON
+	Cookies map[string]string
+	Refresh string // the refresh token to use next
+
+	Version int            `json:"-"` // grows with each renewal
+	Failure *models.Reason `json:"-"` // why there is none
+}
+
+// stored is a credential with the time, on this node's clock, at which to stop using it.
+type stored struct {
+	Credential
+	until time.Time
+}
+
+// Renews reports whether a 401 from the system can be helped by a new credential.
+func Renews(system *config.System) bool {
+	return system.Auth.OAuth2 != nil || system.Auth.Session != nil
+}
+
+// Refused notes that a credential got a 401, so that the next call gets another.
+func (c *Client) Refused(system *config.System, credential Credential) {
+	c.link(system).refused.Store(credential.Version, true)
+}
+
+// Credential gives the system's present credential, and renews it if it must.
+// Of all the workers on all nodes, one renews and the others wait for it. The
+// error is the database's; a failed login is in Credential.Failure.
+func (c *Client) Credential(ctx context.Context, system *config.System) (Credential, error) {
+	if !Renews(system) {
+		return Credential{}, nil
+	}
+	l := c.link(system)
+	select {
+	case l.login <- struct{}{}:
+		defer func() { <-l.login }()
+	case <-ctx.Done():
+		return Credential{}, ctx.Err()
+	}
+	for !l.usable(l.held) {
+		var err error
+		if l.held, err = c.obtain(ctx, l); err != nil {
+			return Credential{}, err
+		}
+		if l.held.Version > 0 || l.held.Failure != nil {
+			break // however short its life, it is the newest there is
+		}
+		select {
+		case <-time.After(renewalPoll):
+		case <-ctx.Done():
+			return Credential{}, ctx.Err()
+		}
+	}
+	return l.held.Credential, nil
+}
+
+func (l *link) usable(s stored) bool {
+	_, refused := l.refused.Load(s.Version)
+	return (s.Failure != nil || s.Version > 0 && !refused) && (s.until.IsZero() || time.Now().Before(s.until))
+}
+
+// obtain reads the shared credential, or renews it. It gives nothing while another node is renewing.
+func (c *Client) obtain(ctx context.Context, l *link) (stored, error) {
+	db := c.db.WithContext(ctx)
+	row := models.Credential{System: l.system.Name, Digest: c.key.Hash(settings(l.system))}
+	if err := db.Clauses(clause.OnConflict{DoNothing: true}).Create(&row).Error; err != nil {
+		return stored{}, err
+	}
+	if err := db.Take(&row).Error; err != nil {
+		return stored{}, err
+	}
+	now, err := models.Now(db)
+	if err != nil {
+		return stored{}, err
+	}
+	last, err := c.open(row, now)
+	if err != nil || l.usable(last) {
+		return last, err
+	}
+
+	// The lease outlasts the login, so that a refresh token is never spent twice.
+	leased := db.Model(&row).
+		Where("version = ? AND (renewing_until IS NULL OR renewing_until < now())", row.Version).
+		Update("renewing_until", now.Add(l.system.Timeout+5*time.Second))
+	if leased.Error != nil || leased.RowsAffected == 0 {
+		return stored{}, leased.Error
+	}
+	return c.renew(context.WithoutCancel(ctx), l, row, last.Credential)
+}
+
+func jsonOrNull(reason *models.Reason) *string {
+	if reason == nil {
+		return nil
+	}
+	text, _ := json.Marshal(reason) // texts only
+	return new(string(text))
+}
+
+// settings is what a stored credential was obtained with. A rotated refresh
+// token must outlive a change of the client's secret, so that is left out.
+func settings(system *config.System) string {
+	if o := system.Auth.OAuth2; o != nil && o.RefreshToken != "" {
+		return fmt.Sprintln(o.TokenURL, o.ClientID, o.RefreshToken)
+	} else if o != nil {
+		return fmt.Sprintln(*o)
+	}
+	return system.Auth.Session.Settings
+}
+
+func (c *Client) open(row models.Credential, now time.Time) (s stored, err error) {
+	s.Version, s.Failure = row.Version, row.Failure
+	if row.ExpiresAt != nil {
+		s.until = time.Now().Add(row.ExpiresAt.Sub(now))
+	}
+	if row.Sealed == nil {
+		return s, nil
+	}
+	plain, err := c.key.Open(row.Sealed, row.System)
+	if err != nil {
+		return s, fmt.Errorf("open the token of %s: %w", row.System, err)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(plain))
+	decoder.UseNumber()
+	return s, decoder.Decode(&s.Credential)
+}
+
+// renew logs in and stores the result before anyone uses it. A failure is stored
+// too, for a while, so that workers don't queue up to lock the account.
+func (c *Client) renew(ctx context.Context, l *link, row models.Credential, last Credential) (stored, error) {
+	next, life := c.logIn(ctx, l, last)
+	next.Version = row.Version + 1
+	switch {
+	case next.Failure.Has(models.LoginRefused):
+		next.Refresh, life = last.Refresh, l.system.Breaker.Cooldown
+	case next.Failure != nil:
+		next.Refresh, life = last.Refresh, l.system.Retry.First/2
+	}
+	plain, err := json.Marshal(next)
+	if err != nil {
+		return stored{}, err
+	}
+	result := stored{Credential: next}
+	var seconds *float64
+	if life > 0 {
+		result.until, seconds = time.Now().Add(life), new(life.Seconds())
+	}
+
+	// A rotated refresh token exists nowhere else, so the database gets time to come back.
+	for giveUp := time.Now().Add(time.Minute); ; time.Sleep(renewalPoll) {
+		err = c.db.WithContext(ctx).Exec(`
+			UPDATE credentials SET sealed = ?, version = ?, failure = ?, renewing_until = NULL,
+				expires_at = now() + make_interval(secs => ?)
+			WHERE system = ? AND digest = ?`,
+			c.key.Seal(plain, row.System), next.Version, jsonOrNull(next.Failure), seconds, row.System, row.Digest).Error
+		if err == nil || time.Now().After(giveUp) {
+			return result, err
+		}
+	}
+}

@@ -1,0 +1,23 @@
+package models
+
+import "time"
+
+// Rejection counts the requests that a source's receiver has turned away for one
+// reason, and describes the last.
+type Rejection struct {
+	Source        string  `gorm:"primaryKey"`
+	Code          Code    `gorm:"primaryKey"`
+	Reason        *Reason `gorm:"serializer:json"`
+	Status        int
+	Address       string
+	CorrelationID string
+	Count         int64
+	LastAt        time.Time
+}
+
+// SecretUse is when one of a source's secrets last verified a request.
+type SecretUse struct {
+	Source string `gorm:"primaryKey"`
+	Digest []byte `gorm:"primaryKey"` // a keyed hash of the secret
+	UsedAt time.Time
+}
