@@ -20,9 +20,10 @@ var adyen = &Provider{
 		_, err := adyenKey(secret)
 		return err
 	},
-	Verify: verifyAdyen,
-	Sign:   signAdyen,
-	Reply:  &Reply{ContentType: "text/plain; charset=utf-8", Body: "[accepted]"},
+	Verify:  verifyAdyen,
+	Sign:    signAdyen,
+	Reply:   &Reply{ContentType: "text/plain; charset=utf-8", Body: "[accepted]"},
+	IDShown: ".eventCode, .pspReference",
 	Preset: Preset{
 		Each:       ".live as $live | .notificationItems[].NotificationRequestItem + {live: $live}",
 		ID:         `"\(.eventCode | values):\(.pspReference | values):\(.success)"`,

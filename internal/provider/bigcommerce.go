@@ -19,6 +19,7 @@ var bigCommerce = &Provider{
 		signStandard(r, []byte(secret), eventType, now)
 		return nil
 	},
+	IDShown: ".scope, .hash",
 	Preset: Preset{
 		// The hash is of data that holds little but an id, so two changes may share it.
 		ID:         `"\(.scope | values):\(.hash | values):\(.created_at)"`,

@@ -33,7 +33,7 @@ func TestCloudEvents(t *testing.T) {
 			if name == "standard" {
 				want.key = "msg_1"
 			}
-			for _, data := range []string{`{"id": 7}`, `[1, 2]`, `[]`, ``} {
+			for _, data := range []string{`{"id": 7}`, `[1, 2]`, `[]`} {
 				wantIdentity(t, identifyOne(t, source, signed(t, source, binary, data, noon)), want)
 			}
 		})

@@ -1,10 +1,12 @@
 package provider_test
 
 import (
+	"strings"
 	"testing"
 
 	"relevo/internal/mapping"
 	"relevo/internal/provider"
+	"relevo/internal/receive"
 )
 
 func TestFetchedRecords(t *testing.T) {
@@ -33,13 +35,15 @@ func TestFetchedRecords(t *testing.T) {
 		t.Run(c.provider+" "+c.want.eventType, func(t *testing.T) {
 			t.Parallel()
 			source := sourceOf(t, c.provider, c.secret, fetches)
-			notice, _ := mapping.Decode(form, []byte(provider.All[c.provider].Sample))
+			reading, rejection := receiveAt(source, signed(t, source, headers{"content-type": form}, source.Provider.Sample, noon), noon)
 			record, err := mapping.DecodeJSON([]byte(c.record))
-			if err != nil {
-				t.Fatal(err)
+			if rejection != nil || err != nil {
+				t.Fatal(rejection, err)
 			}
-			vars := mapping.Vars{"$notice": notice}
-			wantIdentity(t, read(t, source, split(t, source.Event.Each, record, vars)[0], vars), c.want)
+			notice := reading.Arrivals[0]
+			got := identityOf(t, receive.ReadFetched(source, &notice.Event, &notice.Body, record)[0])
+			got.key, _, _ = strings.Cut(got.key, "@") // the rest stands for the record's state
+			wantIdentity(t, got, c.want)
 		})
 	}
 }

@@ -38,8 +38,9 @@ func sourceOf(tb testing.TB, name, secret string, keys ...string) *config.Source
 	if provider.All[name].NeedsAccount {
 		keys = append(keys, "account: 00D000000000001EAA")
 	}
+	// A zone far from UTC shows up a sender's time that is read as local.
 	cfg, err := config.Parse("relevo.yaml", []byte(
-		"owner: ops@example.com\nsystems: {api: {url: 'https://api.example.com'}}\nsources:\n  in:\n    "+strings.Join(keys, "\n    ")))
+		"owner: ops@example.com\ntimezone: Asia/Tokyo\nsystems: {api: {url: 'https://api.example.com'}}\nsources:\n  in:\n    "+strings.Join(keys, "\n    ")))
 	if err != nil {
 		tb.Fatal(err)
 	}

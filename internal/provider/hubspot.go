@@ -16,6 +16,7 @@ var hubSpot = &Provider{
 	RetryWindow: 24 * time.Hour,
 	Verify:      hubSpotScheme.verify,
 	Sign:        signHubSpot,
+	IDShown:     ".subscriptionType",
 	Preset: Preset{
 		Each:       `if type == "array" then .[] else . end`,
 		ID:         `objects | select(` + hubSpotType + `) | del(.attemptNumber) | fingerprint`,

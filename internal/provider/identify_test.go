@@ -1,8 +1,7 @@
 package provider_test
 
 import (
-	"encoding/hex"
-	"fmt"
+	"net/netip"
 	"slices"
 	"strings"
 	"testing"
@@ -11,43 +10,35 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/mapping"
 	"relevo/internal/provider"
-	"relevo/models"
+	"relevo/internal/receive"
 )
 
-// identity is what a source's compiled rules make of one event.
+// identity is what the receiver makes of one event.
 type identity struct {
 	key, fingerprint string
 	eventType        string
-	entity           string
-	at               string
+	entity           string // empty if the event stands alone
+	at               string // from noon
 	aliases, links   string
 	search           string
 	show             string // number|customer|amount|currency
 	account, live    string
 }
 
-// identify verifies a request and reads its events.
+func receiveAt(source *config.Source, r *provider.Request, now time.Time) (receive.Reading, *receive.Rejection) {
+	return receive.Read(source, receive.Request{
+		Method: r.Method, URL: r.URL, Headers: r.Headers, Query: r.Query, Body: r.Body, Address: netip.MustParseAddr("203.0.113.7"),
+	}, now)
+}
+
 func identify(t *testing.T, source *config.Source, r *provider.Request) (events []identity) {
 	t.Helper()
-	if len(source.Secrets) > 0 {
-		wantReason(t, "verifying", verify(source, r))
+	reading, rejection := receiveAt(source, r, noon)
+	if rejection != nil {
+		t.Fatal(rejection)
 	}
-	data, err := r.Data()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if unwrap := source.Provider.Unwrap; unwrap != nil {
-		if inner, err := unwrap(r, data); err != nil {
-			t.Fatal(err)
-		} else if inner != nil {
-			data = inner
-		}
-	}
-	vars := mapping.Vars{"$headers": mapping.Object(r.Headers), "$query": mapping.Object(r.Query)}
-	for _, item := range split(t, source.Envelope.Each, data, vars) {
-		event := read(t, source, item, vars)
-		event.account, event.live = text(t, source.Envelope.Account, item, vars), text(t, source.Envelope.Live, item, vars)
-		events = append(events, event)
+	for _, arrival := range reading.Arrivals {
+		events = append(events, identityOf(t, arrival))
 	}
 	return events
 }
@@ -61,57 +52,37 @@ func identifyOne(t *testing.T, source *config.Source, r *provider.Request) ident
 	return events[0]
 }
 
-func split(t *testing.T, each *mapping.Expr, data any, vars mapping.Vars) []any {
+func identityOf(t *testing.T, a *receive.Arrival) identity {
 	t.Helper()
-	if each == nil {
-		return []any{data}
+	e, source := a.Event, a.Source
+	if a.Cause != "" && e.Key != "" {
+		t.Errorf("set aside: %v", e.Reason)
 	}
-	items, why := each.All(data, vars)
-	wantReason(t, "splitting", why)
-	return items
-}
-
-func read(t *testing.T, source *config.Source, item any, vars mapping.Vars) identity {
-	t.Helper()
-	rules := source.Event
-	texts := func(exprs ...*mapping.Expr) (texts []string) {
-		for _, expr := range exprs {
-			texts = append(texts, text(t, expr, item, vars))
-		}
-		return texts
-	}
-	names := func(templates ...*mapping.Template) (names []string) {
-		for _, template := range templates {
-			if template != nil {
-				name, why := template.Key(item, vars)
-				if !why.Has(models.ValueMissing) {
-					wantReason(t, template.Source, why)
-				}
-				names = append(names, name)
-			}
-		}
-		return names
-	}
-	list := func(texts []string) string {
-		return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), " ")
-	}
-
 	event := identity{
-		key: text(t, rules.ID, item, vars), eventType: text(t, rules.Type, item, vars),
-		entity: list(names(rules.Entity)), links: list(names(rules.Links...)),
-		aliases: list(texts(rules.Aliases...)), search: list(texts(rules.Search...)),
-		show: strings.TrimRight(strings.Join(texts(rules.Show["number"], rules.Show["customer"], rules.Show["amount"], rules.Show["currency"]), "|"), "|"),
+		key: e.Key, eventType: e.Type, aliases: strings.Join(e.Aliases, " "), links: strings.Join(e.Links, " "),
+		show: strings.TrimRight(e.Labels["number"]+"|"+e.Labels["customer"]+"|"+e.Labels["amount"]+"|"+e.Labels["currency"], "|"),
 	}
-	// A zone far from UTC shows up a time that is read as local.
-	if at, ok := mapping.TimeOf(text(t, rules.OccurredAt, item, vars), time.FixedZone("", 9*60*60)); ok {
-		event.at = fmt.Sprint(at.Sub(noon).Round(time.Second))
+	if !strings.HasPrefix(e.Entity, source.Name+":") {
+		event.entity = e.Entity
 	}
-	if rules.Ignore != nil {
-		var why *models.Reason
-		item, why = rules.Ignore.One(item, vars)
-		wantReason(t, "ignoring", why)
+	if e.OccurredAt != nil {
+		event.at = e.OccurredAt.Sub(noon).Round(time.Second).String()
 	}
-	event.fingerprint = hex.EncodeToString(mapping.Fingerprint(item))
+
+	// The receiver keeps the rest to itself.
+	vars := mapping.Vars{"$headers": mapping.Object(a.Body.Headers)}
+	var searched []string
+	for _, expr := range source.Event.Search {
+		searched = append(searched, text(t, expr, a.Data, vars))
+	}
+	event.search = strings.Join(slices.DeleteFunc(searched, func(value string) bool { return value == "" }), " ")
+	if source.Fetch == nil {
+		event.account, event.live = text(t, source.Envelope.Account, a.Data, vars), text(t, source.Envelope.Live, a.Data, vars)
+	}
+	event.fingerprint = mapping.TextOf(a.Data)
+	if ignore := source.Event.Ignore; ignore != nil {
+		event.fingerprint = text(t, ignore, a.Data, vars)
+	}
 	return event
 }
 
@@ -125,7 +96,7 @@ func text(t *testing.T, expr *mapping.Expr, item any, vars mapping.Vars) string 
 // wantIdentity compares the key only if want has one, and never the fingerprint.
 func wantIdentity(t *testing.T, got, want identity) {
 	t.Helper()
-	if want.key == "" && got.key != "" {
+	if want.key == "" {
 		want.key = got.key
 	}
 	want.fingerprint, got.fingerprint = "", ""

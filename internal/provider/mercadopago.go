@@ -17,6 +17,7 @@ var mercadoPago = &Provider{
 	Branded: true,
 	Verify:  verifyMercadoPago,
 	Sign:    signMercadoPago,
+	IDShown: ".data.id",
 	Preset: Preset{
 		ID:         `"\(.data.id | values):\(.id // fingerprint)"`,
 		Type:       ".action // .type",

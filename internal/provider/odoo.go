@@ -6,6 +6,7 @@ var odoo = &Provider{
 	Name:     "odoo",
 	Branded:  true,
 	Unsigned: true,
+	IDShown:  "._model, ._id",
 	Preset: Preset{
 		ID:         `"\(._model | values):\(._id | values):\(fingerprint)"`,
 		Type:       "._model",

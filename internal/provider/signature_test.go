@@ -38,10 +38,12 @@ func TestSignatures(t *testing.T) {
 		t.Run(v.Name, func(t *testing.T) {
 			t.Parallel()
 			source := sourceOf(t, v.Provider, v.Secret, v.Settings)
-			signedAt, why := source.Provider.Verify(request(v.URL, v.Headers, v.Body), v.Secret, source.Signature)
-			wantReason(t, "as signed", why)
-			if v.Stamped != signedAt.Equal(noon) || v.Stamped && source.Tolerance != 5*time.Minute {
-				t.Errorf("signed at %v, with a tolerance of %v", signedAt, source.Tolerance)
+			for _, age := range []time.Duration{0, 4 * time.Minute, 6 * time.Minute, -6 * time.Minute, 72 * time.Hour} {
+				_, rejection := receiveAt(source, request(v.URL, v.Headers, v.Body), noon.Add(age))
+				stale := v.Stamped && age.Abs() > 5*time.Minute
+				if stale != (rejection != nil) || stale && !rejection.Reason.Has(models.TimestampStale) {
+					t.Errorf("at the age of %v: got %v", age, rejection)
+				}
 			}
 
 			changed := request(v.URL, v.Headers, edit(t, v.Body, "1001", "1002"))

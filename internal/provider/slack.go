@@ -17,6 +17,7 @@ var slack = &Provider{
 	Ping:        slackCertificateCheck,
 	Handshake:   slackURLVerification,
 	Unwrap:      unwrapPayload,
+	IDShown:     ".event_id",
 	Preset: Preset{
 		ID:         ".event_id // .trigger_id // fingerprint",
 		Type:       ".event.type // .type // .command",

@@ -33,6 +33,7 @@ var standard = &Provider{
 	},
 	Ping:      allowOrigin,
 	Challenge: answerChallenge,
+	IDShown:   "webhook-id",
 	Preset:    standardPreset(),
 	Sample:    `{"type": "order.created", "timestamp": "2027-01-15T12:00:00Z", "data": {"id": 1001, "total": "34.50"}}`,
 }

@@ -14,6 +14,7 @@ var wooCommerce = &Provider{
 	Verify:        wooCommerceScheme.verify,
 	Sign:          signWooCommerce,
 	Ping:          wooCommercePing,
+	IDShown:       "X-WC-Webhook-Topic",
 	Preset: Preset{
 		ID:         `"\($headers["x-wc-webhook-topic"] | values):\(fingerprint)"`,
 		Type:       `$headers["x-wc-webhook-topic"]`,
