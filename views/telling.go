@@ -42,12 +42,20 @@ func outcome(l *i18n.Locale, story *trace.Story) Saying {
 	if state == models.Done && len(reached) > 0 {
 		saying.Lead = l.About(reached, "standing.reached")
 	}
+	// What reached the systems may have been a cancellation.
+	if latest := story.Entity; state == models.Done && latest.Type != "" {
+		saying.More = l.T("standing.latest", "type", latest.Type, "ago", l.Ago(latest.ReceivedAt))
+	}
 
 	for _, entry := range story.Timeline {
-		// Data that was left unsent is worth saying even when all is done.
-		failure := state != models.Done && (entry.Kind == trace.EntrySkipped || entry.Kind == trace.EntryDeadLetter)
-		if entry.About(story.Entity.EntityKey) && !story.NeedsPerson() && (failure || entry.Reason.Has(models.OnceDiffers)) {
+		switch {
+		case !entry.About(story.Entity.EntityKey):
+		case entry.Reason.Has(models.OnceDiffers): // data was left unsent, although all is done
 			saying.More = l.Reason(entry.Reason)
+		case state == models.Skipped && entry.Kind == trace.EntrySkipped:
+			saying.More = l.Reason(entry.Reason)
+		case state != models.Done && entry.Letter != nil && entry.Letter.State != models.LetterOpen:
+			saying.More = tellLetter(l, *entry.Letter).String()
 		}
 	}
 	return saying
@@ -64,13 +72,13 @@ func Tell(l *i18n.Locale, e trace.Entry) Saying {
 	case trace.EntryAttempt:
 		return tellAttempt(l, e)
 	case trace.EntrySettled:
-		return Saying{about(l, e.System, "entry.settled"), why, stateLooks[models.Done]}
+		return Saying{about(l, e.System, "entry.settled", "step", e.Step), why, stateLooks[models.Done]}
 	case trace.EntrySkipped:
 		return Saying{about(l, e.System, "entry.skipped"), why, stateLooks[models.Skipped]}
 	case trace.EntryCompensated:
 		return Saying{l.T("entry.compensated"), why, stateLooks[models.Compensated]}
 	case trace.EntryDeadLetter:
-		return Saying{l.T("entry.dead_letter"), tellLetter(l, *e.Letter).String(), look{bad, "letter"}}
+		return Saying{l.T("entry.dead_letter"), joined(" ", tellLetter(l, *e.Letter).Lead, why), look{bad, "letter"}}
 	case trace.EntryWaiting:
 		return tellWait(l, *e.Wait)
 	default:
@@ -104,7 +112,7 @@ func tellAttempt(l *i18n.Locale, e trace.Entry) Saying {
 	case a.Undo && a.Meaning == models.MeaningDone:
 		id, drawn = "attempt.undone", stateLooks[models.Compensated]
 	}
-	saying := Saying{about(l, e.System, id), l.Reason(e.Reason), drawn}
+	saying := Saying{about(l, e.System, id, "step", e.Step), l.Reason(e.Reason), drawn}
 	if a.Reference != "" && !a.Undo {
 		saying.More = joined(" ", saying.More, l.T("attempt.reference", "reference", a.Reference))
 	}

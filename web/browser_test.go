@@ -101,7 +101,7 @@ func TestBrowserNeedsNoJavaScript(t *testing.T) {
 
 	b.do(chromedp.SendKeys(chromedp.ID("search"), "1002"))
 	b.load(chromedp.Click(chromedp.CSS(".search button")))
-	b.shows("ERP refused it")
+	b.shows("The ERP refused it")
 	b.load(chromedp.Click(chromedp.CSS("[href^='/attempts/']")))
 	b.shows("422 Unprocessable")
 }

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/shopspring/decimal"
+
 	"relevo/models"
 	"relevo/views"
 )
@@ -53,9 +55,9 @@ func TestATraceTellsWhereTheOrderStands(t *testing.T) {
 	s.create(&models.AuditRecord{Actor: "ana@example.com", Action: "dead_letter.replay", EntityKey: &shop.delivered.event.EntityKey, Reason: "article added"})
 	v := s.browser(models.Support)
 
-	v.get("/trace?q=1001").says("Order 1001", "It has reached the ERP and the CRM", "SO-17", "OPP-9",
+	v.get("/trace?q=1001").says("Order 1001", "It has reached the ERP and the CRM", "The latest event was “order.confirmed”", "SO-17", "OPP-9",
 		"Received “order.confirmed” from shop", "arrived 2 more times", "with no clear answer", "180 ms", "The record is not there",
-		"ERP accepted it", "try 2 · after waiting 4 seconds", "CRM accepted it", "payment.captured", "Payment pay_7",
+		"ERP accepted “create”", "try 2 · after waiting 4 seconds", "CRM accepted “notify”", "payment.captured", "Payment pay_7",
 		"ana@example.com replayed it", "article added")
 	v.get("/trace?q=pay_7").says("Payment pay_7", "order.confirmed", "Linked to Order 1001")
 	v.get("/trace?q=1002").says("The ERP refused it", "unknown article", "What to do", "ops@example.com", "CRM Not reached yet", "Set aside")
@@ -75,7 +77,7 @@ func TestATraceSaysWhatWasUndone(t *testing.T) {
 	order.parks(models.Refused, refusal).ends(models.Compensated)
 
 	s.browser(models.Support).get("/trace?q=1004").says("so its changes were undone. The CRM refused it", "no such account",
-		"ERP Undone", "CRM Needs a person", "The ERP accepted it", "The CRM refused it", "The change in the ERP was undone")
+		"ERP Undone", "CRM Needs a person", "The ERP accepted “create”", "The CRM refused “notify”", "“create” was undone in the ERP")
 }
 
 func TestWorkThatIsPausedSaysByWhomAndWhy(t *testing.T) {
@@ -92,6 +94,20 @@ func TestWorkThatIsPausedSaysByWhomAndWhy(t *testing.T) {
 			v.get("/systems").says("ERP Paused", "ana@example.com", "stocktaking")
 		}
 	}
+}
+
+func TestATraceBelievesTheNewestDataAndNotTheLastToArrive(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	revision := func(number int64, kind, amount string, setAside *models.Reason) func(*models.Event) {
+		return func(e *models.Event) {
+			e.Sequence, e.Type, e.Labels["amount"], e.Reason = decimal.NewNullDecimal(decimal.NewFromInt(number)), kind, amount, setAside
+		}
+	}
+	s.receive("1001", revision(2, "order.changed", "20", nil)).ends(models.Done)
+	s.receive("1001", revision(1, "order.confirmed", "10", nil)).ends(models.Done)
+	s.receive("1001", revision(3, "order.conflicting", "30", models.Because(models.KeyReused))).ends(models.Discarded)
+	s.browser(models.Support).get("/trace?q=1001").says("€20.00 Done", "The latest event was “order.changed”")
 }
 
 func TestSearchFindsAnOrderByAnyOfItsNames(t *testing.T) {
@@ -157,7 +173,7 @@ func TestTheBrowserPicksTheLanguageAndTheSwitchOverridesIt(t *testing.T) {
 	for _, path := range shop.pages() {
 		v.get(path).says("Mensajes apartados")
 	}
-	v.get("/trace?q=1001").says("Ya está en el ERP y el CRM", "Enviado al ERP", "El ERP lo aceptó")
+	v.get("/trace?q=1001").says("Ya está en el ERP y el CRM", "Se envió «create» al ERP", "El ERP aceptó")
 	events := v.get("/events?source=shop").says("1.234,50 €", "1 sept 2020, 00:30")
 	v.get(v.get(events.find(`href="([^"]+)" lang="en"`)).location()).says("€1,234.50", "1 Sep 2020, 00:30")
 	v.get("/").says("Overview")

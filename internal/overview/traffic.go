@@ -63,8 +63,10 @@ func (t Traffic) Latency() (slots Series, mean int64) {
 	attempts := t.Counts(models.TallyAttempted)
 	slots = t.series([]models.TallyKind{models.TallyAttempted}, func(s sum) int64 { return s.Millis })
 	mean = slots.Total() / max(attempts.Total(), 1)
-	for i := range slots {
-		slots[i] /= max(attempts[i], 1)
+	for i, count := range attempts {
+		if count > 0 {
+			slots[i] = max(slots[i]/count, 1) // a quick slot is not an empty one
+		}
 	}
 	return slots, mean
 }

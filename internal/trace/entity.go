@@ -43,6 +43,7 @@ func (r Reader) linkedTo(entity models.Event) ([]uuid.UUID, error) {
 
 // summarise folds an entity's events, oldest first, into one that stands for it.
 func summarise(events []models.Event) models.Event {
+	events = inSequence(events)
 	entity := events[len(events)-1]
 	entity.Labels, entity.Aliases, entity.Links = map[string]string{}, nil, nil
 	for _, event := range events {
@@ -51,12 +52,26 @@ func summarise(events []models.Event) models.Event {
 		if !setAside || len(entity.Labels) == 0 {
 			maps.Copy(entity.Labels, event.Labels)
 		}
+		if event.Reason == nil {
+			entity.Type, entity.ReceivedAt = event.Type, event.ReceivedAt
+		}
 		entity.Aliases = append(entity.Aliases, event.Aliases...)
 		entity.Links = append(entity.Links, event.Links...)
 	}
 	entity.Aliases, entity.Links = distinct(entity.Aliases), distinct(entity.Links)
 	entity.State = stateOf(events)
 	return entity
+}
+
+// inSequence puts an event that arrived late in its place, so that its old
+// amount is not taken for the present one.
+func inSequence(events []models.Event) []models.Event {
+	if slices.ContainsFunc(events, func(event models.Event) bool { return !event.Sequence.Valid && event.Reason == nil }) {
+		return events
+	}
+	return slices.SortedStableFunc(slices.Values(events), func(a, b models.Event) int {
+		return a.Sequence.Decimal.Cmp(b.Sequence.Decimal)
+	})
 }
 
 // stateOf is the most pressing unfinished state, or else that of the last event

@@ -73,6 +73,11 @@ func (w *work) timeline(actions []models.AuditRecord, waits []Wait) []Entry {
 	}
 	// Stable, because rows of one transaction share a time, and causes were added first.
 	slices.SortStableFunc(entries, func(a, b Entry) int { return a.At.Compare(b.At) })
+	for i := 1; i < len(entries); i++ {
+		if letter := entries[i].Letter; letter != nil && entries[i-1].Reason.Has(letter.Reason.Code) && entries[i-1].Event.ID == letter.EventID {
+			entries[i].Reason = nil // the line above has just said it
+		}
+	}
 
 	for _, wait := range waits {
 		if d := wait.Delivery; wait.Kind != WaitSending {

@@ -3,6 +3,7 @@ package i18n
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	goi18n "github.com/nicksnyder/go-i18n/v2/i18n"
@@ -74,6 +75,7 @@ func (l *Locale) Reason(reason *models.Reason) string {
 	}
 	args := map[string]string{}
 	maps.Copy(args, reason.Args)
+	args["detail"] = strings.TrimSuffix(args["detail"], ".") // the sentence has its own
 	for name, prefix := range ownWords[reason.Code] {
 		if word := prefix + args[name]; l.Has(word) {
 			args[name] = l.T(word)

@@ -65,10 +65,11 @@ func (l *Locale) In(t time.Time) string {
 // Span is a length of time in words, rounded to one unit.
 func (l *Locale) Span(d time.Duration) string {
 	id, unit := "time.days", day
+	d = d.Round(time.Second)
 	switch {
 	case d < time.Minute:
 		id, unit = "time.seconds", time.Second
-	case d < time.Hour:
+	case d.Round(time.Minute) < time.Hour:
 		id, unit = "time.minutes", time.Minute
 	case d < 2*day:
 		id, unit = "time.hours", time.Hour

@@ -9,7 +9,9 @@ entry.repeated:
 entry.repeated_more:
   en: "Relevo recognised it, and did nothing twice."
   es: "Relevo lo reconoció y no hizo nada dos veces."
-entry.settled: {en: "Done in {{.system}}.", es: "Hecho en {{.system}}."}
+entry.settled:
+  en: "“{{.step}}” is done in {{.system}}."
+  es: "«{{.step}}» está hecho en {{.system}}."
 entry.skipped:
   en: "Not sent{{with .system}} to {{.}}{{end}}."
   es: "No se envió{{with .system}} a {{.}}{{end}}."
@@ -29,36 +31,40 @@ entry.see_event: {en: "Details", es: "Detalles"}
 attempt.open:
   en: "Sent to {{.system}}. No answer yet."
   es: "Enviado a {{.system}}. Aún sin respuesta."
-attempt.done: {en: "{{.system}} accepted it.", es: "{{.system}} lo aceptó."}
+attempt.done:
+  en: "{{.system}} accepted “{{.step}}”."
+  es: "{{.system}} aceptó «{{.step}}»."
 attempt.not_applied:
-  en: "It did not get through to {{.system}}."
-  es: "No llegó a entrar en {{.system}}."
+  en: "“{{.step}}” did not get through to {{.system}}."
+  es: "«{{.step}}» no llegó a entrar en {{.system}}."
 attempt.unknown:
-  en: "Sent to {{.system}}, with no clear answer."
-  es: "Enviado a {{.system}}, sin respuesta clara."
+  en: "Sent “{{.step}}” to {{.system}}, with no clear answer."
+  es: "Se envió «{{.step}}» a {{.system}}, sin respuesta clara."
 attempt.in_progress:
   en: "{{.system}} has not finished with it."
   es: "{{.system}} aún no ha terminado con él."
 attempt.stale_token:
   en: "{{.system}} asked Relevo to sign in again."
   es: "{{.system}} pidió que Relevo se identificara de nuevo."
-attempt.refused: {en: "{{.system}} refused it.", es: "{{.system}} lo rechazó."}
+attempt.refused:
+  en: "{{.system}} refused “{{.step}}”."
+  es: "{{.system}} rechazó «{{.step}}»."
 attempt.drift:
   en: "{{.system}} gave an unexpected answer."
   es: "{{.system}} dio una respuesta inesperada."
 attempt.undone:
-  en: "The change in {{.system}} was undone."
-  es: "Se deshizo el cambio en {{.system}}."
+  en: "“{{.step}}” was undone in {{.system}}."
+  es: "Se deshizo «{{.step}}» en {{.system}}."
 attempt.read: {en: "Asked {{.system}} for data.", es: "Se pidieron datos a {{.system}}."}
 attempt.read_failed:
   en: "Could not get data from {{.system}}."
   es: "No se pudieron obtener datos de {{.system}}."
 attempt.lookup:
-  en: "Checked whether {{.system}} already has it."
-  es: "Se comprobó si {{.system}} ya lo tiene."
+  en: "Checked whether {{.system}} already has “{{.step}}”."
+  es: "Se comprobó si {{.system}} ya tiene «{{.step}}»."
 attempt.lookup_failed:
-  en: "Could not check whether {{.system}} already has it."
-  es: "No se pudo comprobar si {{.system}} ya lo tiene."
+  en: "Could not check whether {{.system}} already has “{{.step}}”."
+  es: "No se pudo comprobar si {{.system}} ya tiene «{{.step}}»."
 attempt.reference: {en: "Its id there is {{.reference}}.", es: "Su id allí es {{.reference}}."}
 
 # What people did, by the action of its audit record.

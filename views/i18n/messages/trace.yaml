@@ -36,6 +36,9 @@ card.not_delivered: {en: "Not delivered", es: "No entregado"}
 standing.reached:
   en: "It has reached {{.system}}. Nothing is pending."
   es: "Ya está en {{.system}}. No queda nada pendiente."
+standing.latest:
+  en: "The latest event was “{{.type}}”, {{.ago}}."
+  es: "El último evento fue «{{.type}}», {{.ago}}."
 standing.done:
   en: "It is done. Nothing is pending."
   es: "Está completado. No queda nada pendiente."
