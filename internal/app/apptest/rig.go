@@ -42,13 +42,13 @@ const patience = time.Minute
 type Rig struct {
 	T   *testing.T
 	DB  *gorm.DB
+	URL string            // of the database
 	Env map[string]string // for the config's ${…}
 	// Node is the first that was started, which requests go to.
 	Node *app.App
 	// Lease is that of the nodes that are started after it is set.
 	Lease time.Duration
 
-	url    string
 	tokens sync.Map
 
 	mu      sync.Mutex
@@ -60,8 +60,8 @@ type Rig struct {
 func New(t *testing.T) *Rig {
 	t.Helper()
 	t.Parallel()
-	r := &Rig{T: t, url: pgtest.URL(t), Env: map[string]string{"SECRET": Secret}, changed: make(chan struct{})}
-	db, err := postgres.Open(t.Context(), r.url, 4)
+	r := &Rig{T: t, URL: pgtest.URL(t), Env: map[string]string{"SECRET": Secret}, changed: make(chan struct{})}
+	db, err := postgres.Open(t.Context(), r.URL, 4)
 	r.Must(err)
 	r.DB = db
 	t.Cleanup(func() { postgres.Close(db) })
@@ -88,7 +88,7 @@ func (r *Rig) Config(text string) *config.Config {
 func (r *Rig) Start(configText string) *app.App {
 	r.T.Helper()
 	node, err := app.Start(r.T.Context(), app.Options{
-		Storage: app.Storage{DatabaseURL: r.url}, Config: r.Config(configText), SecretKey: "a secret key for tests",
+		Storage: app.Storage{DatabaseURL: r.URL}, Config: r.Config(configText), SecretKey: "a secret key for tests",
 		Listen: "127.0.0.1:0", HooksListen: "127.0.0.1:0", Log: slog.New(slog.NewJSONHandler(logWriter{r}, nil)), Lease: r.Lease,
 	})
 	r.Must(err)

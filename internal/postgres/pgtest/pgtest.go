@@ -12,6 +12,7 @@ package pgtest
 import (
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -83,4 +84,19 @@ func clone(tb testing.TB, template string) string {
 		}
 	})
 	return shared.url(name)
+}
+
+// TakeDown cuts every connection to the database at url, and refuses new ones
+// until the function that it returns is called.
+func TakeDown(tb testing.TB, url string) (bringBack func()) {
+	tb.Helper()
+	name, _, _ := strings.Cut(strings.TrimPrefix(url, "postgres:///"), "?")
+	exec := func(sql string) {
+		if err := shared.admin.Exec(sql).Error; err != nil {
+			tb.Fatalf("pgtest: %v", err)
+		}
+	}
+	exec("ALTER DATABASE " + name + " ALLOW_CONNECTIONS false")
+	exec("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '" + name + "'")
+	return func() { exec("ALTER DATABASE " + name + " ALLOW_CONNECTIONS true") }
 }

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+
+	. "relevo/internal/app/apptest"
+	"relevo/internal/provider"
+)
+
+func TestHelpVersionAndExitCodes(t *testing.T) {
+	f := newFolder(t)
+	Contains(t, "the help", f.run("--help", "", 0), "demo", "token create", "RELEVO_DATABASE_URL")
+	Contains(t, "the version", f.run("--version", "", 0), "relevo ")
+	Contains(t, "a misspelt command", f.run("serv", "", 2), `did you mean`)
+	Contains(t, "a wrong role", f.run("user add a@example.com --role boss", "", 2), "support")
+	Contains(t, "no config", f.run("check", "", 1), "`relevo init` writes one")
+	Contains(t, "a public demo", f.run("demo --listen 0.0.0.0:0", "", 1), "loopback only")
+	f.write("relevo.yaml", "ownr: a@example.com\n")
+	Equal(t, "a mistake", f.run("check", "", 1), "relevo.yaml:1: ownr: unknown key; did you mean owner?\n")
+}
+
+func TestInitWritesAConfigThatWorksAndNeverOverwrites(t *testing.T) {
+	f := newFolder(t)
+	f.run("init", "", 0)
+	written := f.read("relevo.yaml")
+	Contains(t, "check", f.run("check", "", 0), "is valid")
+	Contains(t, "try", f.run("try shop sample-event.json", "", 0), "order:5800000001001", "POST http://127.0.0.1:9000/api/orders", "create-order:5800000001001")
+	Contains(t, "another type", f.run("try shop sample-event.json --type customers/create", "", 0), "stored and skipped")
+
+	Contains(t, "a second init", f.run("init", "", 1), "already exists")
+	Equal(t, "the config", f.read("relevo.yaml"), written)
+	f.run("init --config other.yaml", "", 0)
+	Equal(t, "two configs share a secret", f.read("other.yaml") == written, false)
+}
+
+func TestTryFeedsLaterStepsAndHidesSecrets(t *testing.T) {
+	f := newFolder(t)
+	f.write("relevo.yaml", Shop+`
+systems: {erp: {url: 'https://erp.example.com'}}
+flows:
+  orders:
+    source: shop
+    steps:
+      - {name: create, system: erp, repeatable: false, json: '{key: "${SECRET}", total: .order.total}', reference: .id}
+      - {name: confirm, system: erp, repeatable: true, path: '/orders/\($steps.create.id)/\($refs.erp)/\(.order.number)'}`)
+	f.write("answer.json", `{"id": "SO 7"}`)
+	order := Order("created", 1, 1)
+	Contains(t, "with no answer", f.run("try shop -", order, 0), `"key": "${SECRET}"`, `"total": 34.50`, "--answer create=FILE")
+	Contains(t, "with one", f.run("try shop - --answer create=answer.json", order, 0), "/orders/SO%207/SO%207/A-1")
+	Contains(t, "a failing step", f.run("try shop - --answer create=answer.json", strings.Replace(order, "number", "n", 1), 1), ".order.number")
+	Contains(t, "an invalid event", f.run("try shop -", "{}", 1), "invalid_event")
+	Contains(t, "an unknown step", f.run("try shop - --answer other=answer.json", order, 1), `a step "other"`)
+}
+
+func TestTryAndSendForEveryProvider(t *testing.T) {
+	f := newFolder(t)
+	erp := f.System("ERP", nil)
+	cfg := "owner: a@example.com\nsystems: {erp: {url: '${ERP}'}}\nsources:\n"
+	flows := "flows:\n"
+	for name, p := range provider.All {
+		guard := "secrets: [{value: 0123456789abcdef0123456789abcdef}]"
+		if p.Unsigned {
+			guard = "allow_ips: [127.0.0.1]"
+		}
+		if p.NeedsAccount {
+			guard += ", account: 00D000000000001EAA"
+		}
+		cfg += "  " + name + ": {provider: " + name + ", " + guard + "}\n"
+		flows += "  " + name + ": {source: " + name + ", steps: [{name: a, system: erp, path: /" + name + ", repeatable: false}]}\n"
+	}
+	f.write("relevo.yaml", cfg+flows)
+	listen := " --listen " + strings.TrimPrefix(f.Start(cfg+flows).Address, "http://")
+	for name, p := range provider.All {
+		Contains(t, "try for "+name, f.run("try "+name+" -", p.Sample, 0), "POST "+erp.URL+"/"+name)
+		f.run("send "+name+" -"+listen, p.Sample, 0)
+		f.Await("the event of "+name, func() bool { return len(erp.Calls("POST /"+name)) == 1 })
+	}
+	Equal(t, "providers", len(erp.Calls("")), 16)
+}
