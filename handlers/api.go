@@ -1,23 +1,10 @@
 package handlers
 
 import (
-	_ "embed" // for openapi.yaml
-
-	"github.com/gofiber/fiber/v2"
-
 	"relevo/internal/paging"
 	"relevo/models"
 	"relevo/views/i18n"
 )
-
-//go:embed openapi.yaml
-var openAPI []byte
-
-// OpenAPI describes the API.
-func (h *Handlers) OpenAPI(c *fiber.Ctx) error {
-	c.Set(fiber.HeaderContentType, "application/yaml")
-	return c.Send(openAPI)
-}
 
 type listJSON[T any] struct {
 	Items []T     `json:"items"`

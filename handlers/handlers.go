@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
+	"relevo/internal/jobs"
 	"relevo/internal/receive"
 	"relevo/internal/secret"
 )
@@ -20,6 +21,7 @@ type Handlers struct {
 	Log     *slog.Logger
 	Version string
 
+	Jobs         *jobs.Queue
 	Receiver     *receive.Receiver
 	HooksAddress string // where it listens, for a config with no public_url
 }

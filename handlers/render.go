@@ -6,6 +6,7 @@ import (
 
 	"relevo/internal/deadletter"
 	"relevo/internal/overview"
+	"relevo/internal/reconcile"
 	"relevo/views"
 )
 
@@ -14,6 +15,9 @@ func (h *Handlers) render(c *fiber.Ctx, page templ.Component) (err error) {
 	frame := h.frame(c)
 	if frame.Actor.Name != "" {
 		if frame.Counts.DeadLetters, err = deadletter.CountOpen(c.UserContext(), h.DB); err != nil {
+			return err
+		}
+		if frame.Counts.Corrections, err = reconcile.CountPending(c.UserContext(), h.DB); err != nil {
 			return err
 		}
 		if frame.Counts.FailingSystems, err = overview.CountFailing(c.UserContext(), h.DB, h.Config()); err != nil {

@@ -27,6 +27,7 @@ type Frame struct {
 // Counts is the open work that the side bar shows.
 type Counts struct {
 	DeadLetters    paging.Count
+	Corrections    paging.Count
 	FailingSystems paging.Count
 }
 

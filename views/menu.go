@@ -20,6 +20,9 @@ func menu(ctx context.Context) []menuItem {
 		{path: "/trace", icon: "trace", label: t(ctx, "trace.title")},
 		{path: "/events", icon: "events", label: t(ctx, "events.title")},
 		{path: "/dead-letters", icon: "letter", label: t(ctx, "letters.title"), count: counts.DeadLetters, tone: bad},
+		{path: "/corrections", icon: "correction", label: t(ctx, "menu.corrections"), count: counts.Corrections, tone: info},
+		{path: "/reconciliations", icon: "compare", label: t(ctx, "menu.reconciliations")},
+		{path: "/receiver", icon: "received", label: t(ctx, "menu.receiver")},
 		{path: "/systems", icon: "system", label: t(ctx, "systems.title"), count: counts.FailingSystems, tone: warn},
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/handlers"
-	"relevo/models"
 )
 
 // route lists every route. Order matters: middleware applies to all that comes
@@ -38,31 +37,15 @@ func routeReceiver(app *fiber.App, h *handlers.Handlers) {
 
 func routePages(pages fiber.Router, h *handlers.Handlers) {
 	pages.Post("/logout", h.Logout)
-	pages.Get("/", h.Overview)
-	pages.Get("/trace", h.Search)
-	pages.Post("/trace", h.SearchPosted)
-	pages.Get("/trace/:entity", h.Trace)
-	pages.Get("/attempts/:id", h.Attempt)
-	pages.Get("/events", h.Events)
-	pages.Get("/events/:id", h.Event)
-	pages.Get("/dead-letters", h.DeadLetters)
-	pages.Get("/systems", h.Systems)
+	routeDeskPages(pages, h)
+	routeReconcilePages(pages, h)
+	routeOperationsPages(pages, h)
 }
 
-// routeAPI must agree with handlers/openapi.yaml.
+// routeAPI must agree with handlers/openapi.
 func routeAPI(api fiber.Router, h *handlers.Handlers) {
 	api.Get("/openapi.yaml", h.OpenAPI)
-	api.Get("/events", h.APIEvents)
-	api.Get("/events/:id", h.APIEvent)
-	api.Get("/trace", h.APITrace)
-	api.Get("/dead-letters", h.APIDeadLetters)
-	api.Get("/dead-letters/:id", h.APIDeadLetter)
-	api.Post("/dead-letters/:id/replay", h.APIReplay)
-	api.Post("/dead-letters/:id/resolve", h.APIResolve)
-	api.Post("/dead-letters/:id/discard", h.APIDiscard)
-	api.Post("/dead-letters/:id/restore", h.APIRestore)
-	for _, kind := range []models.PauseKind{models.PauseSystem, models.PauseSource, models.PauseFlow} {
-		api.Post("/"+string(kind)+"s/:name/pause", h.APIPause(kind, true))
-		api.Post("/"+string(kind)+"s/:name/resume", h.APIPause(kind, false))
-	}
+	routeDeskAPI(api, h)
+	routeReconcileAPI(api, h)
+	routeOperationsAPI(api, h)
 }

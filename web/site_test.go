@@ -23,6 +23,7 @@ import (
 	"relevo/handlers"
 	"relevo/internal/auth"
 	"relevo/internal/config"
+	"relevo/internal/jobs"
 	"relevo/internal/postgres/pgtest"
 	"relevo/internal/receive"
 	"relevo/internal/secret"
@@ -79,6 +80,8 @@ func newSite(t *testing.T) *site {
 	}
 	h.Receiver = receive.New(s.db, s.key, h.Config, h.Log, func(string) {})
 	t.Cleanup(h.Receiver.Close)
+	h.Jobs, err = jobs.New(s.db, h.Log, nil)
+	s.must(err)
 	s.app = New(h)
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

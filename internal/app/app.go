@@ -11,11 +11,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/gofiber/fiber/v2"
+	"gorm.io/gorm"
 
 	"relevo/handlers"
 	"relevo/internal/config"
 	"relevo/internal/deliver"
+	"relevo/internal/jobs"
 	"relevo/internal/receive"
 	"relevo/internal/remote"
 	"relevo/internal/secret"
@@ -23,8 +24,9 @@ import (
 )
 
 const (
-	workerConns     = 12
-	shutdownTimeout = 10 * time.Second
+	workerConns  = 10
+	taskConns    = 6
+	tasksTimeout = 10 * time.Second
 )
 
 // Options are what a node is started with.
@@ -46,9 +48,13 @@ type App struct {
 	Address  string // of the dashboard, the API and the receiver, with its scheme
 	Hooks    string // of the receiver alone; Address if it has none of its own
 	Receiver *receive.Receiver
+	Client   *remote.Client
+	Jobs     *jobs.Queue
 
+	log     *slog.Logger
+	taskDB  *gorm.DB // the pool of the background tasks
 	config  atomic.Pointer[config.Config]
-	servers []*fiber.App
+	servers []*web.Server
 	cancel  context.CancelFunc
 	running sync.WaitGroup
 	stop    func() error
@@ -56,7 +62,7 @@ type App struct {
 
 // Start returns once the node is serving. ctx bounds only the start.
 func Start(ctx context.Context, o Options) (a *App, err error) {
-	a = &App{}
+	a = &App{log: o.Log}
 	a.config.Store(o.Config)
 	// Listening comes first, so that a port in use is reported before anything else has started.
 	listeners, err := listen(ctx, o.Listen, o.HooksListen)
@@ -106,13 +112,21 @@ func (a *App) wire(ctx context.Context, o Options) (workers *deliver.Workers, er
 		return nil, err
 	}
 
+	if a.taskDB, err = a.pool(ctx, taskConns); err != nil {
+		return nil, err
+	}
+	if a.Jobs, err = jobs.New(a.taskDB, o.Log, a.taskEnded); err != nil {
+		return nil, err
+	}
+
+	a.Client = remote.NewClient(workerDB, a.Key)
 	workers = &deliver.Workers{
-		DB: workerDB, Key: a.Key, Config: a.Config, Client: remote.NewClient(workerDB, a.Key),
+		DB: workerDB, Key: a.Key, Config: a.Config, Client: a.Client,
 		Log: o.Log, Version: o.Version, Lease: o.Lease,
 	}
 	a.Receiver = receive.New(receiverDB, a.Key, a.Config, o.Log, workers.Wake)
 	workers.Fetched = a.Receiver.Fetched
-	return workers, nil
+	return workers, a.startTasks(ctx)
 }
 
 func listen(ctx context.Context, addresses ...string) (listeners []net.Listener, err error) {
@@ -130,34 +144,13 @@ func listen(ctx context.Context, addresses ...string) (listeners []net.Listener,
 }
 
 func (a *App) serve(listeners []net.Listener, o Options) {
-	h := &handlers.Handlers{DB: a.DB, Key: a.Key, Config: a.Config, Log: o.Log, Version: o.Version, Receiver: a.Receiver}
+	h := &handlers.Handlers{DB: a.DB, Key: a.Key, Config: a.Config, Log: o.Log, Version: o.Version, Receiver: a.Receiver, Jobs: a.Jobs}
 	a.Address, a.Hooks = addressOf(listeners[0]), addressOf(listeners[len(listeners)-1])
 	h.HooksAddress = a.Hooks
-	a.servers = []*fiber.App{web.New(h)}
+	a.servers = []*web.Server{web.Serve(web.New(h), listeners[0])}
 	if len(listeners) > 1 {
-		a.servers = append(a.servers, web.NewReceiver(h))
+		a.servers = append(a.servers, web.Serve(web.NewReceiver(h), listeners[1]))
 	}
-	for i, server := range a.servers {
-		serving := make(chan struct{})
-		a.running.Go(func() {
-			if err := server.Listener(&announcing{Listener: listeners[i], serving: serving}); err != nil {
-				o.Log.Error("the server stopped", "error", err)
-			}
-		})
-		<-serving // before that, a shutdown would not find the listener
-	}
-}
-
-// announcing closes serving when the server first asks for a connection.
-type announcing struct {
-	net.Listener
-	serving chan struct{}
-	once    sync.Once
-}
-
-func (l *announcing) Accept() (net.Conn, error) {
-	l.once.Do(func() { close(l.serving) })
-	return l.Listener.Accept()
 }
 
 func addressOf(listener net.Listener) string {
@@ -177,12 +170,15 @@ func (a *App) Reload(cfg *config.Config) { a.config.Store(cfg) }
 // Stop answers the requests and finishes the calls that are in flight, and then stops.
 func (a *App) Stop() error { return a.stop() }
 
-func (a *App) shutDown() error {
+func (a *App) shutDown() (err error) {
 	a.cancel()
 	for _, server := range a.servers {
-		_ = server.ShutdownWithTimeout(shutdownTimeout) // a sender that is cut off tries again
+		err = errors.Join(err, server.Stop())
 	}
+	ctx, cancel := context.WithTimeout(context.Background(), tasksTimeout)
+	defer cancel()
+	_ = a.Jobs.Stop(ctx) // a piece that is cut off is done again
 	a.running.Wait()
 	a.Receiver.Close()
-	return a.Close()
+	return errors.Join(err, a.Close())
 }

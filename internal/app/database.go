@@ -24,7 +24,7 @@ type Database struct {
 	pools   []*gorm.DB
 }
 
-const generalConns = 8
+const generalConns = 6
 
 // OpenDatabase starts or joins the private server if there is to be one, connects and migrates.
 func OpenDatabase(ctx context.Context, storage Storage, log *slog.Logger) (d *Database, err error) {

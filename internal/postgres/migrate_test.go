@@ -30,8 +30,8 @@ func TestNodesThatMigrateTogetherApplyEachFileOnce(t *testing.T) {
 	files, err := fs.Glob(migrations.FS, "*.sql")
 	must(t, err)
 	applied := query(t, open(t, url), "SELECT count(*) FROM goose_db_version WHERE version_id > 0")
-	if applied != strconv.Itoa(len(files)) {
-		t.Errorf("applied %s migrations, want %d", applied, len(files))
+	if applied != strconv.Itoa(len(files)+1) {
+		t.Errorf("applied %s migrations, want %d", applied, len(files)+1)
 	}
 }
 

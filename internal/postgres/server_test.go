@@ -181,7 +181,7 @@ func TestShortCommandsShareAFirstStart(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		db, err := postgres.Open(t.Context(), server.URL(), 1)
+		db, err := postgres.Open(t.Context(), server.URL(), 2)
 		if err == nil {
 			err = postgres.Migrate(t.Context(), db)
 			postgres.Close(db)

@@ -8,6 +8,10 @@ layout.lost: {en: "Out of date. Reconnecting…", es: "Sin actualizar. Reconecta
 layout.other_language: {en: "es", es: "en"}
 layout.other_language_name: {en: "Español", es: "English"}
 
+menu.corrections: {en: "Corrections", es: "Correcciones"}
+menu.reconciliations: {en: "Reconciliations", es: "Conciliaciones"}
+menu.receiver: {en: "Receiver", es: "Receptor"}
+
 search.label: {en: "Find an order", es: "Buscar un pedido"}
 search.placeholder:
   en: "Order number, customer’s e-mail or any id"

@@ -1,0 +1,118 @@
+paths:
+  /systems/{name}/pause:
+    post:
+      operationId: pauseSystem
+      summary: Hold back the deliveries of a system (admin)
+      parameters:
+        - $ref: "#/components/parameters/name"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Pause"}
+        default: {$ref: "#/components/responses/Problem"}
+  /systems/{name}/resume:
+    post:
+      operationId: resumeSystem
+      summary: End the pause of a system (admin)
+      parameters:
+        - $ref: "#/components/parameters/name"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Pause"}
+        default: {$ref: "#/components/responses/Problem"}
+  /sources/{name}/pause:
+    post:
+      operationId: pauseSource
+      summary: Hold back the deliveries of a source (admin)
+      parameters:
+        - $ref: "#/components/parameters/name"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Pause"}
+        default: {$ref: "#/components/responses/Problem"}
+  /sources/{name}/resume:
+    post:
+      operationId: resumeSource
+      summary: End the pause of a source (admin)
+      parameters:
+        - $ref: "#/components/parameters/name"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Pause"}
+        default: {$ref: "#/components/responses/Problem"}
+  /flows/{name}/pause:
+    post:
+      operationId: pauseFlow
+      summary: Hold back the deliveries of a flow (admin)
+      parameters:
+        - $ref: "#/components/parameters/name"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Pause"}
+        default: {$ref: "#/components/responses/Problem"}
+  /flows/{name}/resume:
+    post:
+      operationId: resumeFlow
+      summary: End the pause of a flow (admin)
+      parameters:
+        - $ref: "#/components/parameters/name"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Pause"}
+        default: {$ref: "#/components/responses/Problem"}
+
+components:
+  responses:
+    Pause:
+      description: Whether it is now paused
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            required: [kind, name, paused]
+            properties:
+              kind: {enum: [system, source, flow]}
+              name: {type: string}
+              paused: {type: boolean}

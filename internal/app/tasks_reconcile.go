@@ -1,0 +1,5 @@
+package app
+
+import "relevo/internal/jobs"
+
+func (a *App) reconcileTasks() []jobs.Task { return nil }

@@ -1,0 +1,31 @@
+package web
+
+import (
+	"github.com/gofiber/fiber/v2"
+
+	"relevo/handlers"
+)
+
+// routeDeskPages is where support staff work.
+func routeDeskPages(pages fiber.Router, h *handlers.Handlers) {
+	pages.Get("/", h.Overview)
+	pages.Get("/trace", h.Search)
+	pages.Post("/trace", h.SearchPosted)
+	pages.Get("/trace/:entity", h.Trace)
+	pages.Get("/attempts/:id", h.Attempt)
+	pages.Get("/events", h.Events)
+	pages.Get("/events/:id", h.Event)
+	pages.Get("/dead-letters", h.DeadLetters)
+}
+
+func routeDeskAPI(api fiber.Router, h *handlers.Handlers) {
+	api.Get("/events", h.APIEvents)
+	api.Get("/events/:id", h.APIEvent)
+	api.Get("/trace", h.APITrace)
+	api.Get("/dead-letters", h.APIDeadLetters)
+	api.Get("/dead-letters/:id", h.APIDeadLetter)
+	api.Post("/dead-letters/:id/replay", h.APIReplay)
+	api.Post("/dead-letters/:id/resolve", h.APIResolve)
+	api.Post("/dead-letters/:id/discard", h.APIDiscard)
+	api.Post("/dead-letters/:id/restore", h.APIRestore)
+}
