@@ -7,10 +7,27 @@ type AlertKind string
 
 // The kinds of alert.
 const (
-	AlertKeyConflict   AlertKind = "key_conflict"
-	AlertContractDrift AlertKind = "contract_drift"
-	AlertBreakerOpen   AlertKind = "breaker_open"
+	AlertKeyConflict        AlertKind = "key_conflict"
+	AlertContractDrift      AlertKind = "contract_drift"
+	AlertDeadLetters        AlertKind = "dead_letters"
+	AlertOldestWaiting      AlertKind = "oldest_waiting"
+	AlertQueueDepth         AlertKind = "queue_depth"
+	AlertRetryRate          AlertKind = "retry_rate"
+	AlertBreakerOpen        AlertKind = "breaker_open"
+	AlertRejectedRequests   AlertKind = "rejected_requests"
+	AlertSilence            AlertKind = "silence"
+	AlertLoop               AlertKind = "loop"
+	AlertSecretExpiring     AlertKind = "secret_expiring"
+	AlertJobFailed          AlertKind = "job_failed"
+	AlertRunInconclusive    AlertKind = "run_inconclusive"
+	AlertCorrectionsWaiting AlertKind = "corrections_waiting"
 )
+
+// AlertKinds lists every kind.
+var AlertKinds = []AlertKind{
+	AlertKeyConflict, AlertContractDrift, AlertDeadLetters, AlertOldestWaiting, AlertQueueDepth, AlertRetryRate, AlertBreakerOpen,
+	AlertRejectedRequests, AlertSilence, AlertLoop, AlertSecretExpiring, AlertJobFailed, AlertRunInconclusive, AlertCorrectionsWaiting,
+}
 
 // AlertState is whether an alert still needs attention.
 type AlertState string

@@ -19,14 +19,16 @@ import (
 
 // Config is the whole file.
 type Config struct {
-	Digest         string // tells one version of the file from another
-	Owner          string
-	PublicURL      string // with no final slash; empty if it is not set
-	Timezone       *time.Location
-	TrustedProxies []netip.Prefix
-	Sources        map[string]*Source
-	Systems        map[string]*System
-	Flows          map[string]*Flow
+	Digest          string // tells one version of the file from another
+	Owner           string
+	PublicURL       string // with no final slash; empty if it is not set
+	Timezone        *time.Location
+	TrustedProxies  []netip.Prefix
+	Sources         map[string]*Source
+	Systems         map[string]*System
+	Flows           map[string]*Flow
+	Reconciliations map[string]*Reconciliation
+	Retention       Retention
 }
 
 // The variables that each kind of expression may use.
@@ -79,6 +81,8 @@ func (c *Config) read(o *object) {
 	c.Sources = named(o.get("sources"), c.readSource)
 	c.Flows = named(o.get("flows"), c.readFlow)
 	c.checkAfters(o.get("flows"))
+	c.Reconciliations = named(o.get("reconciliations"), c.readReconciliation)
+	o.get("retention").object(c.readRetention)
 }
 
 // Flow finds the flow of a delivery, which may be a source's fetch. It is nil
