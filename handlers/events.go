@@ -25,19 +25,20 @@ func (h *Handlers) Events(c *fiber.Ctx) error {
 // listEvents gives the page and the API the same filters.
 func (h *Handlers) listEvents(c *fiber.Ctx) (paging.Page[models.Event], error) {
 	p := h.parameters(c)
-	only := oneOf(p, "only", "repeated", "retried")
+	only := oneOf(p, "only", "accepted", "repeated", "retried")
 	filter := trace.EventFilter{
-		ID:          parse(p, "id", models.ParseEventID),
-		Source:      p.text("source"),
-		Type:        p.text("type"),
-		Key:         p.text("key"),
-		Entity:      p.text("entity"),
-		State:       oneOf(p, "state", models.States...),
-		Since:       p.since(),
-		Until:       p.time("to"),
-		WaitingFor:  p.text("waiting_for"),
-		OnlyRepeats: only == "repeated",
-		OnlyRetried: only == "retried",
+		ID:           parse(p, "id", models.ParseEventID),
+		Source:       p.text("source"),
+		Type:         p.text("type"),
+		Key:          p.text("key"),
+		Entity:       p.text("entity"),
+		State:        oneOf(p, "state", models.States...),
+		Since:        p.since(),
+		Until:        p.time("to"),
+		WaitingFor:   p.text("waiting_for"),
+		OnlyAccepted: only == "accepted",
+		OnlyRepeats:  only == "repeated",
+		OnlyRetried:  only == "retried",
 	}
 	request := p.page()
 	if p.err != nil {

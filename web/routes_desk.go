@@ -4,6 +4,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/handlers"
+	"relevo/models"
 )
 
 // routeDeskPages is where support staff work.
@@ -16,6 +17,15 @@ func routeDeskPages(pages fiber.Router, h *handlers.Handlers) {
 	pages.Get("/events", h.Events)
 	pages.Get("/events/:id", h.Event)
 	pages.Get("/dead-letters", h.DeadLetters)
+
+	pages.Get("/receiver", h.ReceiverPage)
+	pages.Post("/receiver/stop", h.HoldReceiver(models.PauseReceiver, true))
+	pages.Post("/receiver/start", h.HoldReceiver(models.PauseReceiver, false))
+	pages.Post("/receiver/:source/pause", h.HoldReceiver(models.PauseSource, true))
+	pages.Post("/receiver/:source/resume", h.HoldReceiver(models.PauseSource, false))
+	pages.Get("/receiver/:source/try", h.TryForm)
+	pages.Post("/receiver/:source/try", h.Try)
+	pages.Post("/receiver/:source/send", h.SendByHand)
 }
 
 func routeDeskAPI(api fiber.Router, h *handlers.Handlers) {

@@ -11,7 +11,7 @@ paths:
         - {name: entity, in: query, schema: {type: string}}
         - {name: state, in: query, schema: {$ref: "#/components/schemas/State"}}
         - {name: waiting_for, in: query, description: A system, schema: {type: string}}
-        - {name: only, in: query, schema: {enum: [repeated, retried]}}
+        - {name: only, in: query, schema: {enum: [accepted, repeated, retried]}}
         - {name: to, in: query, description: Exclusive, schema: {type: string, format: date-time}}
         - $ref: "#/components/parameters/from"
         - $ref: "#/components/parameters/limit"

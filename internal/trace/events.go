@@ -18,17 +18,18 @@ const (
 
 // EventFilter picks events. A field that is left empty picks all.
 type EventFilter struct {
-	ID          models.EventID
-	Source      string
-	Type        string
-	Key         string
-	Entity      string
-	State       models.State
-	Since       time.Time
-	Until       time.Time
-	WaitingFor  string // a system
-	OnlyRepeats bool   // the sender sent it again
-	OnlyRetried bool   // a step took more than one attempt
+	ID           models.EventID
+	Source       string
+	Type         string
+	Key          string
+	Entity       string
+	State        models.State
+	Since        time.Time
+	Until        time.Time
+	WaitingFor   string // a system
+	OnlyAccepted bool   // the receiver did not set it aside
+	OnlyRepeats  bool   // the sender sent it again
+	OnlyRetried  bool   // a step took more than one attempt
 }
 
 // Events reads a page of events, newest first.
@@ -70,6 +71,7 @@ func (r Reader) filterEvents(f EventFilter) *gorm.DB {
 	where(!f.Until.IsZero(), "received_at < ?", f.Until)
 	where(f.WaitingFor != "", `state <> 'done' AND id IN (
 		SELECT event_id FROM deliveries WHERE system = ? AND state IN ('running', 'waiting'))`, f.WaitingFor)
+	where(f.OnlyAccepted, "(reason IS NULL OR state = 'skipped')")
 	where(f.OnlyRepeats, "id IN (SELECT event_id FROM idempotency_records WHERE repeats > 0)")
 	where(f.OnlyRetried, `id IN (
 		SELECT event_id FROM steps JOIN deliveries ON deliveries.id = steps.delivery_id WHERE tries > 1)`)

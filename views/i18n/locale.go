@@ -76,6 +76,9 @@ func (l *Locale) Reason(reason *models.Reason) string {
 	args := map[string]string{}
 	maps.Copy(args, reason.Args)
 	args["detail"] = strings.TrimSuffix(args["detail"], ".") // the sentence has its own
+	if until, err := time.Parse(time.RFC3339, args["until"]); err == nil {
+		args["until"] = l.Date(until) + ", " + l.Clock(until)
+	}
 	for name, prefix := range ownWords[reason.Code] {
 		if word := prefix + args[name]; l.Has(word) {
 			args[name] = l.T(word)

@@ -3,6 +3,7 @@ events.subtitle:
   en: "Everything that has arrived, newest first."
   es: "Todo lo que ha llegado, empezando por lo más reciente."
 events.only: {en: "Only those", es: "Solo los"}
+events.only_accepted: {en: "Accepted", es: "Aceptados"}
 events.only_repeated: {en: "Received again", es: "Repetidos"}
 events.only_retried: {en: "Retried", es: "Reintentados"}
 events.waiting_for: {en: "Waiting for", es: "Esperando a"}

@@ -19,6 +19,7 @@ search.placeholder:
 search.submit: {en: "Search", es: "Buscar"}
 
 list.filter: {en: "Filter", es: "Filtrar"}
+list.download: {en: "Export CSV", es: "Exportar CSV"}
 list.clear: {en: "Clear", es: "Quitar filtros"}
 list.any: {en: "All", es: "Todos"}
 list.any_time: {en: "Any time", es: "Cualquier fecha"}

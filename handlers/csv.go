@@ -1,0 +1,112 @@
+package handlers
+
+import (
+	"context"
+	"encoding/csv"
+	"io"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"relevo/internal/paging"
+	"relevo/views/i18n"
+)
+
+const exportPageTimeout = 30 * time.Second
+
+var plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
+
+// export is a list as a CSV file that Excel opens with a double click.
+type export[T any] struct {
+	name   string   // of the file, less its date and ending
+	titles []string // ids of messages
+	// read is called after the handler has returned, so it must not use the fiber.Ctx.
+	read func(context.Context, paging.Request) (paging.Page[T], error)
+	row  func(sheet, T) []string
+}
+
+// sheet writes values as Excel expects them in the reader's language.
+type sheet struct{ *i18n.Locale }
+
+func (s sheet) time(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.In(s.Zone).Format(time.DateTime)
+}
+
+func (s sheet) number(text string) string {
+	if !plainNumber.MatchString(text) {
+		return text
+	}
+	return strings.Replace(text, ".", s.T("number.point"), 1)
+}
+
+// Where the comma marks decimals, Excel splits columns at semicolons.
+func (s sheet) separator() rune {
+	if s.T("number.point") == "," {
+		return ';'
+	}
+	return ','
+}
+
+// wantsCSV reports whether a list's page was asked for as a file.
+func wantsCSV(c *fiber.Ctx) bool { return c.Query("format") == "csv" }
+
+// send streams the whole list, a page at a time. The first page is read at once,
+// so that a failure can still become an error page; a later one cuts the download.
+func (e export[T]) send(h *Handlers, c *fiber.Ctx) error {
+	first, err := e.read(c.UserContext(), paging.Request{Limit: paging.MaxLimit})
+	if err != nil {
+		return err
+	}
+	s, conn := sheet{h.locale(c)}, c.Context().Conn()
+	c.Attachment(e.name + "-" + s.Now.In(s.Zone).Format(time.DateOnly) + ".csv")
+	c.Set(fiber.HeaderContentType, "text/csv; charset=utf-8")
+
+	body, out := io.Pipe()
+	go func() {
+		out.CloseWithError(e.write(out, s, first, func(cursor string) (paging.Page[T], error) {
+			ctx, cancel := context.WithTimeout(context.Background(), exportPageTimeout)
+			defer cancel()
+			_ = conn.SetWriteDeadline(time.Now().Add(2 * exportPageTimeout)) // if it is closed, the next write says so
+			return e.read(ctx, paging.Request{Cursor: cursor, Limit: paging.MaxLimit})
+		}))
+	}()
+	return c.SendStream(body)
+}
+
+func (e export[T]) write(out io.Writer, s sheet, page paging.Page[T], next func(string) (paging.Page[T], error)) (err error) {
+	if _, err := io.WriteString(out, "\uFEFF"); err != nil { // or Excel garbles accents
+		return err
+	}
+	w := csv.NewWriter(out)
+	w.Comma, w.UseCRLF = s.separator(), true
+	rows := [][]string{each(e.titles, func(id string) string { return s.T(id) })}
+	for {
+		for _, item := range page.Items {
+			rows = append(rows, each(e.row(s, item), inert))
+		}
+		if err := w.WriteAll(rows); err != nil || page.Next == "" {
+			return err
+		}
+		if page, err = next(page.Next); err != nil {
+			return err
+		}
+		rows = rows[:0]
+	}
+}
+
+// formulaStart also looks after each separator, since an Excel set to the other
+// language splits a cell there.
+var formulaStart = regexp.MustCompile(`(^|[,;\t\r\n])([\s"]*[=+\-@＝＋－＠])`)
+
+// inert keeps a cell from being run as a formula.
+func inert(cell string) string {
+	if plainNumber.MatchString(strings.Replace(cell, ",", ".", 1)) {
+		return cell
+	}
+	return formulaStart.ReplaceAllString(cell, "$1'$2")
+}

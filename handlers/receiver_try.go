@@ -1,0 +1,56 @@
+package handlers
+
+import (
+	"strings"
+
+	"github.com/gofiber/fiber/v2"
+
+	"relevo/internal/config"
+	"relevo/internal/receive"
+	"relevo/models"
+	"relevo/views"
+)
+
+// TryForm asks for an event to try, and offers the provider's sample.
+func (h *Handlers) TryForm(c *fiber.Ctx) error {
+	source := h.Config().Sources[c.Params("source")]
+	if source == nil {
+		return models.NotFound()
+	}
+	return h.render(c, views.Try(views.Draft{Source: source.Name, Body: source.Provider.Sample}))
+}
+
+// Try shows what a pasted event would cause.
+func (h *Handlers) Try(c *fiber.Ctx) error {
+	return h.onDraft(c, func(source *config.Source, draft receive.Draft, form *views.Draft) (err error) {
+		form.Trials, err = h.tracer(c).Try(source, h.receiverAddress(), draft)
+		form.Tried = err == nil
+		return err
+	})
+}
+
+// SendByHand sends a pasted event for real.
+func (h *Handlers) SendByHand(c *fiber.Ctx) error {
+	return h.onDraft(c, func(source *config.Source, draft receive.Draft, form *views.Draft) (err error) {
+		form.Sent, err = h.Receiver.SendByHand(c.UserContext(), h.DB, actor(c), source, h.receiverAddress(), draft, form.Reason)
+		form.Tried = err == nil && len(form.Sent) == 0
+		return err
+	})
+}
+
+func (h *Handlers) onDraft(c *fiber.Ctx, do func(*config.Source, receive.Draft, *views.Draft) error) error {
+	source := h.Config().Sources[c.Params("source")]
+	if source == nil {
+		return models.NotFound()
+	}
+	form := views.Draft{
+		Source: source.Name, Type: strings.TrimSpace(c.FormValue("type")), Reason: c.FormValue("reason"),
+		Body: strings.ReplaceAll(c.FormValue("body"), "\r\n", "\n"), // as it was before the browser posted it
+	}
+	if err := do(source, receive.Draft{Body: []byte(form.Body), Type: form.Type}, &form); err != nil {
+		if form.Refused = formRefusal(c, err); form.Refused == nil {
+			return err
+		}
+	}
+	return h.render(c, views.Try(form))
+}
