@@ -52,6 +52,23 @@ func (h *Handlers) APIRestore(c *fiber.Ctx) error {
 	return h.actOnLetter(c, &body, func(id int64) error { return h.desk(c).Restore(c.UserContext(), id, body.Reason) })
 }
 
+// APIAssign gives a dead letter another owner.
+func (h *Handlers) APIAssign(c *fiber.Ctx) error {
+	var body struct {
+		reasonBody
+		Owner string `json:"owner"`
+	}
+	return h.actOnLetter(c, &body, func(id int64) error { return h.desk(c).Assign(c.UserContext(), id, body.Owner, body.Reason) })
+}
+
+// APINote adds a note to a dead letter.
+func (h *Handlers) APINote(c *fiber.Ctx) error {
+	var body struct {
+		Text string `json:"text"`
+	}
+	return h.actOnLetter(c, &body, func(id int64) error { return h.desk(c).Note(c.UserContext(), id, body.Text) })
+}
+
 // actOnLetter reads the request into body, acts, and answers with the letter as it then is.
 func (h *Handlers) actOnLetter(c *fiber.Ctx, body any, act func(id int64) error) error {
 	id, err := pathID(c)

@@ -26,18 +26,30 @@ type letterJSON struct {
 	Labels     map[string]string  `json:"labels,omitempty"`
 	CreatedAt  time.Time          `json:"created_at"`
 	ClosedAt   *time.Time         `json:"closed_at,omitempty"`
+	Notes      []noteJSON         `json:"notes,omitempty"`
+}
+
+type noteJSON struct {
+	Author    string    `json:"author"`
+	Text      string    `json:"text"`
+	CreatedAt time.Time `json:"created_at"`
 }
 
 // APIDeadLetters lists dead letters, in any state.
 func (h *Handlers) APIDeadLetters(c *fiber.Ctx) error {
-	page, err := h.listLetters(c, "")
+	p := h.parameters(c)
+	filter, request := p.letterFilter(""), p.page()
+	if p.err != nil {
+		return p.err
+	}
+	page, err := deadletter.List(c.UserContext(), h.DB, filter, request)
 	if err != nil {
 		return err
 	}
 	return c.JSON(listOf(page, letterOf))
 }
 
-// APIDeadLetter gives one dead letter.
+// APIDeadLetter gives one dead letter, with its notes.
 func (h *Handlers) APIDeadLetter(c *fiber.Ctx) error {
 	id, err := pathID(c)
 	if err != nil {
@@ -47,7 +59,17 @@ func (h *Handlers) APIDeadLetter(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(letterOf(letter))
+	history, err := deadletter.History(h.DB.WithContext(c.UserContext()), &letter.DeadLetter)
+	if err != nil {
+		return err
+	}
+	whole := letterOf(letter)
+	for _, record := range history {
+		if record.Action == deadletter.NoteAction {
+			whole.Notes = append(whole.Notes, noteJSON{record.Actor, record.Reason, record.CreatedAt})
+		}
+	}
+	return c.JSON(whole)
 }
 
 func letterOf(l deadletter.Listed) letterJSON {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
+	"relevo/internal/trace"
 	"relevo/models"
 )
 
@@ -43,7 +44,12 @@ type deliveryJSON struct {
 
 // APIEvents lists events.
 func (h *Handlers) APIEvents(c *fiber.Ctx) error {
-	page, err := h.listEvents(c)
+	p := h.parameters(c)
+	filter, request := p.eventFilter(), p.page()
+	if p.err != nil {
+		return p.err
+	}
+	page, err := h.tracer(c).Events(filter, request)
 	if err != nil {
 		return err
 	}
@@ -51,8 +57,23 @@ func (h *Handlers) APIEvents(c *fiber.Ctx) error {
 }
 
 // APIEvent gives one event, with its masked body and its deliveries.
-func (h *Handlers) APIEvent(c *fiber.Ctx) error {
-	event, err := h.readEvent(c)
+func (h *Handlers) APIEvent(c *fiber.Ctx) error { return sendEvent(c, h.tracer(c)) }
+
+// APIRevealEvent gives one event with nothing masked.
+func (h *Handlers) APIRevealEvent(c *fiber.Ctx) error {
+	var body reasonBody
+	if err := readJSON(c, &body); err != nil {
+		return err
+	}
+	reader, err := h.tracer(c).Reveal(actor(c), body.Reason)
+	if err != nil {
+		return err
+	}
+	return sendEvent(c, reader)
+}
+
+func sendEvent(c *fiber.Ctx, reader trace.Reader) error {
+	event, err := readEvent(c, reader)
 	if err != nil {
 		return err
 	}

@@ -76,7 +76,7 @@ func (h *Handlers) APITrace(c *fiber.Ctx) error {
 func storyOf(l *i18n.Locale, s *trace.Story) storyJSON {
 	return storyJSON{
 		Entity: s.Entity.Entity, Aliases: append([]string{}, s.Entity.Aliases...), State: s.Entity.State,
-		Summary: views.Standing(l, s).String(), Labels: s.Entity.Labels, Partial: s.Partial,
+		Summary: views.Standing(l, s).String(), Labels: s.Entity.Labels, Partial: s.Partial || s.MoreLinked,
 		Linked:   each(s.Linked, func(linked models.Event) string { return linked.Entity }),
 		Systems:  each(s.Cards, func(card *trace.Card) cardJSON { return cardJSON(*card) }),
 		Timeline: each(s.Timeline, func(entry trace.Entry) entryJSON { return entryOf(l, entry) }),

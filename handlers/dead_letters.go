@@ -2,6 +2,8 @@ package handlers
 
 import (
 	"cmp"
+	"context"
+	"strconv"
 
 	"github.com/gofiber/fiber/v2"
 
@@ -12,17 +14,36 @@ import (
 )
 
 // DeadLetters lists dead letters: the open ones, unless others are asked for.
-func (h *Handlers) DeadLetters(c *fiber.Ctx) error {
-	page, err := h.listLetters(c, models.LetterOpen)
-	if err != nil {
+func (h *Handlers) DeadLetters(c *fiber.Ctx) (err error) {
+	p, ctx := h.parameters(c), c.UserContext()
+	filter, request := p.letterFilter(models.LetterOpen), p.page()
+	if p.err != nil {
+		return p.err
+	}
+	if wantsCSV(c) {
+		return h.letterExport(filter).send(h, c)
+	}
+	list := views.LetterList{Names: h.names(), Open: filter.State == models.LetterOpen}
+	if list.Letters, err = deadletter.List(ctx, h.DB, filter, request); err != nil {
 		return err
 	}
-	return h.render(c, views.DeadLetters(page, h.names()))
+	if list.Count, err = paging.CountOf(filter.Query(h.DB.WithContext(ctx))); err != nil {
+		return err
+	}
+	if list.Open && filter.Cause == "" && request.Cursor == "" {
+		if list.Groups, err = deadletter.Groups(ctx, h.DB, filter); err != nil {
+			return err
+		}
+	}
+	running, err := h.bulk().List(ctx, models.BulkRunning, paging.Request{Limit: 3})
+	if list.Running = running.Items; err != nil {
+		return err
+	}
+	return h.render(c, views.DeadLetters(list))
 }
 
-// listLetters gives the page and the API the same filters.
-func (h *Handlers) listLetters(c *fiber.Ctx, usual models.LetterState) (paging.Page[deadletter.Listed], error) {
-	p := h.parameters(c)
+// letterFilter gives the page, the API and bulk actions the same filters.
+func (p *parameters) letterFilter(usual models.LetterState) deadletter.Filter {
 	filter := deadletter.Filter{
 		ID:         parse(p, "id", parseID),
 		Cause:      oneOf(p, "cause", models.Causes...),
@@ -38,11 +59,30 @@ func (h *Handlers) listLetters(c *fiber.Ctx, usual models.LetterState) (paging.P
 			models.LetterOpen, models.LetterReplayed, models.LetterResolved, models.LetterDiscarded), usual)
 	}
 	if filter.Owner == "me" { // which keeps the reader's e-mail address out of the URL
-		filter.Owner = actor(c).Name
+		filter.Owner = actor(p.c).Name
 	}
-	request := p.page()
-	if p.err != nil {
-		return paging.Page[deadletter.Listed]{}, p.err
+	return filter
+}
+
+func (h *Handlers) letterExport(filter deadletter.Filter) export[deadletter.Listed] {
+	return export[deadletter.Listed]{
+		name: "dead-letters",
+		titles: []string{
+			"field.order", "field.customer", "field.amount", "field.currency", "letters.cause", "letters.what", "field.state",
+			"field.system", "field.source", "field.owner", "letter.set_aside", "letter.title", "field.event", "field.entity",
+		},
+		read: func(ctx context.Context, request paging.Request) (paging.Page[deadletter.Listed], error) {
+			return deadletter.List(ctx, h.DB, filter, request)
+		},
+		row: func(s sheet, l deadletter.Listed) []string {
+			return append(s.order(l.Labels),
+				s.T("cause."+string(l.Cause)), s.Reason(&l.Reason), s.T("letter_state."+string(l.State)),
+				l.System, l.Source, l.Owner, s.time(l.CreatedAt), strconv.FormatInt(l.ID, 10), l.EventID.String(), l.Entity)
+		},
 	}
-	return deadletter.List(c.UserContext(), h.DB, filter, request)
+}
+
+// order is the number, customer, amount and currency that open a row.
+func (s sheet) order(labels map[string]string) []string {
+	return []string{labels["number"], labels["customer"], s.number(labels["amount"]), labels["currency"]}
 }

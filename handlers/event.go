@@ -9,18 +9,51 @@ import (
 )
 
 // Event shows one event.
-func (h *Handlers) Event(c *fiber.Ctx) error {
-	event, err := h.readEvent(c)
+func (h *Handlers) Event(c *fiber.Ctx) error { return h.renderEvent(c, h.tracer(c), nil) }
+
+// RevealEvent shows one event with nothing masked, this once.
+func (h *Handlers) RevealEvent(c *fiber.Ctx) error {
+	reader, err := h.tracer(c).Reveal(actor(c), c.FormValue("reason"))
 	if err != nil {
 		return err
 	}
-	return h.render(c, views.Event(event))
+	return h.renderEvent(c, reader, nil)
 }
 
-func (h *Handlers) readEvent(c *fiber.Ctx) (*trace.Event, error) {
-	id, ok := models.ParseEventID(c.Params("id"))
-	if !ok {
-		return nil, models.NotFound()
+// Reprocess takes a skipped event through the present config.
+func (h *Handlers) Reprocess(c *fiber.Ctx) error {
+	id, err := pathEventID(c)
+	if err != nil {
+		return err
 	}
-	return h.tracer(c).Event(id)
+	if err = h.desk(c).Reprocess(c.UserContext(), id, c.FormValue("reason")); err == nil {
+		return seeOther(c, "/events/"+id.String())
+	}
+	if why := formRefusal(c, err); why != nil {
+		return h.renderEvent(c, h.tracer(c), why)
+	}
+	return err
+}
+
+func (h *Handlers) renderEvent(c *fiber.Ctx, reader trace.Reader, refused *models.Reason) error {
+	event, err := readEvent(c, reader)
+	if err != nil {
+		return err
+	}
+	return h.render(c, views.Event(event, refused))
+}
+
+func readEvent(c *fiber.Ctx, reader trace.Reader) (*trace.Event, error) {
+	id, err := pathEventID(c)
+	if err != nil {
+		return nil, err
+	}
+	return reader.Event(id)
+}
+
+func pathEventID(c *fiber.Ctx) (models.EventID, error) {
+	if id, ok := models.ParseEventID(c.Params("id")); ok {
+		return id, nil
+	}
+	return 0, models.NotFound()
 }

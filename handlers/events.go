@@ -1,6 +1,8 @@
 package handlers
 
 import (
+	"context"
+
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/internal/paging"
@@ -11,7 +13,15 @@ import (
 
 // Events lists events.
 func (h *Handlers) Events(c *fiber.Ctx) error {
-	page, err := h.listEvents(c)
+	p := h.parameters(c)
+	filter, request := p.eventFilter(), p.page()
+	if p.err != nil {
+		return p.err
+	}
+	if wantsCSV(c) {
+		return h.eventExport(filter).send(h, c)
+	}
+	page, err := h.tracer(c).Events(filter, request)
 	if err != nil {
 		return err
 	}
@@ -22,11 +32,10 @@ func (h *Handlers) Events(c *fiber.Ctx) error {
 	return h.render(c, views.Events(page, types, h.names()))
 }
 
-// listEvents gives the page and the API the same filters.
-func (h *Handlers) listEvents(c *fiber.Ctx) (paging.Page[models.Event], error) {
-	p := h.parameters(c)
+// eventFilter gives the page, the API and bulk actions the same filters.
+func (p *parameters) eventFilter() trace.EventFilter {
 	only := oneOf(p, "only", "accepted", "repeated", "retried")
-	filter := trace.EventFilter{
+	return trace.EventFilter{
 		ID:           parse(p, "id", models.ParseEventID),
 		Source:       p.text("source"),
 		Type:         p.text("type"),
@@ -40,9 +49,21 @@ func (h *Handlers) listEvents(c *fiber.Ctx) (paging.Page[models.Event], error) {
 		OnlyRepeats:  only == "repeated",
 		OnlyRetried:  only == "retried",
 	}
-	request := p.page()
-	if p.err != nil {
-		return paging.Page[models.Event]{}, p.err
+}
+
+func (h *Handlers) eventExport(filter trace.EventFilter) export[models.Event] {
+	return export[models.Event]{
+		name: "events",
+		titles: []string{
+			"field.order", "field.customer", "field.amount", "field.currency", "field.state", "field.type", "field.source",
+			"field.received", "field.event", "field.entity", "event.key", "letters.what",
+		},
+		read: func(ctx context.Context, request paging.Request) (paging.Page[models.Event], error) {
+			return trace.Reader{DB: h.DB.WithContext(ctx), Key: h.Key, Config: h.Config()}.Events(filter, request)
+		},
+		row: func(s sheet, e models.Event) []string {
+			return append(s.order(e.Labels),
+				s.T("state."+string(e.State)), e.Type, e.Source, s.time(e.ReceivedAt), e.ID.String(), e.Entity, e.Key, s.Reason(e.Reason))
+		},
 	}
-	return h.tracer(c).Events(filter, request)
 }

@@ -1,12 +1,14 @@
 package handlers
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
 
+	"relevo/internal/mapping"
 	"relevo/internal/paging"
 	"relevo/internal/trace"
 	"relevo/models"
@@ -18,13 +20,37 @@ type parameters struct {
 	c    *fiber.Ctx
 	zone *time.Location
 	err  error
+
+	unread map[string]any // see from
+	given  map[string]any
 }
 
 func (h *Handlers) parameters(c *fiber.Ctx) *parameters {
 	return &parameters{c: c, zone: h.Config().Timezone}
 }
 
-func (p *parameters) text(name string) string { return models.Clean(p.c.Query(name)) }
+// from reads the members of a request's JSON object in place of its query.
+func (p *parameters) from(object map[string]any) *parameters {
+	p.given, p.unread = map[string]any{}, maps.Clone(object)
+	maps.Copy(p.given, object)
+	return p
+}
+
+// allRead refuses a member that nothing has asked for.
+func (p *parameters) allRead() error {
+	if p.err == nil && len(p.unread) > 0 {
+		return paging.Invalid(slices.Min(slices.Collect(maps.Keys(p.unread))))
+	}
+	return p.err
+}
+
+func (p *parameters) text(name string) string {
+	if p.given == nil {
+		return models.Clean(p.c.Query(name))
+	}
+	delete(p.unread, name)
+	return models.Clean(mapping.TextOf(p.given[name]))
+}
 
 // parse gives the zero value for a parameter that is absent.
 func parse[T any](p *parameters, name string, read func(string) (T, bool)) (value T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"relevo/internal/deadletter"
 	"relevo/internal/trace"
 	"relevo/models"
 	"relevo/views/i18n"
@@ -159,8 +160,10 @@ func tellAction(l *i18n.Locale, record models.AuditRecord) Saying {
 	if !l.Has(id) {
 		id = "action.other"
 	}
-	saying := Saying{Lead: l.T(id, "actor", record.Actor, "action", record.Action), look: look{info, "person"}}
-	if reason := strings.TrimSpace(record.Reason); reason != "" {
+	saying := Saying{Lead: l.T(id, "actor", record.Actor, "action", record.Action, "owner", deadletter.Assignee(record)), look: look{info, "person"}}
+	if reason := strings.TrimSpace(record.Reason); record.Action == deadletter.NoteAction {
+		saying.More = l.T("action.quote", "text", reason)
+	} else if reason != "" {
 		saying.More = l.T("action.reason", "reason", reason)
 	}
 	return saying

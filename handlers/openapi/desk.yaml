@@ -235,6 +235,17 @@ components:
         labels: {$ref: "#/components/schemas/Texts"}
         created_at: {$ref: "#/components/schemas/Time"}
         closed_at: {$ref: "#/components/schemas/Time"}
+        notes:
+          type: array
+          description: Oldest first. Lists leave them out
+          items:
+            type: object
+            required: [author, text, created_at]
+            additionalProperties: false
+            properties:
+              author: {type: string}
+              text: {type: string}
+              created_at: {$ref: "#/components/schemas/Time"}
 
     Story:
       type: object
@@ -259,7 +270,7 @@ components:
               state: {$ref: "#/components/schemas/State"}
               last_contact: {$ref: "#/components/schemas/Time"}
         timeline: {type: array, description: Oldest first, items: {$ref: "#/components/schemas/Entry"}}
-        partial: {type: boolean, description: Older history is left out}
+        partial: {type: boolean, description: "Older history, or some linked entities, are left out"}
 
     Entry:
       type: object

@@ -33,7 +33,7 @@ type Listed struct {
 
 // List reads a page of dead letters, newest first.
 func List(ctx context.Context, db *gorm.DB, filter Filter, request paging.Request) (paging.Page[Listed], error) {
-	query := filter.scope(db.WithContext(ctx).Table("dead_letters")).Order("id DESC").Select(`dead_letters.*, ` +
+	query := filter.Query(db.WithContext(ctx)).Order("id DESC").Select(`dead_letters.*, ` +
 		models.IsSuperseded + ` AS superseded, (SELECT labels FROM events WHERE events.id = dead_letters.event_id) AS labels`)
 	if request.Cursor != "" {
 		before, err := strconv.ParseInt(request.Cursor, 10, 64)
@@ -66,7 +66,9 @@ func CountOpen(ctx context.Context, db *gorm.DB) (paging.Count, error) {
 	return paging.CountOf(db.WithContext(ctx).Table("dead_letters").Where("state = 'open'"))
 }
 
-func (f Filter) scope(query *gorm.DB) *gorm.DB {
+// Query is the dead letters that the filter picks.
+func (f Filter) Query(db *gorm.DB) *gorm.DB {
+	query := db.Table("dead_letters")
 	for _, equal := range []struct{ column, value string }{
 		{"state", string(f.State)}, {"cause", string(f.Cause)}, {"owner", f.Owner}, {"source", f.Source}, {"system", f.System},
 	} {

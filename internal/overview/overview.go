@@ -20,6 +20,8 @@ type Overview struct {
 	Troubles []Trouble
 	Systems  []System
 	Traffic  Traffic
+	Totals   Totals
+	Stopped  *models.Pause // the receiver's
 }
 
 // Trouble is the open dead letters that share a cause and a system.
@@ -42,6 +44,12 @@ func Read(ctx context.Context, db *gorm.DB, cfg *config.Config, period paging.Pe
 		return nil, err
 	}
 	if o.Systems, err = readSystems(db, cfg, now); err != nil {
+		return nil, err
+	}
+	if o.Stopped, err = readPause(db, models.PauseReceiver, ""); err != nil {
+		return nil, err
+	}
+	if o.Totals, err = readTotals(db, period.Start(now)); err != nil {
 		return nil, err
 	}
 	o.Traffic, err = readTraffic(db, period, now)

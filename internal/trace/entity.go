@@ -38,7 +38,7 @@ func (r Reader) linkedTo(entity models.Event) ([]uuid.UUID, error) {
 		keys = slices.Insert(keys, 0, models.EntityKey(link))
 	}
 	keys = slices.DeleteFunc(distinct(keys), func(key uuid.UUID) bool { return key == entity.EntityKey })
-	return keys[:min(len(keys), maxLinked)], err
+	return keys, err
 }
 
 // summarise folds an entity's events, oldest first, into one that stands for it.

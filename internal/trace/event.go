@@ -12,6 +12,7 @@ type Event struct {
 	Deliveries []models.Delivery
 	Open       Open
 	Payload    *Payload // nil once it is purged
+	Revealed   bool
 }
 
 // Payload is what an event arrived with.
@@ -37,10 +38,14 @@ func (r Reader) Event(id models.EventID) (*Event, error) {
 	}
 
 	masker, body, err := r.masker(stored)
+	if err != nil {
+		return nil, err
+	}
+	event.Revealed = r.revealing != nil
 	if body != nil {
 		event.Payload = &Payload{Body: masker.Event(), Headers: masker.Headers(body.Headers), Query: masker.Headers(body.Query)}
 	}
-	return event, err
+	return event, nil
 }
 
 // masker knows the event's private values for as long as its body is kept.
@@ -48,6 +53,9 @@ func (r Reader) masker(event models.Event) (*mask.Masker, *models.EventBody, err
 	var bodies []models.EventBody
 	if err := r.DB.Where("event_id = ?", event.ID).Find(&bodies).Error; err != nil || len(bodies) == 0 {
 		return new(mask.Masker), nil, err
+	}
+	if r.revealing != nil {
+		return mask.Revealing(bodies[0]), &bodies[0], r.recordReveal(event)
 	}
 	return mask.ForEvent(r.Config.Sources[event.Source], bodies[0]), &bodies[0], nil
 }

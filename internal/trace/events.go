@@ -34,7 +34,7 @@ type EventFilter struct {
 
 // Events reads a page of events, newest first.
 func (r Reader) Events(filter EventFilter, request paging.Request) (paging.Page[models.Event], error) {
-	query := r.filterEvents(filter).Order("received_at DESC, id DESC")
+	query := r.EventQuery(filter).Order("received_at DESC, id DESC")
 	if request.Cursor != "" {
 		var micros, id int64
 		if _, err := fmt.Sscanf(request.Cursor, cursorFormat, &micros, &id); err != nil || time.UnixMicro(micros).Year() > 9999 || micros < 0 {
@@ -51,7 +51,8 @@ func (r Reader) Events(filter EventFilter, request paging.Request) (paging.Page[
 	return page, err
 }
 
-func (r Reader) filterEvents(f EventFilter) *gorm.DB {
+// EventQuery is the events that a filter picks, to count them or to act on them.
+func (r Reader) EventQuery(f EventFilter) *gorm.DB {
 	query := r.DB.Model(&models.Event{})
 	where := func(wanted bool, condition string, args ...any) {
 		if wanted {
@@ -62,8 +63,9 @@ func (r Reader) filterEvents(f EventFilter) *gorm.DB {
 	where(f.Source != "", "source = ?", f.Source)
 	where(f.Type != "", indexedType+" = left(?, 200)", f.Type)
 	where(f.Entity != "", "entity_key = ?", models.EntityKey(f.Entity))
-	where(f.Key != "", "key = ? AND id = ANY(ARRAY(SELECT event_id FROM event_terms WHERE terms @> ?))",
-		f.Key, models.Terms{r.Key.Term(f.Key)})
+	if f.Key != "" {
+		query = query.Where("key = ? AND id = ANY(ARRAY(SELECT event_id FROM event_terms WHERE terms @> ?))", f.Key, models.Terms{r.Key.Term(f.Key)})
+	}
 	where(f.State != "", "state = ?", f.State)
 	// Spelled out, because a prepared plan cannot reach a partial index through a parameter.
 	where(f.State != "" && f.State != models.Done, "state <> 'done'")

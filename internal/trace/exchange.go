@@ -16,6 +16,8 @@ type Exchange struct {
 	Target  string
 	Request Message
 	Answer  Message
+
+	Revealed bool
 }
 
 // Message is a request or an answer, laid out for reading.
@@ -42,13 +44,14 @@ func (r Reader) Exchange(id int64) (*Exchange, error) {
 	if err != nil {
 		return nil, err
 	}
-	masker, _, err := r.masker(event)
+	masker, body, err := r.masker(event)
 	if err != nil {
 		return nil, err
 	}
 
 	maskEvent(&event)
 	exchange := &Exchange{Entry: attemptEntry(stepEntry(event, delivery, step), step, attempt), Event: event}
+	exchange.Revealed = r.revealing != nil && body != nil
 	if attempt.Purpose == models.Send {
 		exchange.setRequest(masker, step.Request, step.Body)
 		if step.Request != nil && step.Request.KeyHeader != "" {

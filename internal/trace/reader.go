@@ -16,6 +16,8 @@ type Reader struct {
 	DB     *gorm.DB // carries the request's context
 	Key    *secret.Key
 	Config *config.Config
+
+	revealing *revealing // see Reveal
 }
 
 // take reads the one row that a query should find.

@@ -13,12 +13,13 @@ const maxActions = 200
 
 // Story is all that has happened to an entity, and to those linked to it.
 type Story struct {
-	Entity   models.Event   // its events folded into one: all their aliases, the latest labels
-	Linked   []models.Event // likewise
-	Open     Open           // the entity's own first
-	Cards    []*Card
-	Timeline []Entry
-	Partial  bool // older history is left out
+	Entity     models.Event   // its events folded into one: all their aliases, the latest labels
+	Linked     []models.Event // likewise
+	Open       Open           // the entity's own first
+	Cards      []*Card
+	Timeline   []Entry
+	Partial    bool // older history is left out
+	MoreLinked bool // some linked entities are left out
 }
 
 // NeedsPerson reports whether the entity itself has an open dead letter.
@@ -109,12 +110,14 @@ func (r Reader) addLinked(story *Story) (all []models.Event, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, key := range keys {
+	story.MoreLinked = len(keys) > maxLinked
+	for _, key := range keys[:min(len(keys), maxLinked)] {
 		events, err := r.eventsOf(key, maxLinkedEvents)
 		if err != nil {
 			return nil, err
 		}
 		if len(events) > 0 {
+			story.Partial = story.Partial || len(events) == maxLinkedEvents
 			entity := summarise(events)
 			maskEvent(&entity)
 			story.Linked = append(story.Linked, entity)

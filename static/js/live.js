@@ -2,7 +2,7 @@
 // changes only the nodes that differ. So focus, scroll, ticks and open details
 // stay as the reader left them. Forms marked data-still are never touched.
 (() => {
-  const pause = 3000;
+  const pause = document.body.hasAttribute("data-brisk") ? 1000 : 3000;
   const regions = ["menu", "main"];
   let aimedAt = 0;
 
@@ -57,6 +57,7 @@
     const focused = document.activeElement;
     for (const id of regions) patch(document.getElementById(id), page.getElementById(id));
     if (focused !== document.activeElement) focused.focus({ preventScroll: true });
+    document.body.toggleAttribute("data-live", page.body.hasAttribute("data-live"));
   }
 
   function showPulse(alive) {
@@ -66,7 +67,8 @@
 
   async function loop() {
     if (!readerIsBusy()) await refresh().then(() => showPulse(true), () => showPulse(false));
-    setTimeout(loop, pause);
+    if (document.body.hasAttribute("data-live")) setTimeout(loop, pause);
+    else document.getElementById("pulse-live").hidden = true; // nothing more will change
   }
 
   if (document.body.hasAttribute("data-live")) {

@@ -21,14 +21,20 @@ overview.waiting:
   es: "{{.count}} en espera"
   en1: "1 waiting"
   es1: "1 en espera"
+overview.to_approve:
+  en: "{{.count}} corrections are waiting for a manager"
+  es: "{{.count}} correcciones esperan a un responsable"
+  en1: "1 correction is waiting for a manager"
+  es1: "1 corrección espera a un responsable"
+overview.to_approve_more: {en: "Nothing is sent without approval.", es: "No se envía nada sin aprobación."}
 overview.traffic: {en: "Traffic", es: "Tráfico"}
 overview.latest: {en: "Latest orders", es: "Últimos pedidos"}
 overview.all_events: {en: "All events", es: "Todos los eventos"}
 
 metric.accepted: {en: "Accepted", es: "Aceptados"}
 metric.delivered: {en: "Delivered", es: "Entregados"}
-metric.retried: {en: "Retries", es: "Reintentos"}
-metric.duplicate: {en: "Repeats absorbed", es: "Repetidos"}
+metric.retried: {en: "Retried", es: "Reintentados"}
+metric.duplicate: {en: "Received again", es: "Repetidos"}
 metric.dead: {en: "Set aside", es: "Apartados"}
 
 chart.peak: {en: "Peak {{.value}}", es: "Máximo {{.value}}"}

@@ -10,8 +10,8 @@ trace.names: {en: "References", es: "Referencias"}
 trace.aliases: {en: "Also known as", es: "También se conoce como"}
 trace.linked: {en: "Linked to", es: "Relacionado con"}
 trace.next: {en: "What to do:", es: "Qué hacer:"}
-trace.owner: {en: "With {{.owner}} since {{.since}}.", es: "A cargo de {{.owner}} desde {{.since}}."}
 trace.see_letter: {en: "See the dead letter", es: "Ver el mensaje apartado"}
+trace.owner: {en: "With {{.owner}} since {{.since}}.", es: "A cargo de {{.owner}} desde {{.since}}."}
 
 search.start: {en: "Where is my order?", es: "¿Dónde está mi pedido?"}
 search.start_advice:

@@ -1,0 +1,125 @@
+package handlers
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/gofiber/fiber/v2"
+
+	"relevo/internal/deadletter"
+	"relevo/internal/deliver"
+	"relevo/internal/mapping"
+	"relevo/models"
+	"relevo/views"
+)
+
+// DeadLetter says what happened to a letter, and what can be done about it.
+func (h *Handlers) DeadLetter(c *fiber.Ctx) error { return h.renderLetter(c, views.Returned{}) }
+
+func (h *Handlers) renderLetter(c *fiber.Ctx, returned views.Returned) (err error) {
+	page := views.LetterPage{Returned: returned}
+	if page.Detail, err = h.readLetter(c); err != nil {
+		return err
+	}
+	if page.Story, err = h.tracer(c).Story(page.EntityKey); err != nil {
+		return err
+	}
+	if page.Colleagues, err = deadletter.Colleagues(c.UserContext(), h.DB); err != nil {
+		return err
+	}
+	return h.render(c, views.DeadLetter(page))
+}
+
+func (h *Handlers) readLetter(c *fiber.Ctx) (*deadletter.Detail, error) {
+	id, err := pathID(c)
+	if err != nil {
+		return nil, err
+	}
+	return h.desk(c).Read(c.UserContext(), id)
+}
+
+// Replay replays a dead letter, past the guards that a manager's form waives.
+func (h *Handlers) Replay(c *fiber.Ctx) error {
+	waive := deliver.Waivers{Order: c.FormValue("force") == "true", Doubt: c.FormValue("not_applied") == "true"}
+	return h.letterForm(c, func(id int64) error { return h.desk(c).Replay(c.UserContext(), id, c.FormValue("reason"), waive) })
+}
+
+// Resolve says that a dead letter's step did happen.
+func (h *Handlers) Resolve(c *fiber.Ctx) error {
+	return h.letterForm(c, func(id int64) error {
+		result, err := h.typedResult(c)
+		if err != nil {
+			return err
+		}
+		return h.desk(c).Resolve(c.UserContext(), id, c.FormValue("reason"), result)
+	})
+}
+
+func (h *Handlers) typedResult(c *fiber.Ctx) (any, error) {
+	if whole := strings.TrimSpace(c.FormValue("result")); whole != "" {
+		result, err := mapping.DecodeJSON([]byte(whole))
+		if err != nil {
+			return nil, models.Invalid(models.Because(models.ResultUnusable))
+		}
+		return result, nil
+	}
+	letter, err := h.readLetter(c)
+	if err != nil {
+		return nil, err
+	}
+	return h.desk(c).Result(c.UserContext(), letter, typedFields(c))
+}
+
+// Discard gives a dead letter up.
+func (h *Handlers) Discard(c *fiber.Ctx) error {
+	return h.letterForm(c, func(id int64) error { return h.desk(c).Discard(c.UserContext(), id, c.FormValue("reason")) })
+}
+
+// Restore opens a discarded dead letter again.
+func (h *Handlers) Restore(c *fiber.Ctx) error {
+	return h.letterForm(c, func(id int64) error { return h.desk(c).Restore(c.UserContext(), id, c.FormValue("reason")) })
+}
+
+// Assign gives a dead letter another owner.
+func (h *Handlers) Assign(c *fiber.Ctx) error {
+	return h.letterForm(c, func(id int64) error { return h.desk(c).Assign(c.UserContext(), id, c.FormValue("owner"), "") })
+}
+
+// Note adds a note to a dead letter.
+func (h *Handlers) Note(c *fiber.Ctx) error {
+	return h.letterForm(c, func(id int64) error { return h.desk(c).Note(c.UserContext(), id, c.FormValue("text")) })
+}
+
+// letterForm acts, and goes back to the letter: with the reason, if it was refused.
+func (h *Handlers) letterForm(c *fiber.Ctx, act func(id int64) error) error {
+	id, err := pathID(c)
+	if err != nil {
+		return err
+	}
+	if err = act(id); err == nil {
+		return seeOther(c, c.FormValue("next", views.LetterPath(id)))
+	}
+	if why := formRefusal(c, err); why != nil {
+		return h.renderLetter(c, views.Returned{Refused: why, Typed: postedForm(c)})
+	}
+	return err
+}
+
+func postedForm(c *fiber.Ctx) url.Values {
+	values := url.Values{}
+	for name, value := range c.Request().PostArgs().All() {
+		values.Add(string(name), models.Clean(string(value)))
+	}
+	return values
+}
+
+// typedFields are the parts of a form that are named by a path in some data.
+func typedFields(c *fiber.Ctx) map[string]string {
+	typed := map[string]string{}
+	for name, values := range postedForm(c) {
+		if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "[") {
+			typed[name] = values[0]
+		}
+	}
+	return typed
+}
