@@ -72,6 +72,9 @@ func (d *Demo) start(ctx context.Context, o Options) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := d.makeHistory(ctx); err != nil {
+		return err
+	}
 	return d.addUsers(ctx)
 }
 

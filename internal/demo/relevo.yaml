@@ -59,6 +59,7 @@ flows:
         lookup: {path: /orders, query: {ref: \(.order_number)}, found: .items}
         expect: {schema: {type: object, required: [id]}}
         reference: .id
+        undo: {method: DELETE, path: '/orders/\($steps.order.id)'}
 
       # The CRM honours no keys and this step has no lookup, so a lost answer goes to a person.
       - name: sale

@@ -40,23 +40,32 @@ func (d *Demo) takeOrder(ctx context.Context, n int, at time.Time) {
 	if n%100 == 5 {
 		place = d.Shop.PlaceDiscontinued
 	}
-	created := place(at)
-	hooks := []pretend.Webhook{created}
-	switch {
-	case n%7 == 1:
-		hooks = append(hooks, created)
-	case n%9 == 4:
-		if updated, err := d.Shop.Update(created.Order.ID, at.Add(time.Second)); err == nil {
-			hooks = []pretend.Webhook{updated, created} // out of order
-		}
-	case n%25 == 14:
-		if cancelled, err := d.Shop.Cancel(created.Order.ID, at.Add(time.Second)); err == nil {
-			hooks = append(hooks, cancelled)
-		}
-	}
-	for _, hook := range hooks {
+	for _, hook := range d.usualStory(n, place(at)) {
 		d.send(ctx, hook)
 	}
+}
+
+// usualStory is an order's webhooks. Now and then the shop repeats itself, or a
+// customer changes their mind.
+func (d *Demo) usualStory(n int, created pretend.Webhook) []pretend.Webhook {
+	soon := created.TriggeredAt.Add(time.Second)
+	switch {
+	case n%7 == 1:
+		return []pretend.Webhook{created, created}
+	case n%9 == 4:
+		if updated, err := d.Shop.Update(created.Order.ID, soon); err == nil {
+			return []pretend.Webhook{updated, created} // out of order
+		}
+	case n%25 == 14:
+		if cancelled, err := d.Shop.Cancel(created.Order.ID, soon); err == nil {
+			return []pretend.Webhook{created, cancelled}
+		}
+	case n%40 == 27: // which no flow takes
+		paid := created
+		paid.ID, paid.Topic = created.ID+"-paid", "orders/paid"
+		return []pretend.Webhook{created, paid}
+	}
+	return []pretend.Webhook{created}
 }
 
 // strike leaves alone a fault that somebody else has set.

@@ -21,13 +21,14 @@ type World struct {
 	ERP  *pretend.ERP
 	CRM  *pretend.CRM
 
-	env     map[string]string
-	servers []*http.Server
+	env      map[string]string
+	servers  []*http.Server
+	gateways map[string]*gateway // by the variable that holds the address
 }
 
 // NewWorld starts the three systems.
 func NewWorld(ctx context.Context, seed uint64) (*World, error) {
-	w := &World{env: map[string]string{}}
+	w := &World{env: map[string]string{}, gateways: map[string]*gateway{}}
 	for _, name := range []string{"SHOP_SECRET", "SHOP_TOKEN", "ERP_SECRET", "CRM_PASSWORD"} {
 		w.env[name] = rand.Text()
 	}
@@ -41,7 +42,8 @@ func NewWorld(ctx context.Context, seed uint64) (*World, error) {
 			w.Close()
 			return nil, err
 		}
-		server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+		w.gateways[name] = &gateway{Handler: handler}
+		server := &http.Server{Handler: w.gateways[name], ReadHeaderTimeout: 10 * time.Second}
 		w.env[name], w.servers = "http://"+listener.Addr().String(), append(w.servers, server)
 		go func() { _ = server.Serve(listener) }() // it ends with Close
 	}

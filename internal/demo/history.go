@@ -1,0 +1,134 @@
+package demo
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"time"
+
+	"relevo/internal/config"
+	"relevo/internal/demo/pretend"
+)
+
+const (
+	pastOrders = 320
+	senders    = 4
+)
+
+// busyness is how much the shop sells in each hour of its day.
+var busyness = [24]int{2, 1, 1, 1, 1, 1, 2, 3, 5, 7, 9, 10, 10, 9, 7, 7, 8, 9, 10, 11, 12, 11, 7, 4}
+
+// past is the week before the demo starts. It is lived through in some seconds, by
+// the receiver and the workers, and then its rows are moved back to their times.
+type past struct {
+	*Demo
+	erp, crm *gateway
+}
+
+func (d *Demo) makeHistory(ctx context.Context) error {
+	usual := d.App.Config()
+	defer d.Reload(usual)
+	p := past{d, d.gateways["ERP_URL"], d.gateways["CRM_URL"]}
+	p.erp.usualDelay.Store(int64(45 * time.Millisecond))
+	p.crm.usualDelay.Store(int64(110 * time.Millisecond))
+
+	scenes := p.scenes()
+	for _, s := range append([]*scene{p.cast(scenes, moments(time.Now(), usual.Timezone))}, scenes...) {
+		if err := p.play(ctx, s); err != nil {
+			return fmt.Errorf("making the demo's history: %w", err)
+		}
+	}
+	return d.backdate(ctx)
+}
+
+// moments are the times of the week's orders, in order.
+func moments(now time.Time, zone *time.Location) (times []time.Time) {
+	const week, margin = 7 * 24 * time.Hour, 2 * time.Minute
+	dice := rand.New(rand.NewPCG(1, 1))
+	for len(times) < pastOrders {
+		at := now.Add(-margin - time.Duration(dice.Int64N(int64(week-margin))))
+		if dice.IntN(slices.Max(busyness[:])) < busyness[at.In(zone).Hour()] {
+			times = append(times, at)
+		}
+	}
+	slices.SortFunc(times, time.Time.Compare)
+	return times
+}
+
+// cast places the week's orders, gives each scene its own, and makes one of the rest.
+func (p past) cast(scenes []*scene, times []time.Time) (ordinary *scene) {
+	ordinary = &scene{trouble: func(*config.Config) {
+		p.erp.busyShare.Store(2)
+		p.crm.busyShare.Store(5)
+	}}
+	for n, at := range times {
+		if i := slices.IndexFunc(scenes, func(s *scene) bool { return slices.Contains(s.orders, len(times)-n) }); i >= 0 {
+			scenes[i].stories = append(scenes[i].stories, scenes[i].story(at))
+		} else {
+			ordinary.stories = append(ordinary.stories, p.usualStory(n, p.Shop.Place(at)))
+		}
+	}
+	return ordinary
+}
+
+func (p past) play(ctx context.Context, s *scene) error {
+	cfg, err := p.World.Config()
+	if err != nil {
+		return err
+	}
+	for _, system := range cfg.Systems { // a week's waiting must fit in seconds
+		system.Concurrency, system.Breaker.Failures = 48, 1000
+		system.Retry = config.Retry{Attempts: cmp.Or(s.attempts, 20), First: 20 * time.Millisecond, Max: 100 * time.Millisecond, Budget: 1}
+	}
+	if s.trouble != nil {
+		s.trouble(cfg)
+	}
+	p.Reload(cfg)
+
+	if err := p.tell(ctx, s.stories); err != nil {
+		return err
+	}
+	if s.then != nil {
+		if err := s.then(ctx, s.stories); err != nil {
+			return err
+		}
+	}
+	p.mend()
+	return p.settle(ctx)
+}
+
+func (p past) mend() {
+	p.Heal()
+	p.erp.busyShare.Store(0)
+	p.crm.busyShare.Store(0)
+}
+
+// tell sends the webhooks of each story in order, and waits for all that they cause.
+func (p past) tell(ctx context.Context, stories [][]pretend.Webhook) error {
+	var sending sync.WaitGroup
+	for first := range senders {
+		sending.Go(func() {
+			for i := first; i < len(stories); i += senders {
+				for _, hook := range stories[i] {
+					p.send(ctx, hook)
+				}
+			}
+		})
+	}
+	sending.Wait()
+	return p.settle(ctx)
+}
+
+func (p past) settle(ctx context.Context) error {
+	for {
+		var busy bool
+		err := p.DB.WithContext(ctx).Raw(`SELECT EXISTS (SELECT FROM deliveries WHERE state IN ('running', 'waiting'))`).Scan(&busy).Error
+		if err != nil || !busy {
+			return err
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+}
