@@ -17,6 +17,8 @@ CREATE TABLE deliveries (
     attempts    integer NOT NULL,
     undoing     boolean NOT NULL,
     forced      boolean NOT NULL,
+    correction_id bigint,
+    checked_until timestamptz,
     created_at  timestamptz NOT NULL,
     finished_at timestamptz,
     UNIQUE (event_id, flow)
@@ -24,6 +26,7 @@ CREATE TABLE deliveries (
 -- The order of a lane. 'running' sorts first, so a call cut short by a crash is taken up before any other.
 CREATE INDEX deliveries_in_lane ON deliveries (system, entity_key, state, sequence, event_id, id)
     WHERE state IN ('running', 'waiting');
+CREATE INDEX deliveries_correcting ON deliveries (correction_id) WHERE correction_id IS NOT NULL;
 -- Those that have stepped out of their lane, to wait for something else.
 CREATE INDEX deliveries_aside ON deliveries (entity_key, system, due_at)
     WHERE state = 'waiting' AND wait IN ('after', 'once', 'node');

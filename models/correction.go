@@ -5,6 +5,7 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/shopspring/decimal"
+	"gorm.io/gorm"
 )
 
 // CorrectionKind is what a correction repairs.
@@ -61,13 +62,16 @@ type Correction struct {
 	Entity         string
 	EntityKey      uuid.UUID
 	Labels         map[string]string   `gorm:"serializer:json"`
-	Differences    []Difference        `gorm:"serializer:json"` // masked
+	Differences    []Difference        `gorm:"serializer:json"`
 	Stake          decimal.NullDecimal // the money that the sides disagree on
 	Currency       string
 	Copies         int // how many records the copy has for the key
 
-	// Seen is a digest of both sides' facts and of Body. An approval holds only
-	// while a fresh read gives the same.
+	Record     []byte // JSON of the truth's record, if it has one
+	CopyRecord []byte
+	// Facts is a digest of what was compared: a rejection holds while it stands.
+	// Seen covers Body too: an approval holds only while a fresh read gives the same.
+	Facts      []byte
 	Seen       []byte
 	Flow       string  // empty if nothing is sent: a manager closes it by hand
 	Body       []byte  // JSON of the event to send
@@ -85,4 +89,9 @@ type Correction struct {
 	DueAt     *time.Time // when it is next looked after, while it is approved
 	CreatedAt time.Time
 	ClosedAt  *time.Time
+}
+
+// WakeCorrection has a correction looked after, since its delivery has moved.
+func WakeCorrection(tx *gorm.DB, id int64) error {
+	return tx.Exec(`UPDATE corrections SET due_at = now() WHERE id = ? AND due_at IS NULL`, id).Error
 }

@@ -18,6 +18,7 @@ const (
 	WaitSettle Wait = "settle" // the system's time to show a write that is in doubt
 	WaitAfter  Wait = "after"  // another flow, for the same entity
 	WaitOnce   Wait = "once"   // another delivery that is making or undoing the same write
+	WaitCheck  Wait = "check"  // the fresh read of both sides that a correction needs
 	WaitNode   Wait = "node"   // a node whose config has its flow and step
 )
 
@@ -34,16 +35,20 @@ type Delivery struct {
 	Reason    *Reason `gorm:"serializer:json"` // why it waits, or why it was skipped
 	// Step only moves forward, so that no edit of the config can bring a finished
 	// write round again. Redo names earlier steps that a replay runs first.
-	Step       string
-	Redo       []string `gorm:"serializer:json"`
-	System     string   // whose lane it is in
-	Wait       Wait
-	DueAt      time.Time
-	Attempts   int
-	Undoing    bool // it is compensating
-	Forced     bool // a manager waived its order
-	CreatedAt  time.Time
-	FinishedAt *time.Time
+	Step     string
+	Redo     []string `gorm:"serializer:json"`
+	System   string   // whose lane it is in
+	Wait     Wait
+	DueAt    time.Time
+	Attempts int
+	Undoing  bool // it is compensating
+	Forced   bool // a manager waived its order
+	// CorrectionID is set if it carries out a correction. One of a reconciliation
+	// also has CheckedUntil: past that, both sides are read again before it writes.
+	CorrectionID *int64
+	CheckedUntil *time.Time
+	CreatedAt    time.Time
+	FinishedAt   *time.Time
 }
 
 // Lane is the queue of one entity's deliveries to one system.

@@ -10,8 +10,9 @@ import (
 // that each reader gets it in their own language. Arguments are masked before
 // they are stored.
 type Reason struct {
-	Code Code              `json:"code"`
-	Args map[string]string `json:"args,omitempty"`
+	Code  Code              `json:"code"`
+	Args  map[string]string `json:"args,omitempty"`
+	Cause *Reason           `json:"cause,omitempty"` // what lies behind it
 }
 
 // Code names a sentence in the catalogue of messages.
@@ -31,6 +32,12 @@ func Because(code Code, pairs ...string) *Reason {
 	return reason
 }
 
+// After gives the reason its cause.
+func (r *Reason) After(cause *Reason) *Reason {
+	r.Cause = cause
+	return r
+}
+
 // Has reports whether there is a reason, and it has one of the codes.
 func (r *Reason) Has(codes ...Code) bool { return r != nil && slices.Contains(codes, r.Code) }
 
@@ -38,6 +45,9 @@ func (r *Reason) Error() string {
 	parts := []string{string(r.Code)}
 	for _, name := range slices.Sorted(maps.Keys(r.Args)) {
 		parts = append(parts, name+"="+r.Args[name])
+	}
+	if r.Cause != nil {
+		parts = append(parts, "after", r.Cause.Error())
 	}
 	return strings.Join(parts, " ")
 }

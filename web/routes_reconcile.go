@@ -7,6 +7,28 @@ import (
 )
 
 // routeReconcilePages is where managers work.
-func routeReconcilePages(fiber.Router, *handlers.Handlers) {}
+func routeReconcilePages(pages fiber.Router, h *handlers.Handlers) {
+	pages.Get("/corrections", h.Corrections)
+	pages.Post("/corrections", h.DecideCorrections)
+	pages.Get("/corrections/:id", h.Correction)
+	pages.Post("/corrections/:id", h.DecideCorrection)
+	pages.Post("/corrections/:id/reveal", h.RevealCorrection)
+	pages.Get("/reconciliations", h.Reconciliations)
+	pages.Get("/reconciliations/runs/:id", h.Run)
+	pages.Post("/reconciliations/runs/:id/cancel", h.CancelRun)
+	pages.Get("/reconciliations/uploads/:id", h.UploadedFile)
+	pages.Post("/reconciliations/:name/runs", h.StartRun)
+	pages.Post("/reconciliations/:name/uploads", h.Upload)
+	pages.Post("/trace/:entity/check", h.CheckEntity)
+}
 
-func routeReconcileAPI(fiber.Router, *handlers.Handlers) {}
+func routeReconcileAPI(api fiber.Router, h *handlers.Handlers) {
+	api.Post("/reconciliations/:name/runs", h.APIStartRun)
+	api.Get("/runs", h.APIRuns)
+	api.Get("/runs/:id", h.APIRun)
+	api.Post("/runs/:id/cancel", h.APICancelRun)
+	api.Get("/corrections", h.APICorrections)
+	api.Get("/corrections/:id", h.APICorrection)
+	api.Post("/corrections/:id/approve", h.APIApprove)
+	api.Post("/corrections/:id/reject", h.APIReject)
+}

@@ -73,4 +73,5 @@ components:
       properties:
         code: {type: string}
         args: {$ref: "#/components/schemas/Texts"}
+        cause: {type: object, description: "The code and args of what lies behind it, which text includes."}
         text: {type: string}

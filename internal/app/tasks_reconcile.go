@@ -1,5 +1,15 @@
 package app
 
-import "relevo/internal/jobs"
+import (
+	"gorm.io/gorm"
 
-func (a *App) reconcileTasks() []jobs.Task { return nil }
+	"relevo/internal/jobs"
+	"relevo/internal/reconcile"
+)
+
+// Reconcile is the node's reconciling, on the given pool.
+func (a *App) Reconcile(db *gorm.DB) *reconcile.Service {
+	return &reconcile.Service{DB: db, Key: a.Key, Config: a.Config, Client: a.Client, Jobs: a.Jobs, Log: a.log}
+}
+
+func (a *App) reconcileTasks() []jobs.Task { return a.Reconcile(a.taskDB).Tasks() }

@@ -11,7 +11,7 @@ import (
 // its entity, or parks it when that has taken too long.
 func (j *job) awaitsFlow(first *config.Step) bool {
 	after := j.flow.After
-	if after == nil {
+	if after == nil || j.delivery.CheckedUntil != nil { // a correction goes by what the systems hold
 		return false
 	}
 	var done int64

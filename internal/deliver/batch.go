@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 	"gorm.io/gorm"
 
+	"relevo/internal/config"
 	"relevo/internal/secret"
 	"relevo/models"
 )
@@ -28,6 +29,7 @@ type batch struct {
 	began  time.Time // by this node, and no later than now
 	ids    []int64
 	pauses []models.Pause
+	gaps   map[string]gap // by system; nil until they are needed
 
 	jobs     []*job
 	steps    changed[models.Step]
@@ -88,6 +90,22 @@ func (b *batch) loadHeads(system string, lanes map[uuid.UUID]*models.Lane, turns
 	return b.load(heads, atHand)
 }
 
+// loadOne loads a delivery outside any turn.
+func loadOne(tx *gorm.DB, cfg *config.Config, key *secret.Key, id int64) (*job, error) {
+	b := &batch{tx: tx, key: key}
+	b.readClock()
+	delivery := &models.Delivery{ID: id}
+	if b.check(tx.Take(delivery).Error); b.err != nil {
+		return nil, b.err
+	}
+	j := b.load([]*models.Delivery{delivery}, map[models.EventID]*cargo{})[delivery.EntityKey]
+	if b.err != nil {
+		return nil, b.err
+	}
+	j.use(cfg)
+	return j, nil
+}
+
 // load makes a job of each delivery, and gives them by entity.
 func (b *batch) load(deliveries []*models.Delivery, cargos map[models.EventID]*cargo) map[uuid.UUID]*job {
 	if len(deliveries) == 0 {
@@ -111,6 +129,7 @@ func (b *batch) load(deliveries []*models.Delivery, cargos map[models.EventID]*c
 	byEntity, byID := make(map[uuid.UUID]*job, len(deliveries)), make(map[int64]*job, len(deliveries))
 	for _, delivery := range deliveries {
 		j := &job{batch: b, cargo: cargos[delivery.EventID], delivery: delivery}
+		j.useEdit()
 		byEntity[delivery.EntityKey], byID[delivery.ID], b.jobs = j, j, append(b.jobs, j)
 	}
 	for _, step := range steps {

@@ -50,6 +50,20 @@ func readBacklog(db *gorm.DB, system string) (b backlog, err error) {
 	return b, err
 }
 
+// lockBacklog makes nodes take turns. Its transaction does not wait for the disk:
+// no write leaves before its attempt's own commit, which takes this one along.
+func lockBacklog(tx *gorm.DB, system string) (backlog, error) {
+	if err := tx.Exec(`SELECT set_config('synchronous_commit', 'off', true) FROM systems WHERE name = ? FOR UPDATE`, system).Error; err != nil {
+		return backlog{}, err
+	}
+	return readBacklog(tx, system)
+}
+
+func (b *backlog) spend(tx *gorm.DB, system *config.System, requests, retries int) error {
+	b.limits(system).Spend(requests, retries)
+	return tx.Model(&b.System).Select("RateAt", "Budget", "BudgetAt").Updates(&b.System).Error
+}
+
 func (b *backlog) limits(system *config.System) remote.Limits {
 	return remote.Limits{System: system, State: &b.System, Now: b.Now}
 }
@@ -93,12 +107,7 @@ func (d *dispatcher) claim(ctx context.Context, system *config.System) (claimed 
 	began := time.Now()
 	var lanes []models.Lane
 	err = db.Transaction(func(tx *gorm.DB) error {
-		// Nothing leaves before the attempt's own commit, which takes this one to disk too.
-		err := tx.Exec(`SELECT set_config('synchronous_commit', 'off', true) FROM systems WHERE name = ? FOR UPDATE`, system.Name).Error
-		if err != nil {
-			return err
-		}
-		if b, err = readBacklog(tx, system.Name); err != nil {
+		if b, err = lockBacklog(tx, system.Name); err != nil {
 			return err
 		}
 		if lanes, err = d.leaseLanes(tx, &b, b.allowance(system)); err != nil || len(lanes) == 0 {
@@ -110,8 +119,7 @@ func (d *dispatcher) claim(ctx context.Context, system *config.System) (claimed 
 				retries++
 			}
 		}
-		b.limits(system).Spend(len(lanes), retries)
-		return tx.Model(&b.System).Select("RateAt", "Budget", "BudgetAt").Updates(&b.System).Error
+		return b.spend(tx, system, len(lanes), retries)
 	})
 	if err != nil {
 		return claim{}, err

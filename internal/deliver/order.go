@@ -62,7 +62,7 @@ func (t task) raiseMark() {
 
 // unchanged drops a write that equals the entity's last to the system.
 func (t task) unchanged() bool {
-	if !t.step.SkipUnchanged || t.row.Tries > 0 || t.row.InDoubt() {
+	if !t.step.SkipUnchanged || t.row.Tries > 0 || t.row.InDoubt() || t.delivery.CheckedUntil != nil { // a correction knows better
 		return false
 	}
 	var last *models.Mark

@@ -25,17 +25,10 @@ type Waivers struct {
 
 // LoadParked loads the delivery of a letter that has one.
 func LoadParked(tx *gorm.DB, cfg *config.Config, key *secret.Key, letter *models.DeadLetter) (*Parked, error) {
-	b := &batch{tx: tx, key: key}
-	b.readClock()
-	delivery := &models.Delivery{ID: *letter.DeliveryID}
-	if b.check(tx.Take(delivery).Error); b.err != nil {
-		return nil, b.err
+	j, err := loadOne(tx, cfg, key, *letter.DeliveryID)
+	if err != nil {
+		return nil, err
 	}
-	j := b.load([]*models.Delivery{delivery}, map[models.EventID]*cargo{})[delivery.EntityKey]
-	if b.err != nil {
-		return nil, b.err
-	}
-	j.use(cfg)
 	row := j.findRow(func(r *models.Step) bool { return letter.StepID != nil && r.ID == *letter.StepID })
 	return &Parked{j, letter, row}, nil
 }
@@ -87,6 +80,9 @@ func (p *Parked) resume() error {
 	d := p.j.delivery
 	d.State, d.FinishedAt = models.Waiting, nil
 	p.j.queue(p.letter.System)
+	if d.CorrectionID != nil {
+		p.j.check(models.WakeCorrection(p.j.tx, *d.CorrectionID))
+	}
 	p.j.save()
 	return p.j.err
 }

@@ -20,9 +20,13 @@ func (t task) proceed() {
 		t.recheck()
 		return
 	}
+	if t.awaitsCheck() {
+		return
+	}
 	if row.Request == nil && !t.build() || row.Writes && !t.mayWrite() {
 		return
 	}
+	t.doubtIfForgotten()
 
 	switch failed := row.Cause != ""; {
 	case row.InDoubt() && !failed && t.safeToResend():

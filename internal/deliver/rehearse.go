@@ -23,6 +23,7 @@ type RehearsedCall struct {
 	Message remote.Message // its Request is nil if the step is skipped or fails
 	Lookup  remote.Message
 	Once    string
+	Spent   bool // its `once` has been used, so nothing would be sent; only Preview tells
 	Why     *models.Reason
 	// Awaits names the earlier steps whose answers it may use, and that were not given.
 	Awaits []string
@@ -38,13 +39,17 @@ func (c RehearsedCall) needsRefs() bool { return strings.Contains(c.Why.Args["ex
 // Rehearse builds a flow's requests as a delivery would, and sends none. answers
 // stand in for the systems', by step.
 func Rehearse(flow *config.Flow, event *models.Event, body *models.EventBody, data any, answers map[string]any) Rehearsal {
-	r := Rehearsal{Flow: flow}
-	results, refs := map[string]any{}, map[string]any{}
 	vars := EventVars(event, body, data)
-	vars["$steps"], vars["$refs"] = results, refs
+	vars["$steps"], vars["$refs"] = map[string]any{}, map[string]any{}
+	return rehearse(flow, flow.Steps, body, vars, answers)
+}
 
+func rehearse(flow *config.Flow, steps []*config.Step, body *models.EventBody, vars mapping.Vars, answers map[string]any) Rehearsal {
+	r, data := Rehearsal{Flow: flow}, vars["$body"]
+	results, _ := vars["$steps"].(map[string]any)
+	refs, _ := vars["$refs"].(map[string]any)
 	var unanswered []string
-	for _, step := range flow.Steps {
+	for _, step := range steps {
 		items, why := Items(step, data, vars)
 		if len(items) == 0 {
 			r.Calls = append(r.Calls, RehearsedCall{Step: step, Why: cmp.Or(why, models.Because(models.StepDeclined)), Awaits: unanswered})

@@ -4,6 +4,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"relevo/internal/alert"
+	"relevo/internal/config"
 	"relevo/internal/mapping"
 	"relevo/internal/remote"
 	"relevo/models"
@@ -54,10 +55,7 @@ func (b *batch) updateEvents() {
 // the rate and the budget of turns that made no request.
 func (b *batch) updateLimits(turns []*turn) {
 	system := turns[0].system
-	apply := func(lock string) (before, after models.System) {
-		b.check(b.tx.Raw(`SELECT * FROM systems WHERE name = ? `+lock, system.Name).Scan(&before).Error)
-		after = before
-		limits := remote.Limits{System: system, State: &after, Now: b.now}
+	b.tellLimits(system, turns[0].cfg.OwnerOf(system), func(limits remote.Limits) {
 		for _, t := range turns {
 			unused := t.sent == nil && (t.job == nil || t.job.call == nil)
 			switch {
@@ -69,6 +67,15 @@ func (b *batch) updateLimits(turns []*turn) {
 				limits.Spend(-1, 0)
 			}
 		}
+	})
+}
+
+// tellLimits applies news to what all nodes share about a system.
+func (b *batch) tellLimits(system *config.System, owner string, news func(remote.Limits)) {
+	apply := func(lock string) (before, after models.System) {
+		b.check(b.tx.Raw(`SELECT * FROM systems WHERE name = ? `+lock, system.Name).Scan(&before).Error)
+		after = before
+		news(remote.Limits{System: system, State: &after, Now: b.now})
 		return before, after
 	}
 	if before, after := apply(""); b.err != nil || before == after {
@@ -79,7 +86,7 @@ func (b *batch) updateLimits(turns []*turn) {
 	b.check(b.tx.Model(&after).Select("*").Updates(&after).Error)
 	switch {
 	case before.OpenUntil == nil && after.OpenUntil != nil:
-		b.check(alert.Raise(b.tx, models.AlertBreakerOpen, system.Name, turns[0].cfg.OwnerOf(system)))
+		b.check(alert.Raise(b.tx, models.AlertBreakerOpen, system.Name, owner))
 	case before.OpenUntil != nil && after.OpenUntil == nil:
 		b.check(alert.Resolve(b.tx, models.AlertBreakerOpen, system.Name))
 	}

@@ -49,6 +49,7 @@ type Expr struct {
 	code   *gojq.Code
 	scope  Scope
 	defs   string
+	path   []string // set if it only picks a field, which needs no jq
 }
 
 // Expr compiles a jq expression.
@@ -68,7 +69,28 @@ func (c Compiler) Expr(source string, scope Scope) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Expr{Source: source, code: code, scope: scope, defs: c.Defs}, nil
+	e := &Expr{Source: source, code: code, scope: scope, defs: c.Defs}
+	if plainPath.MatchString(source) {
+		e.path = strings.Split(strings.TrimSuffix(source, "?"), ".")[1:]
+	}
+	return e, nil
+}
+
+var plainPath = regexp.MustCompile(`^(\.[A-Za-z_]\w*)+\??$`)
+
+// pick follows a plain path. Where that meets no object, jq has the last word.
+func (e *Expr) pick(input any) (value any, picked bool) {
+	if e == nil || e.path == nil {
+		return nil, false
+	}
+	for _, key := range e.path {
+		object, isObject := input.(map[string]any)
+		if !isObject && input != nil {
+			return nil, false
+		}
+		input = object[key]
+	}
+	return input, true
 }
 
 // Uses reports whether the expression may read a variable.
@@ -102,6 +124,9 @@ func (e *Expr) All(input any, vars Vars) ([]any, *models.Reason) {
 	if e == nil {
 		return nil, nil
 	}
+	if value, picked := e.pick(input); picked {
+		return []any{value}, nil
+	}
 	values := make([]any, len(e.scope))
 	for i, name := range e.scope {
 		values[i] = vars[name]
@@ -126,6 +151,9 @@ func (e *Expr) All(input any, vars Vars) ([]any, *models.Reason) {
 
 // One gives the expression's only result, or null if it has none.
 func (e *Expr) One(input any, vars Vars) (any, *models.Reason) {
+	if value, picked := e.pick(input); picked {
+		return value, nil
+	}
 	results, why := e.All(input, vars)
 	switch {
 	case why != nil || len(results) == 0:

@@ -41,6 +41,7 @@ func functions() []gojq.CompilerOption {
 		gojq.WithFunction("money_sum", 0, 0, sum),
 		gojq.WithFunction("from_minor", 1, 1, fromMinor),
 		gojq.WithFunction("to_minor", 1, 1, toMinor),
+		gojq.WithFunction("in_zone", 1, 1, inZone),
 		gojq.WithFunction("fingerprint", 0, 0, func(value any, _ []any) any {
 			return hex.EncodeToString(Fingerprint(value)[:16])
 		}),

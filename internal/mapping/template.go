@@ -102,6 +102,16 @@ func (t *Template) add(origin Origin, text string) {
 // Varies reports whether the result depends on the data.
 func (t *Template) Varies() bool { return strings.Contains(t.Source, `\(`) }
 
+// Holes are the template's expressions, as written.
+func (t *Template) Holes() (sources []string) {
+	for _, part := range t.parts {
+		if part.hole != nil {
+			sources = append(sources, strings.TrimSpace(part.hole.Source))
+		}
+	}
+	return sources
+}
+
 // Pieces fills the holes. A null in one is a models.ValueMissing, which callers
 // that drop such results can tell from any other failure.
 func (t *Template) Pieces(input any, vars Vars) ([]Piece, *models.Reason) {

@@ -1,6 +1,8 @@
 package mapping
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -16,10 +18,12 @@ var timeLayouts = []string{
 // TimeOf reads a time as senders write it: ISO 8601 or RFC 1123 text, or
 // seconds or milliseconds since 1970. One with no zone is taken to be in zone.
 func TimeOf(value any, zone *time.Location) (time.Time, bool) {
-	if number, err := DecimalOf(value); err == nil {
-		return epochTime(number)
-	}
 	text := strings.TrimSpace(TextOf(value))
+	if !strings.ContainsAny(text, ":-") {
+		number, err := DecimalOf(text)
+		at, inRange := epochTime(number)
+		return at, inRange && err == nil
+	}
 	if len(text) > len(time.DateOnly) && text[4] == '-' && text[10] == ' ' {
 		text = text[:10] + "T" + text[11:]
 	}
@@ -43,4 +47,17 @@ func epochTime(seconds decimal.Decimal) (time.Time, bool) {
 		return time.Time{}, false
 	}
 	return time.UnixMicro(seconds.Shift(6).IntPart()).UTC(), true
+}
+
+// inZone spells a time as the clocks of a zone show it, for systems that know no other.
+func inZone(input any, args []any) any {
+	zone, err := time.LoadLocation(TextOf(args[0]))
+	if err != nil {
+		return fmt.Errorf("in_zone: %w", err)
+	}
+	at, ok := TimeOf(input, time.UTC)
+	if !ok {
+		return errors.New("in_zone: its input must be a time")
+	}
+	return at.In(zone).Format("2006-01-02T15:04:05")
 }

@@ -169,3 +169,31 @@ func (m *Masker) Reason(reason *models.Reason) *models.Reason {
 	}
 	return masked
 }
+
+// Learn has the masker know the private values of another version of its event.
+func (m *Masker) Learn(source *config.Source, body models.EventBody) {
+	for word, runs := range ForEvent(source, body).known.byFirstWord {
+		for _, run := range runs {
+			m.known.add(word, run)
+		}
+	}
+}
+
+// Field masks one value, by its name or its path and by what it holds.
+func (m *Masker) Field(name string, value *string) *string {
+	if value == nil || m.off {
+		return value
+	}
+	steps := strings.FieldsFunc(name, func(char rune) bool { return strings.ContainsRune(`.[]"0123456789`, char) })
+	for i, step := range steps {
+		// A compared field called customer holds a name, where an object so called has fields of its own.
+		if private(field{name: step, parent: steps[max(i-1, 0)], value: *value}) && !harmless(steps[len(steps)-1]) ||
+			i == len(steps)-1 && anyOf(wordsOf(step), []string{"customer", "cliente"}) && strings.Contains(*value, " ") {
+			return new(Hidden)
+		}
+	}
+	if data, err := mapping.DecodeJSON([]byte(*value)); err == nil && strings.ContainsAny(*value, "{[") {
+		return new(mapping.TextOf(m.Value(data)))
+	}
+	return new(m.Text(*value))
+}

@@ -27,13 +27,17 @@ func (k *knownValues) learn(text string) {
 	if joined := strings.Join(words, ""); len(joined) < shortestKnown || len(joined) < 5 && !strings.ContainsFunc(joined, unicode.IsLetter) {
 		return
 	}
+	k.add(words[0], words)
+}
+
+func (k *knownValues) add(first string, words []string) {
 	if k.byFirstWord == nil {
 		k.byFirstWord = map[string][][]string{}
 	}
-	runs := k.byFirstWord[words[0]]
+	runs := k.byFirstWord[first]
 	const most = 64 // with one first word, so that no body can make masking quadratic
 	if len(runs) < most && !slices.ContainsFunc(runs, func(run []string) bool { return slices.Equal(run, words) }) {
-		k.byFirstWord[words[0]] = append(runs, words)
+		k.byFirstWord[first] = append(runs, words)
 	}
 }
 

@@ -35,6 +35,7 @@ type Arrival struct {
 	vars        mapping.Vars
 	fingerprint []byte // nil if it is never a repeat
 	searched    []string
+	correction  *models.Correction // that it carries out
 	result      Result
 }
 

@@ -131,7 +131,7 @@ func (s *storing) reserve(entries []*entry) (won map[models.EventID]bool, err er
 func (s *storing) accept(e *entry) {
 	s.add(e, Accepted)
 	for _, flow := range e.Flows {
-		s.deliveries = append(s.deliveries, deliver.NewDelivery(&e.Event, flow))
+		s.deliveries = append(s.deliveries, e.newDelivery(flow))
 	}
 }
 

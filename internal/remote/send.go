@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -31,6 +32,7 @@ const MaxAnswer = 8 << 20
 type Call struct {
 	System     *config.System
 	Message    Message
+	URL        string // if set, it stands in for the system's and the message's own
 	Credential Credential
 	Key        string // the idempotency key of a write
 	// Unprotected is set for a write that could not simply be sent again. It gets
@@ -123,7 +125,7 @@ func (call Call) request(ctx context.Context) (*http.Request, *models.Reason) {
 	if len(m.Blanks) > 0 {
 		target, body = fill.Replace(target), []byte(fill.Replace(string(body)))
 	}
-	request, err := http.NewRequestWithContext(ctx, m.Method, escapeAddress(system.URL)+target, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, m.Method, cmp.Or(call.URL, escapeAddress(system.URL)+target), bytes.NewReader(body))
 	if err != nil {
 		return nil, models.Because(models.Unreachable, "detail", withoutAddress(err))
 	}

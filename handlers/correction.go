@@ -1,0 +1,49 @@
+package handlers
+
+import (
+	"github.com/gofiber/fiber/v2"
+
+	"relevo/internal/reconcile"
+	"relevo/models"
+	"relevo/views"
+)
+
+// Correction shows one correction, for a manager to decide.
+func (h *Handlers) Correction(c *fiber.Ctx) error { return h.correction(c, nil, nil) }
+
+// RevealCorrection shows it unmasked, this once.
+func (h *Handlers) RevealCorrection(c *fiber.Ctx) error {
+	return h.correction(c, new(c.FormValue("reason")), nil)
+}
+
+func (h *Handlers) correction(c *fiber.Ctx, revealFor *string, refused *models.Reason) error {
+	id, err := pathID(c)
+	if err != nil {
+		return err
+	}
+	proposal, err := h.Reconcile.Proposal(c.UserContext(), actor(c), id, revealFor)
+	if err != nil {
+		return err
+	}
+	return h.render(c, views.Correction(proposal, refused))
+}
+
+// DecideCorrection approves or rejects one correction.
+func (h *Handlers) DecideCorrection(c *fiber.Ctx) error {
+	id, err := pathID(c)
+	if err != nil {
+		return err
+	}
+	decide := h.Reconcile.Reject
+	if c.FormValue("decision") == "approve" {
+		decide = h.Reconcile.Approve
+	}
+	err = decide(c.UserContext(), actor(c), reconcile.Decision{ID: id, Reason: c.FormValue("reason"), Version: c.FormValue("version")})
+	if err == nil {
+		return seeOther(c, views.CorrectionPath(id))
+	}
+	if why := formRefusal(c, err); why != nil {
+		return h.correction(c, nil, why)
+	}
+	return err
+}

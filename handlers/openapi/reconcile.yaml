@@ -1,0 +1,207 @@
+paths:
+  /reconciliations/{name}/runs:
+    post:
+      operationId: startRun
+      summary: Start a run; 409 while another is running
+      description: With no body it covers the usual window. A copy with `upload` needs a file, in a form or as the whole body.
+      parameters:
+        - $ref: "#/components/parameters/name"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                from: {$ref: "#/components/schemas/Time"}
+                to: {$ref: "#/components/schemas/Time"}
+                key: {type: [string, number], description: Check this record alone.}
+          multipart/form-data:
+            schema:
+              type: object
+              required: [file]
+              properties:
+                file: {type: string, contentMediaType: application/octet-stream, description: "CSV or Excel, up to 32 MiB."}
+                from: {$ref: "#/components/schemas/Time"}
+                to: {$ref: "#/components/schemas/Time"}
+          text/csv: {}
+      responses:
+        "202": {$ref: "#/components/responses/Run"}
+        default: {$ref: "#/components/responses/Problem"}
+  /runs:
+    get:
+      operationId: listRuns
+      summary: Runs, newest first
+      parameters:
+        - {name: reconciliation, in: query, schema: {type: string}}
+        - {name: state, in: query, schema: {$ref: "#/components/schemas/RunState"}}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page of runs
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/List"
+                properties: {items: {items: {$ref: "#/components/schemas/Run"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /runs/{id}:
+    get:
+      operationId: getRun
+      summary: One run
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200": {$ref: "#/components/responses/Run"}
+        default: {$ref: "#/components/responses/Problem"}
+  /runs/{id}/cancel:
+    post:
+      operationId: cancelRun
+      summary: Stop a run, which then proposes nothing
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200": {$ref: "#/components/responses/Run"}
+        default: {$ref: "#/components/responses/Problem"}
+  /corrections:
+    get:
+      operationId: listCorrections
+      summary: Corrections, newest first
+      parameters:
+        - {name: id, in: query, schema: {type: string}}
+        - {name: state, in: query, schema: {$ref: "#/components/schemas/CorrectionState"}}
+        - {name: kind, in: query, schema: {$ref: "#/components/schemas/CorrectionKind"}}
+        - {name: key, in: query, schema: {type: string}}
+        - {name: entity, in: query, schema: {type: string}}
+        - {name: reconciliation, in: query, schema: {type: string}}
+        - {name: run, in: query, description: The run that last confirmed it, schema: {type: string}}
+        - $ref: "#/components/parameters/from"
+        - {name: to, in: query, schema: {$ref: "#/components/schemas/Time"}}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page of corrections
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/List"
+                properties: {items: {items: {$ref: "#/components/schemas/Correction"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /corrections/{id}:
+    get:
+      operationId: getCorrection
+      summary: One correction
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200": {$ref: "#/components/responses/Correction"}
+        default: {$ref: "#/components/responses/Problem"}
+  /corrections/{id}/approve:
+    post:
+      operationId: approveCorrection
+      summary: Approve it (a manager who is not its author)
+      parameters:
+        - $ref: "#/components/parameters/id"
+      requestBody: {$ref: "#/components/requestBodies/Decision"}
+      responses:
+        "200": {$ref: "#/components/responses/Correction"}
+        default: {$ref: "#/components/responses/Problem"}
+  /corrections/{id}/reject:
+    post:
+      operationId: rejectCorrection
+      summary: Close it with nothing sent (a manager)
+      parameters:
+        - $ref: "#/components/parameters/id"
+      requestBody: {$ref: "#/components/requestBodies/Decision"}
+      responses:
+        "200": {$ref: "#/components/responses/Correction"}
+        default: {$ref: "#/components/responses/Problem"}
+
+components:
+  requestBodies:
+    Decision:
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            properties:
+              reason: {type: string, description: Required to reject.}
+              version: {type: string, description: The correction's as you read it; 409 if a run has changed it since.}
+
+  responses:
+    Run:
+      description: The run
+      content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}
+    Correction:
+      description: The correction
+      content: {application/json: {schema: {$ref: "#/components/schemas/Correction"}}}
+
+  schemas:
+    RunState: {enum: [running, complete, inconclusive, cancelled]}
+    CorrectionKind: {enum: [missing, different, extra, duplicate, edit]}
+    CorrectionState: {enum: [pending, approved, applied, failed, rejected, stale, obsolete]}
+    RunSide:
+      type: object
+      required: [records]
+      additionalProperties: false
+      properties:
+        records: {type: integer}
+        totals: {$ref: "#/components/schemas/Texts", description: "Of the first money field, by currency."}
+    Run:
+      type: object
+      required: [id, reconciliation, state, scope, from, to, truth, copy, compared, in_transit, differing, proposed, started_at]
+      additionalProperties: false
+      properties:
+        id: {type: string}
+        reconciliation: {type: string}
+        state: {$ref: "#/components/schemas/RunState"}
+        reason: {$ref: "#/components/schemas/Reason"}
+        scope: {enum: [window, interval, key, upload]}
+        from: {$ref: "#/components/schemas/Time"}
+        to: {$ref: "#/components/schemas/Time"}
+        key: {type: string}
+        truth: {$ref: "#/components/schemas/RunSide"}
+        copy: {$ref: "#/components/schemas/RunSide"}
+        compared: {type: integer}
+        in_transit: {type: integer}
+        differing: {type: integer}
+        proposed: {type: integer, description: Corrections that are new with this run.}
+        started_by: {type: string, description: Absent for the schedule.}
+        started_at: {$ref: "#/components/schemas/Time"}
+        finished_at: {$ref: "#/components/schemas/Time"}
+    Correction:
+      type: object
+      required: [id, kind, key, entity, state, differences, version, created_at]
+      additionalProperties: false
+      properties:
+        id: {type: string}
+        kind: {$ref: "#/components/schemas/CorrectionKind"}
+        key: {type: string, description: "The record's key; for an edit, its dead letter's id."}
+        entity: {type: string}
+        state: {$ref: "#/components/schemas/CorrectionState"}
+        differences:
+          type: array
+          items:
+            type: object
+            required: [field, truth, copy]
+            additionalProperties: false
+            properties:
+              field: {type: string}
+              truth: {type: [string, "null"], description: "For an edit, the new value."}
+              copy: {type: [string, "null"]}
+        version: {type: string}
+        reconciliation: {type: string}
+        labels: {$ref: "#/components/schemas/Texts"}
+        stake: {type: string, description: The money that the sides disagree on.}
+        currency: {type: string}
+        obstacle: {$ref: "#/components/schemas/Reason", description: Why it can only be closed by hand.}
+        outcome: {$ref: "#/components/schemas/Reason"}
+        author: {type: string}
+        decided_by: {type: string}
+        decided_at: {$ref: "#/components/schemas/Time"}
+        reason: {type: string}
+        event_id: {type: string}
+        created_at: {$ref: "#/components/schemas/Time"}

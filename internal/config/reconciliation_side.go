@@ -1,0 +1,129 @@
+package config
+
+import (
+	"strings"
+
+	"relevo/internal/mapping"
+)
+
+// Side is one of the two sets of records that a reconciliation compares.
+type Side struct {
+	System    *System // nil for an upload that names none
+	Upload    *Upload // set if a file stands in for List and Get
+	Summaries []Summary
+	List      List
+	Gets      []Get
+	// GetsNeedRecord is set if a get uses more of a listed record than its key.
+	GetsNeedRecord bool
+
+	Key       *mapping.Expr
+	UpdatedAt *mapping.Expr
+	When      *mapping.Expr
+	Fields    map[string]*mapping.Expr
+}
+
+// Upload settles what a file may leave ambiguous. Each is empty to go by the file.
+type Upload struct {
+	Decimal string // , or .
+	Dates   string // dmy or mdy
+}
+
+// Summary asks a side how many records it has, and when the last changed.
+type Summary struct {
+	Request   Request
+	Count     *mapping.Expr
+	UpdatedAt *mapping.Expr
+}
+
+// List reads a side's records, a page at a time.
+type List struct {
+	Request Request
+	Items   *mapping.Expr
+	Next    *mapping.Expr
+	NextURL *mapping.Expr
+	ByPage  bool // it counts $page up until a page is empty
+}
+
+// Get reads the records that have one key.
+type Get struct {
+	Request Request
+	Found   *mapping.Expr
+}
+
+func (c *Config) readSide(o *object, isCopy bool) *Side {
+	s := &Side{Fields: map[string]*mapping.Expr{}}
+	if isCopy {
+		s.Upload = readUpload(o.get("upload"))
+	}
+	if s.Upload != nil {
+		s.System = pick(o.get("system"), "system", c.Systems)
+	} else {
+		s.System = pick(o.need("system", "the system that has these records"), "system", c.Systems)
+		s.readRequests(o)
+	}
+	s.Key = o.need("key", "jq that gives what both sides know a record by, such as .id").expr(recordScope)
+	s.UpdatedAt = o.get("updated_at").expr(recordScope)
+	s.When = o.get("when").expr(recordScope)
+	for _, field := range o.get("fields").members() {
+		s.Fields[field.key] = field.expr(recordScope)
+	}
+	return s
+}
+
+func readUpload(v value) (upload *Upload) {
+	if v.kind == mapped {
+		v.object(func(o *object) {
+			upload = &Upload{choice(o.get("decimal"), "", ",", "."), choice(o.get("dates"), "", "dmy", "mdy")}
+		})
+	} else if v.flag(false) {
+		upload = &Upload{}
+	}
+	return upload
+}
+
+func (s *Side) readRequests(o *object) {
+	for _, summary := range o.get("summary").items() {
+		summary.object(func(o *object) {
+			s.Summaries = append(s.Summaries, Summary{
+				readRequest(o, s.System, listingScope, ""),
+				o.need("count", "jq that gives the number of records").expr(pageScope), o.get("updated_at").expr(pageScope),
+			})
+		})
+	}
+	if list := o.need("list", "the request that lists its records"); list.set() {
+		list.object(s.readList)
+	}
+	gets := o.need("get", "the request that reads one record by $key, since absence from a list proves nothing")
+	for _, get := range gets.items() {
+		get.object(func(o *object) {
+			s.Gets = append(s.Gets, Get{
+				readRequest(o, s.System, listingScope, ""),
+				o.need("found", "jq that gives the record from the answer, or nothing, such as .items").expr(pageScope),
+			})
+		})
+	}
+	text := gets.allText()
+	s.GetsNeedRecord = strings.Contains(text, "$record") || strings.Contains(text, "$copy") || strings.Contains(text, `\(.`)
+	if gets.set() && !s.GetsNeedRecord && !strings.Contains(text, "$key") {
+		gets.fail(`must say which record it wants, as in /orders/\($key)`)
+	}
+}
+
+func (s *Side) readList(o *object) {
+	l := &s.List
+	l.Request = readRequest(o, s.System, listingScope, "")
+	l.Items = o.need("items", "jq that gives each record of a page, such as .orders[]").expr(pageScope)
+	text := o.allText()
+	switch next := o.oneOf("next", "next_url"); {
+	case next.key == "next_url":
+		l.NextURL = next.expr(pageScope)
+	case next.key == "next":
+		if l.Next = next.expr(pageScope); !strings.Contains(text, "$cursor") && !strings.Contains(text, "$page") {
+			next.fail("gives the next $cursor, which the request does not use")
+		}
+	case strings.Contains(text, "$cursor"):
+		o.need("next", "jq that gives the next $cursor from an answer, and null at the end")
+	default:
+		l.ByPage = strings.Contains(text, "$page")
+	}
+}

@@ -1,0 +1,73 @@
+package receive
+
+import (
+	"cmp"
+	"strconv"
+	"time"
+
+	"gorm.io/gorm"
+
+	"relevo/internal/config"
+	"relevo/internal/deliver"
+	"relevo/internal/mapping"
+	"relevo/internal/secret"
+	"relevo/models"
+)
+
+// AsCorrection reads data as an event of a flow's source, for that flow alone.
+// entity serves where the source's own rules give none.
+func AsCorrection(flow *config.Flow, data any, entity string) (*Arrival, *models.Reason) {
+	a := newArrival(flow.Source, models.EventBody{}, asContent(data), "")
+	e, rules := &a.Event, flow.Source.Event
+	eventType, _ := rules.Type.Text(data, a.vars) // it has no sender to name one
+	e.Type, e.Entity, a.Flows = cmp.Or(models.Clip(eventType, maxLabel), "correction"), entity, []*config.Flow{flow}
+	a.readLabels()
+	why := cmp.Or(a.readEntity(), a.readOrder())
+	e.EntityKey = models.EntityKey(e.Entity)
+	return a, why
+}
+
+// Fingerprint is a digest of an arrival's data, less what its source says may differ.
+func (a *Arrival) Fingerprint() []byte {
+	if stable, why := a.Source.Event.Ignore.One(a.Data, a.vars); stable != nil && why == nil {
+		return mapping.Fingerprint(stable)
+	}
+	return mapping.Fingerprint(a.Data)
+}
+
+// AsEdit reads an edited copy of an event that was set aside. It gets a key of
+// its own only if its own is taken.
+func AsEdit(tx *gorm.DB, source *config.Source, body models.EventBody, data any, correlation string) (*Arrival, error) {
+	a := newArrival(source, body, asContent(data), correlation)
+	if a.identify(nil); a.Cause != "" || a.fingerprint == nil {
+		return a, nil
+	}
+	var taken int64
+	err := tx.Model(&models.IdempotencyRecord{}).
+		Where("source = ? AND key_hash = ? AND fingerprint <> ?", source.Name, a.Event.KeyHash, a.fingerprint).Count(&taken).Error
+	if taken > 0 {
+		a.setKey(a.forcedKey())
+	}
+	return a, err
+}
+
+// StoreCorrection stores the event that carries out an approved correction.
+func StoreCorrection(tx *gorm.DB, key *secret.Key, a *Arrival, correction *models.Correction) (models.EventID, error) {
+	if a.correction = correction; correction.Kind != models.Edit {
+		name := "correction-" + strconv.FormatInt(correction.ID, 10)
+		a.setKey(name)
+		a.Event.CorrelationID = name
+	}
+	err := store(tx, key, []*Arrival{a})
+	return a.result.ID, err
+}
+
+func (a *Arrival) newDelivery(flow *config.Flow) *models.Delivery {
+	d := deliver.NewDelivery(&a.Event, flow)
+	if c := a.correction; c != nil {
+		if d.CorrectionID = &c.ID; c.Kind != models.Edit {
+			d.CheckedUntil = new(time.Unix(0, 0))
+		}
+	}
+	return d
+}

@@ -1,0 +1,79 @@
+package reconcile
+
+import (
+	"gorm.io/gorm"
+
+	"relevo/models"
+)
+
+// compareListings leaves a suspect for each key but those that both sides listed
+// once and alike. Nothing is decided here: a listing can miss or repeat a row.
+const compareListings = `
+	WITH keys AS MATERIALIZED (
+		SELECT key, bool_or(in_truth) AS in_truth, bool_or(NOT in_truth) AS in_copy, max(changed_at) AS changed_at,
+			count(*) FILTER (WHERE NOT in_truth) = 1 AND bool_or(in_truth) AND min(digest) = max(digest) AS alike
+		FROM listed_records WHERE run_id = @run GROUP BY key HAVING bool_and(digest IS NOT NULL)
+	), added AS (
+		INSERT INTO suspects (run_id, key, in_truth, in_copy, changed_at)
+		SELECT @run, key, in_truth, in_copy, changed_at FROM keys WHERE NOT alike)
+	SELECT count(*) FROM keys`
+
+// leftOpen is what earlier runs have left: it is read again whatever the listings say.
+const leftOpen = `
+	SELECT key, record, copy_record AS copies FROM corrections
+	WHERE reconciliation = @name AND (state = 'pending' OR state = 'approved' AND from_upload)
+	UNION ALL SELECT key, record, NULL FROM carried_keys WHERE reconciliation = @name`
+
+// addListedRecords gives the suspects the records that a get, or an upload, needs.
+const addListedRecords = `
+	UPDATE suspects SET record = coalesce(listed.record, suspects.record), copies = coalesce(listed.copies, suspects.copies) FROM (
+		SELECT key, (array_agg(l.record) FILTER (WHERE l.in_truth))[1] AS record,
+			'['::bytea || string_agg(l.record, ',') FILTER (WHERE NOT l.in_truth) || ']' AS copies
+		FROM listed_records l JOIN suspects USING (run_id, key) WHERE run_id = @run GROUP BY key) listed
+	WHERE run_id = @run AND suspects.key = listed.key`
+
+func (r *runner) compare() error {
+	run := r.run
+	run.Listed = run.Scope != models.ScopeKey && run.Reason == nil
+	for _, s := range []struct {
+		name     string
+		progress models.RunSide
+	}{{side{r.of.Truth, r.of}.name(), run.Truth}, {side{r.of.Copy, r.of}.name(), run.Copy}} {
+		// With no `when` to leave records out, a side that counted some has to list some.
+		if counted := s.progress.Summary; run.Listed && s.progress.Records == 0 && counted != nil && *counted > 0 &&
+			r.of.Truth.When == nil && r.of.Copy.When == nil {
+			return models.Because(models.SideEmpty, "side", s.name)
+		}
+	}
+
+	return r.commit(func(tx *gorm.DB) error {
+		args := map[string]any{"run": run.ID, "name": run.Reconciliation, "key": run.Key, "listed": run.UploadID == nil}
+		statements := []string{`
+			INSERT INTO suspects (run_id, key, record, copies)
+			SELECT @run, key, record, CASE WHEN @listed THEN copies END FROM (` + leftOpen + `) AS open WHERE @key IN ('', key)
+			ON CONFLICT DO NOTHING`}
+		if run.Key != "" {
+			statements = append(statements, `INSERT INTO suspects (run_id, key) VALUES (@run, @key) ON CONFLICT DO NOTHING`)
+		}
+		if run.UploadID != nil || r.of.Truth.GetsNeedRecord || r.of.Copy.GetsNeedRecord {
+			statements = append(statements, addListedRecords)
+		}
+
+		// The rows are newer than the planner's figures, which would have it loop over millions.
+		if err := tx.Exec(`SET LOCAL enable_nestloop = off; SET LOCAL work_mem = '64MB'`).Error; err != nil {
+			return err
+		}
+		if err := tx.Raw(compareListings, args).Scan(&run.Compared).Error; err != nil {
+			return err
+		}
+		for _, statement := range statements {
+			if err := tx.Exec(statement, args).Error; err != nil {
+				return err
+			}
+		}
+		if run.Phase = models.PhaseConfirm; run.Key != "" {
+			run.Compared = 1
+		}
+		return tx.Model(&models.Suspect{}).Where("run_id = ?", run.ID).Count(&run.Suspects).Error
+	})
+}

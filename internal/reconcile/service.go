@@ -1,0 +1,42 @@
+package reconcile
+
+import (
+	"log/slog"
+	"time"
+
+	"gorm.io/gorm"
+
+	"relevo/internal/config"
+	"relevo/internal/deliver"
+	"relevo/internal/jobs"
+	"relevo/internal/remote"
+	"relevo/internal/secret"
+)
+
+// The background tasks.
+const (
+	runTask    = "runs"
+	followTask = "corrections"
+)
+
+// Service is a node's share of reconciling.
+type Service struct {
+	DB     *gorm.DB
+	Key    *secret.Key
+	Config func() *config.Config
+	Client *remote.Client
+	Jobs   *jobs.Queue
+	Log    *slog.Logger
+}
+
+// Tasks are what the service does in the background.
+func (s *Service) Tasks() []jobs.Task {
+	return []jobs.Task{
+		{Name: runTask, Every: 5 * time.Second, Run: s.WorkOnRuns},
+		{Name: followTask, Every: 3 * time.Second, Run: s.FollowCorrections},
+	}
+}
+
+func (s *Service) reader() deliver.Reader {
+	return deliver.Reader{DB: s.DB, Config: s.Config, Client: s.Client}
+}

@@ -1,0 +1,104 @@
+package sheet
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"relevo/models"
+)
+
+var (
+	amountShape = regexp.MustCompile(`^(\(?)\s*([-+]?)\s*(\p{Sc}|[A-Za-z]{3}|[A-Z]{1,2}\$)?\s*([-+]?)([\d.,' ]*\d[.,]?)\s*(-?)\s*(\p{Sc}|[A-Za-z]{3})?\s*(-?)\)?$`)
+	sameSigns   = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u2212", "-", "\u2013", "-", "\u2019", "'")
+	grouped     = regexp.MustCompile(`^(?:\d*|\d{1,3}(?:[.,' ]\d{2,3})*[.,' ]\d{3})$`)
+	// A sign such as $ stands for too many currencies to say which.
+	currencySigns = map[string]string{"€": "EUR", "£": "GBP"}
+)
+
+// amount is a cell taken apart.
+type amount struct {
+	digits, currency string
+	negative         bool
+}
+
+func parseAmount(cell string) (amount, bool) {
+	m := amountShape.FindStringSubmatch(sameSigns.Replace(cell))
+	if m == nil {
+		return amount{}, false
+	}
+	a := amount{digits: strings.TrimSpace(m[5]), currency: currencySigns[m[3]+m[7]], negative: m[1] != "" || strings.Contains(m[2]+m[4]+m[6]+m[8], "-")}
+	if code := strings.ToUpper(m[3] + m[7]); len(code) == 3 && strings.Trim(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" {
+		a.currency = code
+	}
+	return a, true
+}
+
+// decimalMark is the mark that digits show to be the decimal one. It is empty if
+// they have none, or one that could as well mark thousands, as in 1.234.
+func decimalMark(digits string) (mark string, ambiguous bool) {
+	last := strings.LastIndexAny(digits, ".,")
+	if last < 0 {
+		return "", false
+	}
+	mark = digits[last : last+1]
+	switch whole := digits[:last]; {
+	case strings.Contains(whole, mark):
+		return map[string]string{".": ",", ",": "."}[mark], false
+	case strings.ContainsAny(whole, ".,' "), len(digits)-last != 4, len(whole) > 3, whole == "", whole[0] == '0':
+		return mark, false
+	}
+	return "", true
+}
+
+// marksIn gives the decimal marks that the cells of some columns show.
+func (t *Table) marksIn(columns []int) (marks string) {
+	for _, row := range t.Rows {
+		for _, column := range columns {
+			a, _ := parseAmount(row.Cells[column])
+			if mark, _ := decimalMark(a.digits); !row.isExact(column) && !strings.Contains(marks, mark) {
+				marks += mark
+			}
+		}
+	}
+	return marks
+}
+
+// readNumbers reads a cell such as 1.234 as the other cells of its column are
+// written, or else as the other columns are.
+func (t *Table) readNumbers(columns []int, chosen string) *models.Reason {
+	inFile := t.marksIn(columns)
+	for _, column := range columns {
+		usual := cmp.Or(chosen, t.marksIn([]int{column}), inFile)
+		for _, row := range t.Rows {
+			cell := row.Cells[column]
+			if cell == "" || row.isExact(column) {
+				continue
+			}
+			a, ok := parseAmount(cell)
+			mark, ambiguous := decimalMark(a.digits)
+			if ambiguous && len(usual) != 1 {
+				return complain(models.NumberAmbiguous, row, column)
+			} else if ambiguous {
+				mark = usual
+			}
+			whole, decimals := a.digits, ""
+			if mark != "" {
+				whole, decimals, _ = strings.Cut(a.digits, mark)
+			}
+			if !ok || !grouped.MatchString(whole) || strings.Trim(decimals, "0123456789") != "" {
+				return complain(models.CellNotNumber, row, column)
+			}
+			row.Cells[column] = a.spell(whole, decimals)
+		}
+	}
+	return nil
+}
+
+func (a amount) spell(whole, decimals string) string {
+	text := cmp.Or(strings.NewReplacer(".", "", ",", "", "'", "", " ", "").Replace(whole), "0")
+	if a.negative {
+		text = "-" + text
+	}
+	return strings.TrimSpace(strings.TrimSuffix(text+"."+decimals, ".") + " " + a.currency)
+}

@@ -1,0 +1,94 @@
+package sheet
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/xuri/excelize/v2"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"relevo/models"
+)
+
+var separatorLine = regexp.MustCompile(`^"?sep=(.)"?\n`)
+
+// readText takes the separator under which the header has most of the wanted columns.
+func readText(content []byte, wanted Wanted) (grid, *models.Reason) {
+	g := grid{format: "UTF-8", serial: func(days float64) (time.Time, error) { return excelize.ExcelDateToTime(days, false) }}
+	unmarked := unicode.UTF8
+	if !utf8.Valid(content) {
+		g.format, unmarked = "Windows-1252", charmap.Windows1252
+	}
+	if bytes.HasPrefix(content, []byte("\xff\xfe")) || bytes.HasPrefix(content, []byte("\xfe\xff")) {
+		g.format = "UTF-16"
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), content)
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimRight(string(decoded), "\x1a"))
+	if err != nil || strings.Contains(text, "\x00") {
+		return g, models.Because(models.FileUnreadable)
+	}
+
+	separators := ",;\t|"
+	if declared := separatorLine.FindStringSubmatch(text); declared != nil {
+		separators, text = declared[1], text[len(declared[0]):]
+	}
+	best := -1
+	for _, separator := range separators {
+		rows, _ := split(text, separator, titleRows) // a wrong guess may well not parse
+		at, matches := header(rows, wanted)
+		if score := matches * 1000; len(rows) > 0 && score+len(rows[at].Cells) > best {
+			best, g.separator = score+len(rows[at].Cells), string(separator)
+		}
+	}
+	if best < 0 {
+		return g, models.Because(models.FileHasNoRows)
+	}
+	if g.rows, err = split(text, []rune(g.separator)[0], -1); err != nil {
+		return g, models.Because(models.FileUnreadable)
+	}
+	return g, nil
+}
+
+// split gives up to limit rows that are not empty.
+func split(text string, separator rune, limit int) (rows []Row, err error) {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
+	for folded := 0; len(rows) != limit; {
+		cells, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return rows, err
+		}
+		line, _ := reader.FieldPos(0)
+		row := Row{Number: line - folded, Cells: cells}
+		for i, cell := range cells {
+			folded += strings.Count(cell, "\n") // a spreadsheet shows such a cell in one row
+			cells[i] = plain(cell)
+		}
+		if filled(cells) > 0 {
+			rows = append(rows, row)
+		}
+	}
+	return rows, nil
+}
+
+var keptAsText = regexp.MustCompile(`^(?:="(.*)"|'([\d=+@-].*))$`)
+
+// plain undoes the ways in which exports keep a spreadsheet from changing a value, as in ="00123".
+func plain(cell string) string {
+	cell = strings.Trim(strings.TrimSpace(cell), "\ufeff\u200b")
+	if cell != "" && (cell[0] == '=' || cell[0] == '\'') {
+		return keptAsText.ReplaceAllString(cell, "$1$2")
+	}
+	return cell
+}

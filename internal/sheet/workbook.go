@@ -1,0 +1,105 @@
+package sheet
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	"relevo/models"
+)
+
+// readWorkbook takes the first sheet that has most of the wanted columns.
+func readWorkbook(content []byte, wanted Wanted) (grid, *models.Reason) {
+	g := grid{format: "Excel"}
+	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: maxUnpacked})
+	if err != nil {
+		return g, models.Because(models.FileUnreadable)
+	}
+	defer book.Close()
+	properties, _ := book.GetWorkbookProps() // without them, the defaults hold
+	from1904 := properties.Date1904 != nil && *properties.Date1904
+	g.serial = func(days float64) (time.Time, error) { return excelize.ExcelDateToTime(days, from1904) }
+
+	chosen, best := "", -1
+	for _, name := range book.GetSheetList() {
+		rows, _ := readSheet(book, name, titleRows) // such as a chart, which has none
+		if _, matches := header(rows, wanted); matches > best {
+			chosen, best = name, matches
+		}
+	}
+	if g.rows, err = readSheet(book, chosen, -1); err != nil {
+		return g, models.Because(models.FileUnreadable)
+	}
+	return g, nil
+}
+
+var (
+	storedNumber = regexp.MustCompile(`^-?\d+(?:\.\d+)?(?:[Ee][+-]?\d+)?$`)
+	padded       = regexp.MustCompile(`^0\d+$`)
+)
+
+// readSheet gives values as they are stored, since what is shown may be rounded.
+// It goes by what is shown only for the zeros in front of a code.
+func readSheet(book *excelize.File, name string, limit int) (rows []Row, err error) {
+	stored, err := book.Rows(name)
+	if err != nil {
+		return nil, err
+	}
+	defer stored.Close()
+	shown, err := book.Rows(name)
+	if err != nil {
+		return nil, err
+	}
+	defer shown.Close()
+
+	for number := 1; len(rows) != limit && stored.Next() && shown.Next(); number++ {
+		cells, storedErr := stored.Columns(excelize.Options{RawCellValue: true})
+		looks, shownErr := shown.Columns()
+		if err := errors.Join(storedErr, shownErr); err != nil {
+			return nil, err
+		}
+		row := Row{Number: number, Cells: cells}
+		for i, cell := range cells {
+			cells[i] = plain(cell)
+			switch {
+			case !storedNumber.MatchString(cell):
+			case i < len(looks) && padded.MatchString(looks[i]):
+				cells[i] = looks[i]
+			case isNumberCell(book, name, row, i):
+				if row.exact == nil {
+					row.exact = make([]bool, len(cells))
+				}
+				cells[i], row.exact[i] = withoutNoise(cell), true
+			}
+		}
+		if filled(cells) > 0 {
+			rows = append(rows, row)
+		}
+	}
+	return rows, stored.Error()
+}
+
+// isNumberCell asks the workbook, which is slow, only where text would be read otherwise.
+func isNumberCell(book *excelize.File, sheet string, row Row, column int) bool {
+	cell := row.Cells[column]
+	if _, decimals, _ := strings.Cut(cell, "."); len(decimals) != 3 && !strings.ContainsAny(cell, "Ee") {
+		return decimals != ""
+	}
+	kind, _ := book.GetCellType(sheet, cellName(row, column))
+	return kind == excelize.CellTypeUnset || kind == excelize.CellTypeNumber
+}
+
+// withoutNoise keeps the 15 digits that a spreadsheet has, and drops what binary adds after them.
+func withoutNoise(number string) string {
+	if len(number) <= 15 && !strings.ContainsAny(number, "Ee") {
+		return number
+	}
+	value, _ := strconv.ParseFloat(number, 64) // storedNumber has checked it
+	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 15, 64), 64)
+	return strconv.FormatFloat(value, 'f', -1, 64)
+}

@@ -1,0 +1,59 @@
+package models
+
+// Why a run listed nothing, or is inconclusive. side is the system's name.
+const (
+	SummariesMatch   Code = "summaries_match"
+	ReadFailed       Code = "read_failed"       // side, page (empty for a get); it has a cause
+	ListingEndless   Code = "listing_endless"   // side, page
+	ListingElsewhere Code = "listing_elsewhere" // side: its next address has another origin
+	SideEmpty        Code = "side_empty"        // side
+	GetsFindNothing  Code = "gets_find_nothing" // side: not even a record that it has just listed
+	RecordUnreadable Code = "record_unreadable" // field, kind
+	SystemResting    Code = "system_resting"    // it is paused, throttling or behind an open breaker
+	RunOrphaned      Code = "run_orphaned"      // its reconciliation has left the config
+)
+
+// How a correction ended, or why it can't be approved.
+const (
+	NoFix           Code = "no_fix"
+	NowAgrees       Code = "now_agrees"
+	NowOtherKind    Code = "now_other_kind"
+	ChangedMeantime Code = "changed_meantime"
+	ReadBack        Code = "read_back"
+	NotReadBack     Code = "not_read_back"
+	AwaitsUpload    Code = "awaits_upload"
+	EditDelivered   Code = "edit_delivered"
+	Corrected       Code = "corrected" // event: the edited copy that went on in this one's place
+)
+
+// Why an action on a run or a correction was refused.
+const (
+	RunUnderWay       Code = "run_under_way"
+	RunEnded          Code = "run_ended"
+	IntervalBackwards Code = "interval_backwards"
+	UploadNeeded      Code = "upload_needed"
+	UploadNotTaken    Code = "upload_not_taken"
+	CorrectionClosed  Code = "correction_closed" // state
+	CorrectionChanged Code = "correction_changed"
+	OwnCorrection     Code = "own_correction"
+	EditWaiting       Code = "edit_waiting"
+	EditInDoubt       Code = "edit_in_doubt"
+	EditEmpty         Code = "edit_empty"
+	EditPathBad       Code = "edit_path_bad" // path
+)
+
+// Why an uploaded file could not be read. cell is as a spreadsheet names it.
+const (
+	FileTooLarge    Code = "file_too_large" // limit
+	FileUnreadable  Code = "file_unreadable"
+	FileHasNoRows   Code = "file_has_no_rows"
+	ColumnMissing   Code = "column_missing"   // column, columns
+	ColumnTwice     Code = "column_twice"     // column
+	RowTooLong      Code = "row_too_long"     // row
+	NumberAmbiguous Code = "number_ambiguous" // cell, value
+	DateAmbiguous   Code = "date_ambiguous"   // cell, value
+	CellNotNumber   Code = "cell_not_number"  // cell, value
+	CellNotDate     Code = "cell_not_date"    // cell, value
+	KeyRounded      Code = "key_rounded"      // cell, value
+	RowUnreadable   Code = "row_unreadable"   // row; it has a cause
+)

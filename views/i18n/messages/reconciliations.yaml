@@ -1,0 +1,187 @@
+# Reconciliations, their runs and uploaded files.
+reconciliations.subtitle:
+  en: "Each compares two systems, to find what slipped through."
+  es: "Cada una compara dos sistemas para encontrar lo que se haya escapado."
+reconciliations.export: {en: "Export for finance", es: "Exportar para contabilidad"}
+reconciliations.none: {en: "No reconciliation is set up", es: "No hay ninguna conciliación configurada"}
+reconciliations.none_advice:
+  en: "Add one under “reconciliations” in relevo.yaml, and Relevo will look for lost orders and changed amounts."
+  es: "Añade una en «reconciliations», dentro de relevo.yaml, y Relevo buscará pedidos perdidos e importes cambiados."
+reconciliations.sides:
+  en: "Compares {{.copy}} with {{.truth}}, which prevails."
+  es: "Compara {{.copy}} con {{.truth}}, que prevalece."
+reconciliations.pending: {en: "{{.count}} to decide", es: "{{.count}} por decidir"}
+reconciliations.last: {en: "Last run", es: "Última ejecución"}
+reconciliations.next: {en: "Next run", es: "Próxima ejecución"}
+reconciliations.never: {en: "None yet", es: "Ninguna todavía"}
+reconciliations.when_asked: {en: "When someone asks", es: "Cuando alguien la pida"}
+reconciliations.trend: {en: "Differences in the last runs", es: "Diferencias en las últimas ejecuciones"}
+reconciliations.runs: {en: "Runs", es: "Ejecuciones"}
+reconciliations.run_now: {en: "Compare now", es: "Comparar ahora"}
+reconciliations.other: {en: "Another interval, or one record", es: "Otro intervalo o un solo registro"}
+reconciliations.run_interval: {en: "Compare this interval", es: "Comparar este intervalo"}
+reconciliations.key: {en: "Its number or id", es: "Su número o identificador"}
+reconciliations.run_key: {en: "Check this record", es: "Comprobar este registro"}
+reconciliations.check: {en: "Check it now", es: "Comprobarlo ahora"}
+
+run_state.running: {en: "Running", es: "En curso"}
+run_state.complete: {en: "Complete", es: "Completa"}
+run_state.inconclusive: {en: "Inconclusive", es: "No concluyente"}
+run_state.cancelled: {en: "Cancelled", es: "Cancelada"}
+run.title: {en: "Run of {{.name}}", es: "Ejecución de {{.name}}"}
+run.started: {en: "Started", es: "Inicio"}
+run.found: {en: "Result", es: "Resultado"}
+run.counts:
+  en: "{{.compared}} compared, {{.transit}} in transit, {{.differing}} differing"
+  es: "Comparados: {{.compared}}. En tránsito: {{.transit}}. Con diferencias: {{.differing}}."
+run.covers_key: {en: "Only {{.key}}", es: "Solo {{.key}}"}
+run.now_running: {en: "Running.", es: "En curso."}
+run.now_complete: {en: "Complete.", es: "Completa."}
+run.now_inconclusive:
+  en: "The comparison could not be trusted, so nothing was proposed."
+  es: "La comparación no era fiable, así que no se propuso nada."
+run.now_cancelled: {en: "Cancelled. Nothing was proposed.", es: "Cancelada. No se propuso nada."}
+run.next_inconclusive:
+  en: "Run it again once that system is answering properly. No interval is skipped meanwhile."
+  es: "Repítela cuando ese sistema responda bien. Mientras tanto no se pierde ningún intervalo."
+run.phase_summary:
+  en: "Asking both systems how many records they have."
+  es: "Preguntando a los dos sistemas cuántos registros tienen."
+run.phase_truth:
+  en: "Reading {{.truth}}: {{.records}} records so far."
+  es: "Leyendo {{.truth}}: van {{.records}} registros."
+run.phase_copy:
+  en: "Reading {{.copy}}: {{.records}} records so far."
+  es: "Leyendo {{.copy}}: van {{.records}} registros."
+run.phase_compare: {en: "Comparing the records.", es: "Comparando los registros."}
+run.phase_confirm:
+  en: "Confirming each difference: {{.done}} of {{.all}}."
+  es: "Confirmando cada diferencia: {{.done}} de {{.all}}."
+run.phase_propose: {en: "Writing the corrections.", es: "Preparando las correcciones."}
+run.agree: {en: "{{.copy}} agrees with {{.truth}}.", es: "{{.copy}} coincide con {{.truth}}."}
+run.differ:
+  en: "{{.count}} records differ."
+  es: "Hay diferencias en {{.count}} registros."
+  en1: "1 record differs."
+  es1: "Hay diferencias en 1 registro."
+run.one_in_transit:
+  en: "It has just changed or is being delivered, so it is too soon to tell."
+  es: "Acaba de cambiar o se está entregando, así que aún es pronto para saberlo."
+run.cancel: {en: "Cancel this run", es: "Cancelar esta ejecución"}
+run.records: {en: "{{.count}} records", es: "{{.count}} registros", en1: "1 record", es1: "1 registro"}
+run.compared: {en: "Compared", es: "Comparados"}
+run.in_transit: {en: "In transit", es: "En tránsito"}
+run.differing: {en: "Differing", es: "Con diferencias"}
+run.proposed: {en: "New corrections", es: "Correcciones nuevas"}
+run.in_transit_means:
+  en: "A record in transit has just changed or is being delivered. The next run looks at it again."
+  es: "Un registro en tránsito acaba de cambiar o se está entregando. La próxima ejecución lo vuelve a mirar."
+run.started_by: {en: "Started by {{.who}}: {{.when}}.", es: "Iniciada por {{.who}}: {{.when}}."}
+run.schedule: {en: "the schedule", es: "la programación"}
+run.took: {en: "It took {{.span}}.", es: "Tardó {{.span}}."}
+run.see_corrections: {en: "See them all, and decide", es: "Verlas todas y decidir"}
+run.known_already:
+  en: "What it found has been rejected, or confirmed again by a later run."
+  es: "Lo que encontró se ha rechazado o lo ha vuelto a confirmar una ejecución posterior."
+
+upload.choose: {en: "An export, as CSV or Excel", es: "Una exportación en CSV o Excel"}
+upload.read: {en: "Read the file", es: "Leer el archivo"}
+upload.title: {en: "How the file was read", es: "Cómo se ha leído el archivo"}
+upload.format: {en: "Format", es: "Formato"}
+upload.separator: {en: "Separator", es: "Separador"}
+upload.tab: {en: "Tab", es: "Tabulador"}
+upload.records: {en: "Records", es: "Registros"}
+upload.covers: {en: "Covers", es: "Abarca"}
+upload.nothing_outside: {en: "Nothing is proposed outside it.", es: "No se propone nada fuera de ese intervalo."}
+upload.no_dates:
+  en: "It has no dates, so it is taken to cover the whole interval of the run."
+  es: "No tiene fechas, así que se entiende que abarca todo el intervalo de la ejecución."
+upload.first_rows: {en: "First rows", es: "Primeras filas"}
+upload.first_rows_help:
+  en: "Only the columns in bold are used. Amounts are shown with a decimal point, and dates as year, month and day."
+  es: "Solo se usan las columnas en negrita. Los importes se muestran con punto decimal y las fechas como año, mes y día."
+upload.left_out: {en: "Rows left out", es: "Filas que no se usan"}
+upload.left_title: {en: "Row {{.row}}: a title or a note.", es: "Fila {{.row}}: un título o una nota."}
+upload.left_total: {en: "Row {{.row}}: a total.", es: "Fila {{.row}}: un total."}
+upload.left_header: {en: "Row {{.row}}: the header again.", es: "Fila {{.row}}: otra vez la cabecera."}
+upload.left_no_key: {en: "Row {{.row}}: it has no number or id.", es: "Fila {{.row}}: no tiene número ni identificador."}
+upload.left_more: {en: "And {{.count}} more.", es: "Y {{.count}} más."}
+upload.declined:
+  en: "{{.count}} rows that this reconciliation is set not to compare."
+  es: "{{.count}} filas que esta conciliación no compara."
+  en1: "1 row that this reconciliation is set not to compare."
+  es1: "1 fila que esta conciliación no compara."
+upload.run: {en: "It is right: compare", es: "Es correcto: comparar"}
+upload.other: {en: "Choose another file", es: "Elegir otro archivo"}
+
+action.run.start: {en: "{{.actor}} started a run.", es: "{{.actor}} inició una ejecución."}
+action.run.cancel: {en: "{{.actor}} cancelled a run.", es: "{{.actor}} canceló una ejecución."}
+
+reason.summaries_match:
+  en: "Both systems gave the same count and last change, so they were not listed."
+  es: "Los dos sistemas dieron el mismo recuento y el mismo último cambio, así que no hizo falta listarlos."
+reason.read_failed:
+  en: "{{if .page}}Page {{.page}} of the list{{else}}A record{{end}} could not be read{{with .side}} from “{{.}}”{{end}}."
+  es: "No se pudo leer {{if .page}}la página {{.page}} de la lista{{else}}un registro{{end}}{{with .side}} de «{{.}}»{{end}}."
+reason.listing_endless:
+  en: "The list of “{{.side}}” never ends: by page {{.page}} it was giving nothing new."
+  es: "La lista de «{{.side}}» no termina nunca: en la página {{.page}} ya no daba nada nuevo."
+reason.listing_elsewhere:
+  en: "The list of “{{.side}}” continues at another server’s address, which Relevo does not follow."
+  es: "La lista de «{{.side}}» continúa en la dirección de otro servidor, y Relevo no la sigue."
+reason.side_empty:
+  en: "“{{.side}}” shows no records at all, which looks like an outage. If it really is empty, check and repair one record first."
+  es: "«{{.side}}» no muestra ningún registro, lo que parece una avería. Si de verdad está vacío, comprueba y arregla antes un solo registro."
+reason.gets_find_nothing:
+  en: "“{{.side}}” does not find even the records that it has just listed, so its absences prove nothing."
+  es: "«{{.side}}» no encuentra ni los registros que acaba de listar, así que sus ausencias no demuestran nada."
+reason.record_unreadable:
+  en: "Its field “{{.field}}” is not {{if eq .kind \"time\"}}a date{{else}}a number{{end}}."
+  es: "Su campo «{{.field}}» no es {{if eq .kind \"time\"}}una fecha{{else}}un número{{end}}."
+reason.system_resting:
+  en: "The system is paused, failing or asking Relevo to wait."
+  es: "El sistema está en pausa, falla o pide a Relevo que espere."
+reason.run_orphaned:
+  en: "Its reconciliation was changed or removed in the meantime."
+  es: "Su conciliación se cambió o se eliminó mientras tanto."
+reason.run_under_way: {en: "A run is already under way.", es: "Ya hay una ejecución en curso."}
+reason.run_ended: {en: "The run has already ended.", es: "La ejecución ya ha terminado."}
+reason.interval_backwards:
+  en: "There is nothing to compare: the interval ends before it starts, or lies outside the file or before “since”."
+  es: "No hay nada que comparar: el intervalo acaba antes de empezar, o queda fuera del archivo o antes de «since»."
+reason.upload_needed: {en: "This reconciliation needs a file.", es: "Esta conciliación necesita un archivo."}
+reason.upload_not_taken:
+  en: "This reconciliation reads both systems itself, and takes no file."
+  es: "Esta conciliación lee los dos sistemas por sí misma y no admite archivos."
+reason.file_too_large:
+  en: "The file is larger than {{.limit}}. Export a shorter interval."
+  es: "El archivo ocupa más de {{.limit}}. Exporta un intervalo más corto."
+reason.file_unreadable:
+  en: "This is neither CSV nor an .xlsx workbook without a password. Save it as one of those."
+  es: "No es un CSV ni un libro .xlsx sin contraseña. Guárdalo en uno de esos formatos."
+reason.file_has_no_rows: {en: "The file has no rows of data.", es: "El archivo no tiene filas de datos."}
+reason.column_missing:
+  en: "The file has no column “{{.column}}”. Its columns are: {{.columns}}."
+  es: "El archivo no tiene la columna «{{.column}}». Sus columnas son: {{.columns}}."
+reason.column_twice:
+  en: "The file has two columns called “{{.column}}”. Rename one."
+  es: "El archivo tiene dos columnas llamadas «{{.column}}». Cambia el nombre de una."
+reason.row_too_long:
+  en: "Row {{.row}} has more cells than the header. A value in it probably holds the separator without quotes."
+  es: "La fila {{.row}} tiene más celdas que la cabecera. Seguramente un valor contiene el separador sin comillas."
+reason.number_ambiguous:
+  en: "Cell {{.cell}} says {{.value}}, which could have decimals or thousands. Export the amounts with two decimals, or set “decimal” under “upload”."
+  es: "La celda {{.cell}} dice {{.value}}, que podría llevar decimales o miles. Exporta los importes con dos decimales o indica «decimal» en «upload»."
+reason.date_ambiguous:
+  en: "Cell {{.cell}} says {{.value}}, where day and month could be either way round. Export dates as 2027-01-31, or set “dates” under “upload”."
+  es: "La celda {{.cell}} dice {{.value}}, y no se sabe cuál es el día y cuál el mes. Exporta las fechas como 2027-01-31 o indica «dates» en «upload»."
+reason.cell_not_number:
+  en: "Cell {{.cell}} should be a number, and says “{{.value}}”."
+  es: "La celda {{.cell}} debería ser un número y dice «{{.value}}»."
+reason.cell_not_date:
+  en: "Cell {{.cell}} should be a date, and says “{{.value}}”."
+  es: "La celda {{.cell}} debería ser una fecha y dice «{{.value}}»."
+reason.key_rounded:
+  en: "Cell {{.cell}} says {{.value}}: a spreadsheet has rounded that id. Export it again, with the column as text."
+  es: "La celda {{.cell}} dice {{.value}}: una hoja de cálculo ha redondeado ese identificador. Expórtalo de nuevo con la columna como texto."
+reason.row_unreadable: {en: "Row {{.row}} could not be read.", es: "No se pudo leer la fila {{.row}}."}
