@@ -21,8 +21,10 @@ func TimeOf(value any, zone *time.Location) (time.Time, bool) {
 	text := strings.TrimSpace(TextOf(value))
 	if !strings.ContainsAny(text, ":-") {
 		number, err := DecimalOf(text)
-		at, inRange := epochTime(number)
-		return at, inRange && err == nil
+		if err != nil {
+			return time.Time{}, false
+		}
+		return epochTime(number)
 	}
 	if len(text) > len(time.DateOnly) && text[4] == '-' && text[10] == ' ' {
 		text = text[:10] + "T" + text[11:]
