@@ -377,7 +377,7 @@ func letterGroup(g deadletter.Group) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if !slices.Contains(notForReplay, g.Cause) {
+		if g.Count > 1 && !slices.Contains(notForReplay, g.Cause) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<a class=\"button\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -9,6 +9,7 @@ import (
 
 	"relevo/internal/overview"
 	"relevo/internal/paging"
+	"relevo/internal/provider"
 	"relevo/internal/trace"
 	"relevo/models"
 	"relevo/views/i18n"
@@ -34,6 +35,12 @@ func TestEveryStateHasWordsAndALook(t *testing.T) {
 		ids("cause.", models.Causes, "", ".sentence", ".group", ".advice"),
 		ids("wait.", trace.WaitKinds, ""),
 		ids("health.", overview.Healths, "", ".sentence"),
+		ids("bulk.", models.BulkKinds, "", ".title", ".effect", ".done"),
+		ids("action.bulk_action.", models.BulkKinds, ""),
+		ids("bulk_state.", slices.Collect(maps.Keys(bulkLooks)), ""),
+		ids("bulk.progress_", slices.Collect(maps.Keys(bulkLooks)), ""),
+		ids("source.outcome_", outcomeTallies, ""),
+		ids("scheme.", slices.DeleteFunc(provider.Names(), func(name string) bool { return provider.All[name].Verify == nil }), ""),
 		ids("period.", paging.Periods, ""),
 		ids("period.short_", paging.Periods, ""),
 		ids("period.start_", paging.Periods, ""),

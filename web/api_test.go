@@ -141,7 +141,7 @@ func TestAnswersFitOpenAPI(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	s.seedShop()
-	v := s.program(models.Support)
+	v := s.program(models.Manager)
 	text, err := yaml.YAMLToJSON([]byte(v.get("/api/v1/openapi.yaml").body))
 	s.must(err)
 	description, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
@@ -149,6 +149,15 @@ func TestAnswersFitOpenAPI(t *testing.T) {
 	compiler := jsonschema.NewCompiler()
 	s.must(compiler.AddResource("urn:relevo", description))
 
+	fits := func(a answer, pointer string) {
+		schema, err := compiler.Compile("urn:relevo#/" + pointer)
+		s.must(err)
+		var body any
+		a.decode(&body)
+		if err := schema.Validate(body); err != nil {
+			t.Errorf("%s: %v", a.request, err)
+		}
+	}
 	answerOf := func(path string) string {
 		return "paths/~1" + path + "/get/responses/200/content/application~1json/schema"
 	}
@@ -162,12 +171,22 @@ func TestAnswersFitOpenAPI(t *testing.T) {
 		"/dead-letters/2":           "components/schemas/Problem",
 		"/nowhere":                  "components/schemas/Problem",
 	} {
-		schema, err := compiler.Compile("urn:relevo#/" + pointer)
-		s.must(err)
-		var body any
-		v.get("/api/v1" + path).decode(&body)
-		if err := schema.Validate(body); err != nil {
-			t.Errorf("%s: %v", path, err)
-		}
+		fits(v.get("/api/v1"+path), pointer)
 	}
+
+	for _, c := range []struct{ call, body, schema string }{
+		{"POST /dead-letters/1/notes", `{"text": "called"}`, "DeadLetter"},
+		{"POST /dead-letters/1/assign", `{"owner": "sales"}`, "DeadLetter"},
+		{"POST /dead-letters/1/edit", `{"changes": {".order.sku": "A"}}`, "ProposedEdit"},
+		{"POST /dead-letters/1/discard", `{"reason": "refunded"}`, "DeadLetter"},
+		{"POST /dead-letters/1/restore", "", "DeadLetter"},
+		{"POST /events/ev_1/reveal", `{"reason": "a check"}`, "WholeEvent"},
+		{"POST /bulk-actions", `{"action": "assign", "filter": {}, "owner": "sales"}`, "BulkAction"},
+		{"GET /bulk-actions/1", "", "BulkAction"},
+		{"POST /bulk-actions/1/cancel", "", "BulkAction"},
+	} {
+		method, path, _ := strings.Cut(c.call, " ")
+		fits(v.send(method, "/api/v1"+path, c.body), "components/schemas/"+c.schema)
+	}
+	fits(v.get("/api/v1/bulk-actions"), answerOf("bulk-actions"))
 }

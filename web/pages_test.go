@@ -16,6 +16,7 @@ func (sh shop) pages() []string {
 	paths := []string{
 		"/", "/?period=week", "/trace", "/trace?q=nothing", "/events", "/events?only=retried&period=day",
 		"/dead-letters", "/dead-letters?state=all&owner=me", "/systems", sh.delivered.attempts[1],
+		"/dead-letters/1", "/dead-letters/1/edit", "/bulk-actions", "/bulk-actions/new?action=replay", "/receiver", "/receiver/shop/try",
 	}
 	for _, order := range []*seeded{sh.delivered, sh.refused, sh.stuck} {
 		paths = append(paths, views.TracePath(order.event.EntityKey), "/events/"+order.event.ID.String(), order.attempts[0])
@@ -43,7 +44,7 @@ func TestOverviewAndSystems(t *testing.T) {
 	s.seedShop()
 	v := s.browser(models.Support)
 	v.get("/").says("Dead letters 1", "Systems 1", "Needs a person", "CRM has been failing since", "Next try in 4 minutes",
-		"Refused by the ERP 1 dead letter", "1 waiting", "ERP is answering normally", "Accepted 1,200", "Lucía Muñoz €1,234.50")
+		"Refused by the ERP 1 dead letter", "1 waiting", "ERP is answering normally", "Accepted 4 Peak 1,200", "Lucía Muñoz €1,234.50")
 	v.get("/systems").says("CRM Down", "Waiting 1", "Longest wait 10 minutes", "Holding calls", "Last errors", "1003",
 		"ERP Working", "2 of 40", "200 ms")
 }

@@ -26,6 +26,7 @@ import (
 	"relevo/internal/jobs"
 	"relevo/internal/postgres/pgtest"
 	"relevo/internal/receive"
+	"relevo/internal/reconcile"
 	"relevo/internal/secret"
 	"relevo/models"
 	"relevo/views/i18n"
@@ -65,6 +66,9 @@ type site struct {
 	key *secret.Key
 	app *fiber.App
 	url string
+
+	cfg      *config.Config
+	receiver *receive.Receiver
 }
 
 func newSite(t *testing.T) *site {
@@ -79,9 +83,11 @@ func newSite(t *testing.T) *site {
 		Log: slog.New(slog.NewTextHandler(t.Output(), nil)), Version: "test",
 	}
 	h.Receiver = receive.New(s.db, s.key, h.Config, h.Log, func(string) {})
+	s.cfg, s.receiver = cfg, h.Receiver
 	t.Cleanup(h.Receiver.Close)
 	h.Jobs, err = jobs.New(s.db, h.Log, nil)
 	s.must(err)
+	h.Reconcile = &reconcile.Service{DB: s.db, Key: s.key, Config: h.Config, Jobs: h.Jobs}
 	s.app = New(h)
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

@@ -42,6 +42,7 @@ type Field struct {
 	Suspect bool // the letter's reason points at it
 
 	unmasked string
+	miscast  bool // it is not of the Kind that the contract wants
 }
 
 // fieldsOf lists the values of a body, in the order of their names.
@@ -112,10 +113,9 @@ func (d Desk) Fields(ctx context.Context, letter *models.DeadLetter) ([]Field, e
 	if plainPath.MatchString(named) && !slices.ContainsFunc(fields, func(f Field) bool { return f.Path == named }) {
 		fields = slices.Insert(fields, 0, Field{Path: named, Names: strings.Split(named[1:], "."), Kind: TextField, Suspect: true})
 	}
-	// A number that should have been text, or the reverse, is mended by typing it again.
+	// A number that should have been text, or the reverse, is mended by posting it as it is.
 	if at := slices.IndexFunc(fields, func(f Field) bool { return f.Path == named }); at >= 0 && letter.Reason.Has(models.SchemaType) {
-		fields[at].Kind = kindNamed(letter.Reason.Args["expected"])
-		fields[at].Masked, fields[at].Value = false, ""
+		fields[at].Kind, fields[at].miscast = kindNamed(letter.Reason.Args["expected"]), true
 	}
 	return fields[:min(len(fields), MaxFields)], err
 }
@@ -137,7 +137,7 @@ func Changes(fields []Field, typed map[string]string) (map[string]any, error) {
 	changes := map[string]any{}
 	for _, f := range fields {
 		text, posted := typed[f.Path]
-		if text = lines.Replace(text); !posted || text == lines.Replace(f.Value) || f.Masked && text == "" {
+		if text = lines.Replace(text); !posted || text == lines.Replace(f.Value) && !f.miscast || f.Masked && text == "" {
 			continue
 		}
 		value, ok := f.read(strings.TrimSpace(text))

@@ -39,21 +39,23 @@ func span(from, to int) (places []int) {
 func (p past) scenes() []*scene {
 	plain := func(at time.Time) []pretend.Webhook { return []pretend.Webhook{p.Shop.Place(at)} }
 	crmDown := func(*config.Config) { p.crm.busyShare.Store(100) }
+	parkLate := func(cfg *config.Config) { cfg.Flows["changed-order"].Late = config.LatePark }
 	fault := func(system *pretend.System, kind pretend.FaultKind, route string) func(*config.Config) {
 		return func(*config.Config) { system.SetFault(pretend.Fault{Kind: kind, Route: route}) }
 	}
 	return []*scene{
 		{orders: span(200, 205), story: plain, trouble: crmDown, attempts: 3, then: p.replayAll},
-		{orders: []int{150, 41, 30, 6}, story: p.discontinued, then: p.discardFirst},
-		{orders: span(12, 25), story: plain, trouble: crmDown, attempts: 3},
-		{orders: []int{36, 4}, story: plain, trouble: fault(p.CRM.System, pretend.Cut, pretend.RouteAddSale)},
-		{orders: []int{48}, story: plain, trouble: fault(p.ERP.System, pretend.ChangedContract, pretend.RouteCreateOrder)},
-		{orders: span(57, 58), story: plain, trouble: func(cfg *config.Config) { cfg.Systems["erp"].Auth = config.Auth{} }},
+		{orders: []int{150}, story: p.discontinued, then: p.discardAll},
 		{orders: []int{66}, story: plain, attempts: 2, trouble: p.failUndo},
-		{orders: []int{53}, story: p.changedTwice, trouble: func(cfg *config.Config) { cfg.Flows["changed-order"].Late = config.LatePark }, then: p.sendStraggler},
-		{orders: []int{9}, story: p.conflicting, then: p.knock},
-		{orders: []int{27}, story: p.rewritten(`"total_price":"([\d.]+)"`, `"total_price":$1`)},
+		{orders: span(57, 58), story: plain, trouble: func(cfg *config.Config) { cfg.Systems["erp"].Auth = config.Auth{} }},
+		{orders: []int{53}, story: p.changedTwice, trouble: parkLate, then: p.sendStraggler},
+		{orders: []int{48}, story: plain, trouble: fault(p.ERP.System, pretend.ChangedContract, pretend.RouteCreateOrder)},
 		{orders: []int{44}, story: p.rewritten(`"customer":\{"id":\d+,`, `"customer":{`)},
+		{orders: []int{35}, story: p.rewritten(`"total_price":"([\d.]+)"`, `"total_price":$1`)},
+		{orders: span(16, 29), story: plain, trouble: crmDown, attempts: 3},
+		{orders: []int{13}, story: p.conflicting, then: p.knock},
+		{orders: []int{11, 9, 6}, story: p.discontinued},
+		{orders: span(3, 4), story: plain, trouble: fault(p.CRM.System, pretend.Cut, pretend.RouteAddSale)},
 	}
 }
 
@@ -120,8 +122,8 @@ func (p past) replayAll(ctx context.Context, stories [][]pretend.Webhook) error 
 	})
 }
 
-func (p past) discardFirst(ctx context.Context, stories [][]pretend.Webhook) error {
-	return p.onLetters(ctx, stories[:1], func(desk deadletter.Desk, id int64) error {
+func (p past) discardAll(ctx context.Context, stories [][]pretend.Webhook) error {
+	return p.onLetters(ctx, stories, func(desk deadletter.Desk, id int64) error {
 		return errors.Join(
 			desk.Note(ctx, id, "Called the customer, who does not want another hamper"),
 			desk.Discard(ctx, id, "Refunded in the shop"))

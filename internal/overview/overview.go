@@ -13,7 +13,7 @@ import (
 	"relevo/models"
 )
 
-const maxTroubles = 6
+const maxTroubles = 4
 
 // Overview is the state of everything at one moment.
 type Overview struct {

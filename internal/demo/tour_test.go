@@ -1,0 +1,162 @@
+package demo
+
+import (
+	"flag"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"relevo/internal/app/apptest"
+	"relevo/internal/app/apptest/browser"
+	"relevo/internal/bulk"
+	"relevo/internal/deadletter"
+	"relevo/models"
+	"relevo/views/i18n"
+)
+
+// The screenshots are made by: go test ./internal/demo -run TestTheDemo -images docs/images
+var images = flag.String("images", "", "a folder to write the README's screenshots to, from the module's root")
+
+// tour is the demo as it starts.
+type tour struct {
+	*Demo
+	letters map[models.Cause]models.DeadLetter // an open one of each
+}
+
+func TestTheDemo(t *testing.T) {
+	t.Parallel()
+	d, err := Start(t.Context(), Options{Listen: "127.0.0.1:0", Log: slog.New(slog.DiscardHandler)})
+	must(t, err)
+	t.Cleanup(func() { must(t, d.Stop()) })
+	var open []models.DeadLetter
+	must(t, d.DB.Where("state = 'open'").Order("id").Find(&open).Error)
+	tr := tour{d, map[models.Cause]models.DeadLetter{}}
+	for _, letter := range open {
+		tr.letters[letter.Cause] = letter
+	}
+
+	t.Run("has a week of history", tr.checkHistory)
+	if *images != "" {
+		tr.takeScreenshots(t)
+		return
+	}
+	t.Run("has only pages that everyone can use", tr.checkPages)
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (tr tour) checkHistory(t *testing.T) {
+	for _, cause := range models.Causes {
+		if tr.letters[cause].ID == 0 {
+			t.Errorf("no open dead letter is %s", cause)
+		}
+	}
+	for _, query := range []string{
+		`SELECT count(DISTINCT received_at::date) >= 7 FROM events`,
+		`SELECT count(DISTINCT minute::date) >= 7 AND sum(millis) > 10 * sum(count) FROM tallies WHERE kind = 'attempted'`,
+		`SELECT bool_and(started_at BETWEEN received_at AND now()) FROM attempts
+		 JOIN steps ON steps.id = step_id JOIN deliveries ON deliveries.id = delivery_id JOIN events ON events.id = event_id`,
+	} {
+		var holds bool
+		must(t, tr.DB.Raw(query).Scan(&holds).Error)
+		apptest.Equal(t, query, holds, true)
+	}
+}
+
+func (tr tour) signIn(t *testing.T, role models.Role) *browser.Tab {
+	b, user := browser.Open(t, tr.Address), tr.Users[slices.Index(models.Roles, role)]
+	b.SignIn(user.Email, user.Password)
+	return b
+}
+
+var idInPath = regexp.MustCompile(`[^/]*\d[^/]*`)
+
+// kindOf is the same for pages that differ only in an id or a filter.
+func kindOf(link *url.URL) string { return idInPath.ReplaceAllString(link.Path, "ID") }
+
+// checkPages follows the links, so that a new page is checked as soon as one leads to it.
+func (tr tour) checkPages(t *testing.T) {
+	browser.NeedAxe(t)
+	queue := append(tr.leaveTraces(t), "/", "/login", "/events?state=skipped", "/trace?q=nothing")
+	for _, cause := range []models.Cause{models.OutcomeUnknown, models.KeyConflict, models.Refused} {
+		queue = append(queue, fmt.Sprint("/dead-letters/", tr.letters[cause].ID))
+	}
+	b, seen := tr.signIn(t, models.Admin), map[string]bool{}
+	b.Go("/?lang=es") // whose words are the longer
+	for i := 0; i < len(queue); i++ {
+		if status := b.Go(queue[i]); status != http.StatusOK {
+			t.Errorf("%s: status %d", queue[i], status)
+		}
+		checkPage(t, b, queue[i])
+		for _, href := range browser.Eval[[]string](b, `[...document.querySelectorAll("a[href^='/']:not([download], [lang])")].map(a => a.href)`) {
+			if link, err := url.Parse(href); err == nil && !seen[kindOf(link)] && !strings.HasPrefix(link.Path, "/api/") {
+				seen[kindOf(link)], queue = true, append(queue, link.RequestURI())
+			}
+		}
+	}
+	t.Log("checked", queue)
+	browser.Eval[bool](b, `document.querySelector("main").append(document.createElement("input")), true`)
+	apptest.Contains(t, "what axe-core says of a field with no label", fmt.Sprint(b.Violations()), "label:")
+	for _, kind := range []string{"/trace/ID", "/attempts/ID", "/dead-letters/ID/edit", "/bulk-actions/new", "/receiver/shop/try"} {
+		apptest.Equal(t, "a link to "+kind, seen[kind], true)
+	}
+}
+
+// leaveTraces does what only a person can, and gives the pages that come of it.
+func (tr tour) leaveTraces(t *testing.T) []string {
+	by := models.Actor{Name: tr.Users[0].Email, Role: models.Support}
+	desk := deadletter.Desk{DB: tr.DB, Key: tr.Key, Config: tr.App.Config(), By: by}
+	edit, err := desk.Edit(t.Context(), tr.letters[models.MappingFailed].ID, map[string]any{".customer.id": "guest-1"}, "a guest")
+	must(t, err)
+	action, err := bulk.Actions{DB: tr.DB, Key: tr.Key, Config: tr.App.Config, Jobs: tr.Jobs}.Start(t.Context(), by, bulk.Order{
+		Selection: bulk.Selection{Action: models.BulkReplay, Letters: deadletter.Filter{Cause: models.OutcomeUnknown}}, Rate: 0.001,
+	})
+	must(t, err)
+	return []string{fmt.Sprint("/bulk-actions/", action.ID), fmt.Sprint("/corrections/", edit)}
+}
+
+func checkPage(t *testing.T, b *browser.Tab, path string) {
+	// The page must hold still, and show what it folds away.
+	browser.Eval[bool](b, `Object.defineProperty(document, "hidden", {value: true}),
+		document.querySelectorAll("details").forEach(d => d.open = true), true`)
+	if strings.Contains(b.Text(), i18n.Missing) {
+		t.Errorf("%s lacks a message: %s", path, b.Text())
+	}
+	for scheme, width := range map[string]int64{"light": 1280, "dark": 390} {
+		b.Scheme(scheme)
+		if b.Resize(width, 900); b.ScrollsSideways() {
+			t.Errorf("%s is wider than %d px", path, width)
+		}
+		for _, violation := range b.Violations() {
+			t.Errorf("%s, %s: %s", path, scheme, violation)
+		}
+	}
+}
+
+func (tr tour) takeScreenshots(t *testing.T) {
+	folder := filepath.Join("../..", *images)
+	must(t, os.MkdirAll(folder, 0o755))
+	b := tr.signIn(t, models.Manager)
+	b.Resize(1200, 800)
+	for name, path := range map[string]string{
+		"overview":     "/?period=week",
+		"trace":        "/trace/" + tr.letters[models.Refused].EntityKey.String(),
+		"dead-letters": "/dead-letters",
+		"dead-letter":  fmt.Sprint("/dead-letters/", tr.letters[models.OutcomeUnknown].ID),
+	} {
+		apptest.Equal(t, path, b.Go(path), http.StatusOK)
+		must(t, os.WriteFile(filepath.Join(folder, name+".png"), b.Screenshot(), 0o644))
+	}
+}
