@@ -132,5 +132,5 @@ func isOutage(err error) bool {
 
 func fromProgram(c *fiber.Ctx) bool {
 	first, _, _ := strings.Cut(strings.TrimPrefix(c.Path(), "/"), "/")
-	return slices.Contains([]string{"api", "hooks", "readyz"}, first)
+	return slices.Contains([]string{"api", "hooks", "metrics", "readyz"}, first)
 }

@@ -9,7 +9,9 @@ import (
 
 	"relevo/internal/config"
 	"relevo/internal/jobs"
+	"relevo/internal/metrics"
 	"relevo/internal/receive"
+	"relevo/internal/reconcile"
 	"relevo/internal/secret"
 )
 
@@ -21,7 +23,9 @@ type Handlers struct {
 	Log     *slog.Logger
 	Version string
 
+	Metrics      *metrics.Metrics // set by web, whose apps share it
 	Jobs         *jobs.Queue
+	Reconcile    *reconcile.Service
 	Receiver     *receive.Receiver
 	HooksAddress string // where it listens, for a config with no public_url
 }

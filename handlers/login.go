@@ -40,5 +40,5 @@ func (h *Handlers) renderLogin(c *fiber.Ctx, form views.Credentials) error {
 	if err != nil {
 		return err
 	}
-	return h.render(c, views.Login(form, hasUsers))
+	return h.render(c, views.Login(form, hasUsers, h.Config().OIDC != nil))
 }

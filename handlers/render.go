@@ -4,6 +4,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/gofiber/fiber/v2"
 
+	"relevo/internal/alert"
 	"relevo/internal/deadletter"
 	"relevo/internal/overview"
 	"relevo/internal/reconcile"
@@ -21,6 +22,9 @@ func (h *Handlers) render(c *fiber.Ctx, page templ.Component) (err error) {
 			return err
 		}
 		if frame.Counts.FailingSystems, err = overview.CountFailing(c.UserContext(), h.DB, h.Config()); err != nil {
+			return err
+		}
+		if frame.Counts.Alerts, err = alert.CountFiring(c.UserContext(), h.DB); err != nil {
 			return err
 		}
 	}

@@ -2,24 +2,44 @@ package handlers
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 
 	"github.com/gofiber/fiber/v2"
 
+	"relevo/internal/config"
+	"relevo/internal/deliver"
 	"relevo/internal/overview"
 	"relevo/internal/paging"
+	"relevo/models"
 	"relevo/views"
 )
 
-// Systems shows how each system is doing.
+// Systems shows how each system is doing, and the flows that call them.
 func (h *Handlers) Systems(c *fiber.Ctx) error {
-	p := h.parameters(c)
+	p, cfg := h.parameters(c), h.Config()
 	period := cmp.Or(p.period(), paging.Hour)
 	if p.err != nil {
 		return p.err
 	}
-	reports, err := overview.Reports(c.UserContext(), h.DB, h.Config(), period)
+	reports, err := overview.Reports(c.UserContext(), h.DB, cfg, period)
 	if err != nil {
 		return err
 	}
-	return h.render(c, views.Systems(reports, period))
+	pauses, err := deliver.Pauses(c.UserContext(), h.DB)
+	if err != nil {
+		return err
+	}
+	flows := slices.SortedFunc(maps.Values(cfg.Flows), func(a, b *config.Flow) int { return cmp.Compare(a.Name, b.Name) })
+	return h.render(c, views.Systems(reports, period, flows, pauses))
+}
+
+// PauseOnSystems pauses or resumes a system or a flow, from their page.
+func (h *Handlers) PauseOnSystems(kind models.PauseKind, paused bool) fiber.Handler {
+	return func(c *fiber.Ctx) error {
+		if err := h.setPaused(c, kind, c.Params("name"), paused, c.FormValue("reason")); err != nil {
+			return err
+		}
+		return seeOther(c, "/systems")
+	}
 }

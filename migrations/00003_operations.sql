@@ -9,6 +9,7 @@ CREATE TABLE nodes (
     id         uuid PRIMARY KEY,
     host       text NOT NULL,
     version    text NOT NULL,
+    digest     text NOT NULL DEFAULT '',
     systems    jsonb NOT NULL,
     steps      jsonb NOT NULL,
     started_at timestamptz NOT NULL,
@@ -44,8 +45,15 @@ CREATE TABLE alerts (
     owner           text NOT NULL,
     count           bigint NOT NULL,
     fired_at        timestamptz NOT NULL,
-    seen_at         timestamptz NOT NULL
+    seen_at         timestamptz NOT NULL,
+    detail          jsonb,
+    acknowledged_by text NOT NULL DEFAULT '',
+    acknowledged_at timestamptz,
+    resolved_at     timestamptz,
+    -- The last news that its owner was given.
+    announced       text NOT NULL DEFAULT '' CHECK (announced IN ('', 'firing', 'resolved'))
 );
+CREATE INDEX alerts_unannounced ON alerts (id) WHERE announced <> 'resolved';
 CREATE UNIQUE INDEX alerts_one_per_subject ON alerts (kind, subject) WHERE state <> 'resolved';
 
 CREATE TABLE audit_records (
@@ -58,6 +66,7 @@ CREATE TABLE audit_records (
     created_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX audit_records_by_entity ON audit_records (entity_key) WHERE entity_key IS NOT NULL;
+CREATE INDEX audit_records_by_time ON audit_records (created_at);
 
 -- +goose Down
 DROP TABLE audit_records, alerts, tallies, pauses, nodes, settings;

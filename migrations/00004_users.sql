@@ -5,7 +5,11 @@ CREATE TABLE users (
     email         text NOT NULL UNIQUE,
     password_hash text NOT NULL,
     role          text NOT NULL CHECK (role IN ('support', 'manager', 'admin')),
-    created_at    timestamptz NOT NULL
+    created_at    timestamptz NOT NULL,
+    invited       boolean NOT NULL DEFAULT false,
+    disabled      boolean NOT NULL DEFAULT false,
+    identity      text UNIQUE,
+    signed_in_at  timestamptz
 );
 
 -- Sessions and tokens are stored as hashes, so a copy of the database signs nobody in.
@@ -20,7 +24,17 @@ CREATE TABLE api_tokens (
     id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     hash       bytea NOT NULL UNIQUE,
     user_id    bigint NOT NULL REFERENCES users ON DELETE CASCADE,
-    created_at timestamptz NOT NULL
+    name       text NOT NULL DEFAULT '',
+    ending     text NOT NULL DEFAULT '',
+    created_at timestamptz NOT NULL,
+    used_at    timestamptz
+);
+
+-- An invitation or a reset. A new link takes the place of the last.
+CREATE TABLE password_links (
+    user_id    bigint PRIMARY KEY REFERENCES users ON DELETE CASCADE,
+    hash       bytea NOT NULL UNIQUE,
+    expires_at timestamptz NOT NULL
 );
 
 CREATE TABLE setup_tokens (
@@ -50,4 +64,4 @@ CREATE INDEX dead_letters_open_by_cause ON dead_letters (cause, system, created_
 -- +goose Down
 DROP INDEX dead_letters_open_by_cause, dead_letters_by_entity, deliveries_queued, steps_retried, idempotency_records_repeated,
     events_not_done, events_by_type, events_by_source, events_by_time;
-DROP TABLE guesses, setup_tokens, api_tokens, sessions, users;
+DROP TABLE guesses, password_links, setup_tokens, api_tokens, sessions, users;

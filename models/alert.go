@@ -43,10 +43,41 @@ const (
 type Alert struct {
 	ID      int64
 	Kind    AlertKind
-	Subject string // a source or a system
+	Subject string // a source, a system, a reconciliation or a task
 	State   AlertState
 	Owner   string
 	Count   int64 // times that it was seen
 	FiredAt time.Time
 	SeenAt  time.Time
+	Detail  *Reason `gorm:"serializer:json"` // what was last measured
+
+	AcknowledgedBy string
+	AcknowledgedAt *time.Time
+	ResolvedAt     *time.Time
+	Announced      AlertState // the last news that its owner was given
+}
+
+// Channel is a way of telling an owner.
+type Channel string
+
+// The channels.
+const (
+	ChannelWebhook Channel = "webhook"
+	ChannelEmail   Channel = "email"
+)
+
+// Notification is one piece of news on its way through one channel.
+type Notification struct {
+	ID        int64
+	AlertID   *int64 // nil for a test
+	Channel   Channel
+	News      AlertState
+	Owner     string
+	Detail    *Reason `gorm:"serializer:json"`
+	Tries     int
+	DueAt     *time.Time // nil once it is sent, or given up
+	TriedAt   *time.Time
+	SentAt    *time.Time
+	Failure   string    // of the last try
+	CreatedAt time.Time `gorm:"<-:false"`
 }

@@ -36,6 +36,7 @@ type Node struct {
 	ID        uuid.UUID
 	Host      string
 	Version   string
+	Digest    string   // of its config
 	Systems   []string `gorm:"serializer:json"`
 	Steps     []string `gorm:"serializer:json"` // as flow/step
 	StartedAt time.Time

@@ -23,6 +23,10 @@ type User struct {
 	PasswordHash string
 	Role         Role
 	CreatedAt    time.Time
+	Invited      bool // and has yet to choose a password
+	Disabled     bool
+	Identity     *string // issuer and subject, once they have used single sign-on
+	SignedInAt   *time.Time
 }
 
 // Actor is the user as the author of an action.
@@ -33,5 +37,8 @@ type APIToken struct {
 	ID        int64
 	Hash      []byte
 	UserID    int64
+	Name      string // what it is for
+	Ending    string // its last characters, to know it by
 	CreatedAt time.Time
+	UsedAt    *time.Time // to the minute
 }

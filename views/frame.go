@@ -29,6 +29,7 @@ type Counts struct {
 	DeadLetters    paging.Count
 	Corrections    paging.Count
 	FailingSystems paging.Count
+	Alerts         paging.Count
 }
 
 type frameKey struct{}

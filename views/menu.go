@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"relevo/internal/paging"
+	"relevo/models"
 )
 
 type menuItem struct {
@@ -15,7 +16,7 @@ type menuItem struct {
 
 func menu(ctx context.Context) []menuItem {
 	counts := frame(ctx).Counts
-	return []menuItem{
+	items := []menuItem{
 		{path: "/", icon: "overview", label: t(ctx, "overview.title")},
 		{path: "/trace", icon: "trace", label: t(ctx, "trace.title")},
 		{path: "/events", icon: "events", label: t(ctx, "events.title")},
@@ -24,7 +25,14 @@ func menu(ctx context.Context) []menuItem {
 		{path: "/reconciliations", icon: "compare", label: t(ctx, "menu.reconciliations")},
 		{path: "/receiver", icon: "received", label: t(ctx, "menu.receiver")},
 		{path: "/systems", icon: "system", label: t(ctx, "systems.title"), count: counts.FailingSystems, tone: warn},
+		{path: "/alerts", icon: "alert", label: t(ctx, "alerts.title"), count: counts.Alerts, tone: bad},
+		{path: "/audit", icon: "audit", label: t(ctx, "audit.title")},
+		{path: "/settings", icon: "settings", label: t(ctx, "settings.title")},
 	}
+	if frame(ctx).Actor.Can(models.Admin) {
+		items = append(items, menuItem{path: "/users", icon: "person", label: t(ctx, "users.title")})
+	}
+	return append(items, menuItem{path: "/account", icon: "key", label: t(ctx, "account.title")})
 }
 
 func (m menuItem) holds(path string) bool {

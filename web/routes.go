@@ -15,13 +15,16 @@ func route(app *fiber.App, h *handlers.Handlers) {
 	app.Get("/static/:name", h.Static)
 
 	routeAPI(app.Group("/api/v1", h.NeedToken), h)
+	app.Use("/metrics", h.NeedToken, h.Scrape)
 	app.Use([]string{"/api", "/hooks"}, h.NotFound)
 
 	app.Use(h.RefuseOtherSites, h.SwitchLanguage)
 	app.Get("/login", h.LoginForm)
 	app.Post("/login", h.Login)
-	app.Get("/setup/:token", h.SetupForm)
-	app.Post("/setup/:token", h.Setup)
+	app.Get("/login/sso", h.BeginSignOn)
+	app.Get("/login/sso/callback", h.FinishSignOn)
+	app.Get("/setup/:token", h.PasswordLink, h.SetupForm)
+	app.Post("/setup/:token", h.PasswordLink, h.Setup)
 
 	routePages(app.Use(h.NeedSession), h)
 	app.Use(h.NotFound)
@@ -31,7 +34,7 @@ func route(app *fiber.App, h *handlers.Handlers) {
 func routeReceiver(app *fiber.App, h *handlers.Handlers) {
 	app.Get("/healthz", h.Healthy)
 	app.Get("/readyz", h.Ready)
-	app.Post("/hooks/:source", h.Hook)
+	app.Post("/hooks/:source", h.TimeHook, h.Hook)
 	app.Options("/hooks/:source", h.Hook) // the CloudEvents handshake
 }
 

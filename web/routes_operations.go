@@ -10,6 +10,24 @@ import (
 // routeOperationsPages is for those who run Relevo.
 func routeOperationsPages(pages fiber.Router, h *handlers.Handlers) {
 	pages.Get("/systems", h.Systems)
+	for _, kind := range []models.PauseKind{models.PauseSystem, models.PauseFlow} {
+		pages.Post("/"+string(kind)+"s/:name/pause", h.PauseOnSystems(kind, true))
+		pages.Post("/"+string(kind)+"s/:name/resume", h.PauseOnSystems(kind, false))
+	}
+	pages.Get("/impact", h.Impact)
+	pages.Get("/alerts", h.Alerts)
+	pages.Post("/alerts/test", h.TestAlerts)
+	pages.Post("/alerts/:id/acknowledge", h.Acknowledge)
+	pages.Get("/runbook", h.Runbook)
+	pages.Get("/audit", h.Audit)
+	pages.Get("/settings", h.Settings)
+	pages.Post("/settings", h.Erase)
+	pages.Get("/users", h.Users)
+	pages.Post("/users", h.Invite)
+	pages.Get("/users/:id", h.User)
+	pages.Post("/users/:id", h.ChangeUser)
+	pages.Get("/account", h.Account)
+	pages.Post("/account", h.ChangeAccount)
 }
 
 func routeOperationsAPI(api fiber.Router, h *handlers.Handlers) {
@@ -17,4 +35,7 @@ func routeOperationsAPI(api fiber.Router, h *handlers.Handlers) {
 		api.Post("/"+string(kind)+"s/:name/pause", h.APIPause(kind, true))
 		api.Post("/"+string(kind)+"s/:name/resume", h.APIPause(kind, false))
 	}
+	api.Get("/alerts", h.APIAlerts)
+	api.Post("/alerts/:id/acknowledge", h.APIAcknowledge)
+	api.Post("/erasures", h.APIErase)
 }

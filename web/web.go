@@ -2,6 +2,7 @@
 package web
 
 import (
+	"strings"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -9,6 +10,8 @@ import (
 
 	"relevo/handlers"
 	"relevo/internal/config"
+	"relevo/internal/metrics"
+	"relevo/internal/sheet"
 )
 
 // New makes the app that serves the receiver, the dashboard and the API.
@@ -27,6 +30,9 @@ func NewReceiver(h *handlers.Handlers) *fiber.App {
 }
 
 func newApp(h *handlers.Handlers) *fiber.App {
+	if h.Metrics == nil {
+		h.Metrics = metrics.New(h.Version)
+	}
 	app := fiber.New(fiber.Config{
 		ErrorHandler:          h.Fail,
 		DisableStartupMessage: true,
@@ -56,6 +62,9 @@ func bodyLimit(cfg *config.Config, uri string) int {
 	const slack = 2 << 20
 	if name, isHook := handlers.HookSource(uri); isHook && cfg.Sources[name] != nil {
 		return cfg.Sources[name].MaxBody + slack
+	}
+	if strings.HasPrefix(strings.TrimPrefix(uri, "/api/v1"), "/reconciliations/") {
+		return sheet.MaxSize + slack
 	}
 	return slack
 }

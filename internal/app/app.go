@@ -14,6 +14,7 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/handlers"
+	"relevo/internal/alert"
 	"relevo/internal/config"
 	"relevo/internal/deliver"
 	"relevo/internal/jobs"
@@ -50,6 +51,7 @@ type App struct {
 	Receiver *receive.Receiver
 	Client   *remote.Client
 	Jobs     *jobs.Queue
+	Alerts   *alert.Watcher
 
 	log     *slog.Logger
 	taskDB  *gorm.DB // the pool of the background tasks
@@ -76,6 +78,7 @@ func Start(ctx context.Context, o Options) (a *App, err error) {
 	if err != nil {
 		return nil, err
 	}
+	a.Address, a.Hooks = addressOf(listeners[0]), addressOf(listeners[len(listeners)-1])
 	if a.Database, err = OpenDatabase(ctx, o.Storage, o.Log); err != nil {
 		return nil, err
 	}
@@ -126,6 +129,8 @@ func (a *App) wire(ctx context.Context, o Options) (workers *deliver.Workers, er
 	}
 	a.Receiver = receive.New(receiverDB, a.Key, a.Config, o.Log, workers.Wake)
 	workers.Fetched = a.Receiver.Fetched
+	a.Alerts = &alert.Watcher{DB: a.taskDB, Key: a.Key, Config: a.Config, Log: o.Log, Address: a.Address, Say: sayAlert}
+	a.noteTask(ctx, reloadTask(), nil) // a start has read the config too
 	return workers, a.startTasks(ctx)
 }
 
@@ -145,8 +150,7 @@ func listen(ctx context.Context, addresses ...string) (listeners []net.Listener,
 
 func (a *App) serve(listeners []net.Listener, o Options) {
 	h := &handlers.Handlers{DB: a.DB, Key: a.Key, Config: a.Config, Log: o.Log, Version: o.Version, Receiver: a.Receiver, Jobs: a.Jobs}
-	a.Address, a.Hooks = addressOf(listeners[0]), addressOf(listeners[len(listeners)-1])
-	h.HooksAddress = a.Hooks
+	h.HooksAddress, h.Reconcile = a.Hooks, a.Reconcile(a.DB)
 	a.servers = []*web.Server{web.Serve(web.New(h), listeners[0])}
 	if len(listeners) > 1 {
 		a.servers = append(a.servers, web.Serve(web.NewReceiver(h), listeners[1]))
@@ -166,6 +170,19 @@ func (a *App) Config() *config.Config { return a.config.Load() }
 
 // Reload puts another config in force. Work in flight ends under the one that it began with.
 func (a *App) Reload(cfg *config.Config) { a.config.Store(cfg) }
+
+// ReloadFile reads the config again. One that is refused leaves the running one
+// in force, and raises an alert, since the next start would fail on it.
+func (a *App) ReloadFile(ctx context.Context, path string) {
+	cfg, err := config.Load(path)
+	if err != nil {
+		a.log.Error("the config was refused, and the running one stays", "error", err)
+	} else {
+		a.Reload(cfg)
+		a.log.Info("the config was read again", "digest", cfg.Digest)
+	}
+	a.noteTask(ctx, reloadTask(), err)
+}
 
 // Stop answers the requests and finishes the calls that are in flight, and then stops.
 func (a *App) Stop() error { return a.stop() }

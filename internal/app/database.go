@@ -16,7 +16,7 @@ type Storage struct {
 	DataDir     string
 }
 
-// Database is a migrated database, and the pools that have been opened on it.
+// Database is a database, and the pools that have been opened on it.
 type Database struct {
 	URL     string
 	DB      *gorm.DB
@@ -26,8 +26,20 @@ type Database struct {
 
 const generalConns = 6
 
-// OpenDatabase starts or joins the private server if there is to be one, connects and migrates.
-func OpenDatabase(ctx context.Context, storage Storage, log *slog.Logger) (d *Database, err error) {
+// OpenDatabase connects and migrates.
+func OpenDatabase(ctx context.Context, storage Storage, log *slog.Logger) (*Database, error) {
+	d, err := Connect(ctx, storage, log)
+	if err != nil {
+		return nil, err
+	}
+	if err := postgres.Migrate(ctx, d.DB); err != nil {
+		return nil, errors.Join(err, d.Close())
+	}
+	return d, nil
+}
+
+// Connect starts or joins the private server if there is to be one, and leaves the schema as it is.
+func Connect(ctx context.Context, storage Storage, log *slog.Logger) (d *Database, err error) {
 	d = &Database{URL: storage.DatabaseURL}
 	if d.URL == "" {
 		if d.private, err = postgres.Start(ctx, storage.DataDir, log); err != nil {
@@ -35,10 +47,7 @@ func OpenDatabase(ctx context.Context, storage Storage, log *slog.Logger) (d *Da
 		}
 		d.URL = d.private.URL()
 	}
-	if d.DB, err = d.pool(ctx, generalConns); err == nil {
-		err = postgres.Migrate(ctx, d.DB)
-	}
-	if err != nil {
+	if d.DB, err = d.pool(ctx, generalConns); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
 	return d, nil

@@ -56,7 +56,7 @@ func SignIn(ctx context.Context, db *gorm.DB, key *secret.Key, email, password s
 	if err != nil {
 		return "", err
 	}
-	if !matches {
+	if !matches || user.Disabled {
 		return "", ErrWrongPassword
 	}
 	if err := refundGuess(db, limits); err != nil {
@@ -71,10 +71,13 @@ func startSession(tx *gorm.DB, session Session, user models.User) error {
 	if err := tx.Exec("DELETE FROM sessions WHERE user_id = ? AND expires_at < now()", user.ID).Error; err != nil {
 		return err
 	}
-	err := tx.Exec("INSERT INTO sessions (user_id, hash, expires_at) VALUES (?, ?, now() + make_interval(secs => ?))",
-		user.ID, session.hash(), sessionLife.Seconds()).Error
-	if err != nil {
-		return err
+	// The user may have been disabled, or the password changed, while it was being checked.
+	started := tx.Exec(`
+		WITH still AS (UPDATE users SET signed_in_at = now() WHERE id = ? AND password_hash = ? AND NOT disabled RETURNING id)
+		INSERT INTO sessions (user_id, hash, expires_at) SELECT id, ?, now() + make_interval(secs => ?) FROM still`,
+		user.ID, user.PasswordHash, session.hash(), sessionLife.Seconds())
+	if started.RowsAffected == 0 {
+		return cmp.Or(started.Error, ErrWrongPassword)
 	}
 	return audit.Record(tx, user.Actor(), models.AuditRecord{Action: "user.sign_in", Subject: user.Email})
 }
@@ -85,7 +88,7 @@ func BySession(ctx context.Context, db *gorm.DB, session Session) (models.Actor,
 		return models.Actor{}, ErrSignedOut
 	}
 	user, err := findUser(db.WithContext(ctx).
-		Where("id = (SELECT user_id FROM sessions WHERE hash = ? AND expires_at > now())", session.hash()), ErrSignedOut)
+		Where("NOT disabled AND id = (SELECT user_id FROM sessions WHERE hash = ? AND expires_at > now())", session.hash()), ErrSignedOut)
 	return user.Actor(), err
 }
 

@@ -35,18 +35,38 @@ func AddUser(ctx context.Context, db *gorm.DB, by models.Actor, email, password 
 
 // newUser does the slow hashing, so it comes before any transaction.
 func newUser(ctx context.Context, email, password string, role models.Role) (models.User, error) {
-	email = normalEmail(email)
-	address, err := mail.ParseAddress(email)
-	switch {
-	case err != nil || address.Address != email || len(email) > maxEmail:
-		return models.User{}, models.Invalid(models.Because(models.EmailInvalid))
-	case !slices.Contains(models.Roles, role):
-		return models.User{}, models.Invalid(models.Because(models.RoleUnknown))
-	case utf8.RuneCountInString(password) < MinPassword:
-		return models.User{}, models.Invalid(models.Because(models.PasswordShort, "least", strconv.Itoa(MinPassword)))
+	user := models.User{Email: normalEmail(email), Role: role}
+	err := checkUser(user)
+	if err == nil {
+		user.PasswordHash, err = hashNewPassword(ctx, password)
 	}
-	hash, err := hashPassword(ctx, password)
-	return models.User{Email: email, PasswordHash: hash, Role: role}, err
+	return user, err
+}
+
+func checkUser(user models.User) error {
+	switch address, err := mail.ParseAddress(user.Email); {
+	case err != nil || address.Address != user.Email || len(user.Email) > maxEmail:
+		return models.Invalid(models.Because(models.EmailInvalid))
+	case !slices.Contains(models.Roles, user.Role):
+		return models.Invalid(models.Because(models.RoleUnknown))
+	}
+	return nil
+}
+
+func hashNewPassword(ctx context.Context, password string) (string, error) {
+	if utf8.RuneCountInString(password) < MinPassword {
+		return "", models.Invalid(models.Because(models.PasswordShort, "least", strconv.Itoa(MinPassword)))
+	}
+	return hashPassword(ctx, password)
+}
+
+// Find gives the user with an address. Only an admin may look up another.
+func Find(ctx context.Context, db *gorm.DB, by models.Actor, email string) (models.User, error) {
+	email = normalEmail(email)
+	if err := selfOrAdmin(by, email); err != nil {
+		return models.User{}, err
+	}
+	return findUser(db.WithContext(ctx).Where("email = ?", email), models.Invalid(models.Because(models.UserUnknown)))
 }
 
 func insertUser(tx *gorm.DB, by models.Actor, user *models.User) error {

@@ -13,7 +13,6 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
-	"golang.org/x/term"
 
 	"relevo/internal/app"
 	"relevo/internal/config"
@@ -47,11 +46,17 @@ type commands struct {
 	Send  sendCommand  `cmd:"" help:"Sign an event as its source would, and post it to the receiver."`
 	Serve serveCommand `cmd:"" help:"Run the receiver, the workers, the dashboard and the API."`
 	User  struct {
-		Add userAddCommand `cmd:"" help:"Add a user. The password comes from a prompt or from standard input."`
+		Add   userAddCommand   `cmd:"" help:"Add a user. The password comes from a prompt or from standard input."`
+		Reset userResetCommand `cmd:"" help:"Print a link at which a user chooses a new password."`
 	} `cmd:"" help:"Manage users."`
 	Token struct {
 		Create tokenCreateCommand `cmd:"" help:"Print a new API token, with that user's role."`
 	} `cmd:"" help:"Manage API tokens."`
+
+	Backup   backupCommand   `cmd:"" help:"Write the database and the secret key to one file. Relevo may be running."`
+	Restore  restoreCommand  `cmd:"" help:"Load a backup into an empty database, with every system paused."`
+	Failover failoverCommand `cmd:"" help:"Say that the database may have lost commits: pause every system, and doubt the waiting writes."`
+	Erase    eraseCommand    `cmd:"" help:"Erase one entity's personal data. Its keys and marks stay."`
 }
 
 // flags are taken by every command, so that one environment serves them all.
@@ -62,6 +67,9 @@ type flags struct {
 	DatabaseURL string `env:"RELEVO_DATABASE_URL" placeholder:"URL" help:"Your own PostgreSQL. Without it, a private one runs in the data directory."`
 	DataDir     string `env:"RELEVO_DATA_DIR" placeholder:"DIR" help:"Where the private PostgreSQL and the secret key are kept (default ${data_dir})."`
 	SecretKey   string `env:"RELEVO_SECRET_KEY" placeholder:"KEY" help:"Protects stored tokens and search hashes; all nodes share it. By default it is made once, in the data directory."`
+
+	LogLevel  slog.Level `env:"RELEVO_LOG_LEVEL" default:"info" placeholder:"LEVEL" help:"The least that serve logs: debug, info, warn or error (default ${default})."`
+	LogFormat string     `env:"RELEVO_LOG_FORMAT" default:"auto" enum:"auto,text,json" placeholder:"FORMAT" help:"text or json. By default, text on a terminal and JSON elsewhere."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }
@@ -132,15 +140,6 @@ func buildVersion() string {
 }
 
 func (r *run) printf(format string, args ...any) { fmt.Fprintf(r.out, format, args...) }
-
-// log writes for a person on a terminal, and JSON for anything else.
-func (r *run) log(level slog.Level) *slog.Logger {
-	options := &slog.HandlerOptions{Level: level}
-	if file, isFile := r.err.(*os.File); isFile && term.IsTerminal(int(file.Fd())) {
-		return slog.New(slog.NewTextHandler(r.err, options))
-	}
-	return slog.New(slog.NewJSONHandler(r.err, options))
-}
 
 func (r *run) storage() (storage app.Storage, err error) {
 	storage = app.Storage{DatabaseURL: r.DatabaseURL, DataDir: r.DataDir}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"log/slog"
 	"maps"
 	"os"
 	"os/signal"
@@ -33,7 +32,7 @@ func (serveCommand) Run(r *run) error {
 	if err != nil {
 		return err
 	}
-	log := r.log(slog.LevelInfo)
+	log := r.log(r.LogLevel)
 	node, err := app.Start(r, app.Options{
 		Storage: storage, Config: cfg, SecretKey: r.SecretKey, Listen: r.Listen, HooksListen: r.HooksListen,
 		Log: log, Version: buildVersion(),
@@ -48,12 +47,7 @@ func (serveCommand) Run(r *run) error {
 	for {
 		select {
 		case <-hangups:
-			if cfg, err := config.Load(r.Config); err != nil {
-				log.Error("the config was refused, and the running one stays", "error", err)
-			} else {
-				node.Reload(cfg)
-				log.Info("the config was read again", "digest", cfg.Digest)
-			}
+			node.ReloadFile(r, r.Config)
 		case <-r.Done():
 			log.Info("stopping, once the calls in flight have finished")
 			return node.Stop()

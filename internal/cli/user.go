@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 
 	"relevo/internal/app"
 	"relevo/internal/auth"
+	"relevo/internal/config"
 	"relevo/models"
 )
 
@@ -58,13 +60,36 @@ func (r *run) readPassword() (string, error) {
 	return typed[0], r.Err()
 }
 
+type userResetCommand struct {
+	Email string `arg:"" help:"The user who is locked out."`
+}
+
+func (c userResetCommand) Run(r *run) error {
+	site := "http://" + r.Listen
+	if cfg, err := config.Load(r.Config); err == nil { // only to know the address
+		site = cmp.Or(cfg.PublicURL, site)
+	}
+	return r.withDatabase(func(d *app.Database) error {
+		user, err := auth.Find(r, d.DB, operator, c.Email)
+		if err != nil {
+			return err
+		}
+		token, err := auth.Reset(r, d.DB, operator, user.ID)
+		if err == nil {
+			r.printf("%s/setup/%s\n", site, token)
+		}
+		return err
+	})
+}
+
 type tokenCreateCommand struct {
+	Name  string `placeholder:"TEXT" help:"What the token is for."`
 	Email string `arg:"" help:"The user whose role the token gets."`
 }
 
 func (c tokenCreateCommand) Run(r *run) error {
 	return r.withDatabase(func(d *app.Database) error {
-		token, err := auth.CreateToken(r, d.DB, operator, c.Email)
+		token, err := auth.CreateNamedToken(r, d.DB, operator, c.Email, c.Name)
 		if err == nil {
 			r.printf("%s\n", token)
 		}

@@ -29,6 +29,9 @@ type Config struct {
 	Flows           map[string]*Flow
 	Reconciliations map[string]*Reconciliation
 	Retention       Retention
+	Alerts          Alerts
+	OIDC            *OIDC  // nil without single sign-on
+	Shown           string // the file, without its secrets
 }
 
 // The variables that each kind of expression may use.
@@ -63,6 +66,7 @@ func ParseWith(name string, text []byte, env func(string) (string, bool)) (*Conf
 	c := &Config{Digest: hex.EncodeToString(models.Hash(string(text))[:6])}
 	if root, ok := l.parse(text); ok {
 		root.object(c.read)
+		c.Shown = shown(root.node)
 	}
 	if err := l.err(); err != nil {
 		return nil, err
@@ -83,6 +87,10 @@ func (c *Config) read(o *object) {
 	c.checkAfters(o.get("flows"))
 	c.Reconciliations = named(o.get("reconciliations"), c.readReconciliation)
 	o.get("retention").object(c.readRetention)
+	o.get("alerts").object(c.readAlerts)
+	if oidc := o.get("oidc"); oidc.set() {
+		oidc.object(c.readOIDC)
+	}
 }
 
 // Flow finds the flow of a delivery, which may be a source's fetch. It is nil

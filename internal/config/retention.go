@@ -1,6 +1,12 @@
 package config
 
-import "time"
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
 
 const day = 24 * time.Hour
 
@@ -13,7 +19,30 @@ type Retention struct {
 
 func (c *Config) readRetention(o *object) {
 	r := &c.Retention
-	r.Bodies = o.get("bodies").duration(30 * day)
-	r.Events = o.get("events").duration(180 * day)
-	r.Keys = o.get("keys").duration(400 * day)
+	bodies, events, keys := o.get("bodies"), o.get("events"), o.get("keys")
+	r.Events = events.duration(max(180*day, bodies.duration(0)))
+	r.Bodies = bodies.duration(min(30*day, r.Events))
+	r.Keys = keys.duration(max(400*day, r.Events))
+
+	if r.Bodies > r.Events {
+		bodies.fail("must not be longer than `events` (%s): a body goes with its event", Duration(r.Events))
+	}
+	if r.Keys < r.Events {
+		keys.fail("must not be shorter than `events` (%s): an event can be replayed for that long, and without its key "+
+			"a repeat would be taken as new", Duration(r.Events))
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Sources)) {
+		if p := c.Sources[name].Provider; r.Keys < p.RetryWindow {
+			keys.fail("must be at least %s: %s goes on retrying for that long (source %s), and without its key "+
+				"a retry would be taken as new", Duration(p.RetryWindow), p.Name, name)
+		}
+	}
+}
+
+// Duration spells a duration as the config does.
+func Duration(d time.Duration) string {
+	if d >= 2*day && d%day == 0 {
+		return strconv.Itoa(int(d/day)) + "d"
+	}
+	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
 }

@@ -28,11 +28,11 @@ func (w *Workers) announce(ctx context.Context, cfg *config.Config) ([]string, e
 	}
 	host, _ := os.Hostname() // only a label
 	node := models.Node{
-		ID: w.node, Host: host, Version: w.Version, StartedAt: now, SeenAt: now,
+		ID: w.node, Host: host, Version: w.Version, Digest: cfg.Digest, StartedAt: now, SeenAt: now,
 		Systems: slices.AppendSeq([]string{}, maps.Keys(cfg.Systems)), Steps: cfg.StepNames(),
 	}
 	err = db.Clauses(clause.OnConflict{
-		Columns: []clause.Column{{Name: "id"}}, DoUpdates: clause.AssignmentColumns([]string{"systems", "steps", "seen_at"}),
+		Columns: []clause.Column{{Name: "id"}}, DoUpdates: clause.AssignmentColumns([]string{"digest", "systems", "steps", "seen_at"}),
 	}).Create(&node).Error
 	if err != nil {
 		return nil, err

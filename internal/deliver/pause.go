@@ -1,6 +1,7 @@
 package deliver
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -54,7 +55,7 @@ func Resume(ctx context.Context, db *gorm.DB, by models.Actor, kind models.Pause
 		err := tx.Exec(`
 			UPDATE lanes SET due_at = due_at - ` + shelf + `
 			WHERE system = ANY(ARRAY(SELECT name FROM systems)) AND retry IN (false, true) AND due_at > now() + ` + shelf + ` / 2`).Error
-		if err != nil {
+		if err := cmp.Or(err, closeGap(tx, kind, name)); err != nil {
 			return err
 		}
 		return audit.Record(tx, by, models.AuditRecord{Action: string(kind) + ".resume", Subject: name, Reason: reason})

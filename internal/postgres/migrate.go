@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -21,7 +22,10 @@ var ErrSchemaTooNew = errors.New("the database was upgraded by a newer Relevo")
 
 // Migrate brings the schema up to date. Any number of nodes may call it at
 // once: one migrates and the others wait.
-func Migrate(ctx context.Context, db *gorm.DB) error {
+func Migrate(ctx context.Context, db *gorm.DB) error { return MigrateTo(ctx, db, 0) }
+
+// MigrateTo stops at a version, or with 0 at the last.
+func MigrateTo(ctx context.Context, db *gorm.DB, version int64) error {
 	provider, err := newMigrator(db)
 	if err != nil {
 		return fmt.Errorf("load the migrations: %w", err)
@@ -30,14 +34,20 @@ func Migrate(ctx context.Context, db *gorm.DB) error {
 	if err != nil {
 		return fmt.Errorf("read the schema version: %w", err)
 	}
-	if current > known {
+	if current = max(current, version); current > known {
 		return fmt.Errorf("%w: its schema is version %d and this binary knows up to %d; run the newer one",
 			ErrSchemaTooNew, current, known)
 	}
-	if _, err := provider.Up(ctx); err != nil {
+	if _, err := provider.UpTo(ctx, cmp.Or(version, known)); err != nil {
 		return fmt.Errorf("migrate the database: %w", err)
 	}
 	return nil
+}
+
+// SchemaVersion is the last migration that a database has had.
+func SchemaVersion(db *gorm.DB) (version int64, err error) {
+	err = db.Raw(`SELECT max(version_id) FROM ` + goose.DefaultTablename).Scan(&version).Error
+	return version, err
 }
 
 func newMigrator(db *gorm.DB) (*goose.Provider, error) {

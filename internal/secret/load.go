@@ -13,24 +13,41 @@ import (
 	"gorm.io/gorm"
 )
 
+func pathIn(dir string) string { return filepath.Join(dir, "secret.key") }
+
 // FromDir reads the key in a data directory, making it the first time.
 func FromDir(dir string) (*Key, error) {
-	path := filepath.Join(dir, "secret.key")
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = create(path); err == nil {
-			text, err = os.ReadFile(path)
-		}
-	}
+	text, err := Keep(dir, rand.Text()+rand.Text())
 	if err != nil {
-		return nil, fmt.Errorf("secret key: %w", err)
+		return nil, err
 	}
-	return NewKey(strings.TrimSpace(string(text)))
+	return NewKey(text)
+}
+
+// Keep puts a key's text in a data directory that has none, and gives the one that is now there.
+func Keep(dir, text string) (string, error) {
+	kept, err := Read(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = create(pathIn(dir), text); err != nil {
+			return "", fmt.Errorf("secret key: %w", err)
+		}
+		return Read(dir)
+	}
+	return kept, err
+}
+
+// Read gives the text of the key in a data directory.
+func Read(dir string) (string, error) {
+	text, err := os.ReadFile(pathIn(dir))
+	if err != nil {
+		return "", fmt.Errorf("secret key: %w", err)
+	}
+	return strings.TrimSpace(string(text)), nil
 }
 
 // create links a finished file into place, so that neither a crash nor a second
 // process can leave half a key or replace a whole one.
-func create(path string) error {
+func create(path, text string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o711); err != nil {
 		return err
 	}
@@ -39,7 +56,7 @@ func create(path string) error {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	_, err = draft.WriteString(rand.Text() + rand.Text() + "\n")
+	_, err = draft.WriteString(text + "\n")
 	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return err
 	}

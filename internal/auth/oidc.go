@@ -1,0 +1,223 @@
+package auth
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"golang.org/x/oauth2"
+	"gorm.io/gorm"
+
+	"relevo/internal/config"
+	"relevo/internal/mapping"
+	"relevo/internal/secret"
+	"relevo/models"
+)
+
+// Why single sign-on let nobody in.
+const (
+	SignOnFailed     models.Code = "sign_on_failed"
+	SignOnNoRole     models.Code = "sign_on_no_role"
+	SignOnUnverified models.Code = "sign_on_unverified"
+)
+
+// TicketLife is how long a user may take at the provider.
+const TicketLife = 10 * time.Minute
+
+const ticketOwner = "sign-on ticket"
+
+var (
+	errSignOn  = models.Forbidden(models.Because(SignOnFailed))
+	oidcClient = &http.Client{Timeout: 10 * time.Second}
+)
+
+// SignOn is single sign-on, by OpenID Connect's code flow with PKCE.
+type SignOn struct {
+	DB       *gorm.DB
+	Key      *secret.Key
+	Settings *config.OIDC
+	Callback string // the address that the provider sends the browser back to
+}
+
+// A ticket ties the provider's answer to the browser that asked. It travels
+// sealed in a cookie, so any node can finish what another began.
+type ticket struct {
+	State, Nonce, Verifier, Next string
+	Expires                      time.Time
+}
+
+// Begin gives the provider's address to send the browser to, and the ticket for it to keep.
+func (s SignOn) Begin(ctx context.Context, next string) (address, sealed string, err error) {
+	_, client, err := s.discover(oidc.ClientContext(ctx, oidcClient))
+	if err != nil {
+		return "", "", err
+	}
+	t := ticket{rand.Text(), rand.Text(), oauth2.GenerateVerifier(), next, time.Now().Add(TicketLife)}
+	plain, err := json.Marshal(t)
+	return client.AuthCodeURL(t.State, oidc.Nonce(t.Nonce), oauth2.S256ChallengeOption(t.Verifier)),
+		base64.RawURLEncoding.EncodeToString(s.Key.Seal(plain, ticketOwner)), err
+}
+
+// discover asks the provider each time: signing on is rare, and so its keys are never stale.
+func (s SignOn) discover(ctx context.Context) (*oidc.Provider, *oauth2.Config, error) {
+	provider, err := oidc.NewProvider(ctx, s.Settings.Issuer)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%w: %w", errSignOn, err)
+	}
+	scopes := s.Settings.Scopes
+	if scopes == nil {
+		// Some providers send the claim only to a scope of its name, and others refuse a scope that they don't list.
+		var offers struct {
+			Scopes []string `json:"scopes_supported"`
+		}
+		if scopes = []string{"email", "profile"}; provider.Claims(&offers) == nil && slices.Contains(offers.Scopes, s.Settings.Claim) {
+			scopes = append(scopes, s.Settings.Claim)
+		}
+	}
+	return provider, &oauth2.Config{
+		ClientID: s.Settings.ClientID, ClientSecret: s.Settings.ClientSecret, Endpoint: provider.Endpoint(), RedirectURL: s.Callback,
+		Scopes: append([]string{oidc.ScopeOpenID}, slices.DeleteFunc(slices.Clone(scopes), func(s string) bool { return s == oidc.ScopeOpenID })...),
+	}, nil
+}
+
+// Finish trades the provider's code for a session, and says where the user was going.
+// Its error is a refusal, which may wrap a cause for the log.
+func (s SignOn) Finish(ctx context.Context, sealed, state, code string) (session Session, next string, err error) {
+	var t ticket
+	raw, _ := base64.RawURLEncoding.DecodeString(sealed) // what is not ours won't open
+	plain, err := s.Key.Open(raw, ticketOwner)
+	if err != nil || json.Unmarshal(plain, &t) != nil || time.Now().After(t.Expires) ||
+		subtle.ConstantTimeCompare([]byte(state), []byte(t.State)) != 1 || code == "" {
+		return "", "", fmt.Errorf("%w: the provider gave no code, or its answer is not for this browser", errSignOn)
+	}
+	who, err := s.identify(oidc.ClientContext(ctx, oidcClient), t, code)
+	if err != nil {
+		return "", "", err
+	}
+	session = Session(rand.Text())
+	return session, t.Next, who.signIn(s.DB.WithContext(ctx), session)
+}
+
+func (s SignOn) identify(ctx context.Context, t ticket, code string) (who identity, err error) {
+	provider, client, err := s.discover(ctx)
+	if err != nil {
+		return who, err
+	}
+	tokens, err := client.Exchange(ctx, code, oauth2.VerifierOption(t.Verifier))
+	if refused, ok := errors.AsType[*oauth2.RetrieveError](err); ok { // whose text may quote the client's secret
+		err = fmt.Errorf("the provider answered %d %s", refused.Response.StatusCode, refused.ErrorCode)
+	}
+	if err != nil {
+		return who, fmt.Errorf("%w: %w", errSignOn, err)
+	}
+	raw, _ := tokens.Extra("id_token").(string)
+	token, err := provider.VerifierContext(ctx, &oidc.Config{ClientID: client.ClientID}).Verify(ctx, raw)
+	if err != nil {
+		return who, fmt.Errorf("%w: %w", errSignOn, err)
+	}
+	var claims map[string]any
+	if token.Claims(&claims) != nil || token.Nonce != t.Nonce || token.Subject == "" {
+		return who, fmt.Errorf("%w: the ID token is not for this sign-on", errSignOn)
+	}
+	if claims["email"] == nil || claim(claims, s.Settings.Claim) == nil { // some providers keep the ID token short
+		if info, err := provider.UserInfo(ctx, oauth2.StaticTokenSource(tokens)); err == nil && info.Subject == token.Subject {
+			_ = info.Claims(&claims) // what is still missing is refused below
+		}
+	}
+	email, _ := claims["email"].(string)
+	return identity{
+		id: models.Clean(token.Issuer + " " + token.Subject), email: normalEmail(email),
+		verified: fmt.Sprint(claims["email_verified"]), role: s.roleOf(claims),
+	}, nil
+}
+
+// claim finds a claim by its name, or else by a path such as realm_access.roles.
+func claim(claims map[string]any, name string) any {
+	if value, has := claims[name]; has {
+		return value
+	}
+	var value any = claims
+	for part := range strings.SplitSeq(name, ".") {
+		value = mapping.At(value, part)
+	}
+	return value
+}
+
+// roleOf is the highest role that the claim gives; empty for none.
+func (s SignOn) roleOf(claims map[string]any) (role models.Role) {
+	value := claim(claims, s.Settings.Claim)
+	values, isList := value.([]any)
+	if !isList {
+		values = []any{value}
+	}
+	for _, candidate := range models.Roles {
+		for _, value := range values {
+			if text, isText := value.(string); isText && slices.Contains(s.Settings.Roles[candidate], text) {
+				role = candidate
+			}
+		}
+	}
+	return role
+}
+
+// identity is who the provider says that someone is.
+type identity struct {
+	id, email string
+	verified  string // "true", "false", or anything else if the provider does not say
+	role      models.Role
+}
+
+func (who identity) signIn(db *gorm.DB, session Session) error {
+	user, err := findUser(db.Where("identity = ?", who.id), nil)
+	if err != nil {
+		return err
+	}
+	if who.role == "" { // the provider has taken their access away, so their tokens go too
+		return cmp.Or(endAccess(db, user), models.Forbidden(models.Because(SignOnNoRole)))
+	}
+	return db.Transaction(func(tx *gorm.DB) (err error) {
+		if user.ID == 0 {
+			user, err = who.enrol(tx)
+		}
+		switch {
+		case err != nil:
+			return err
+		case user.Disabled:
+			return models.Forbidden(models.Because(UserDisabled))
+		case user.Role != who.role:
+			err = setRole(tx, models.Actor{Name: "single sign-on"}, user, who.role)
+		}
+		return cmp.Or(err, startSession(tx, session, user))
+	})
+}
+
+// enrol makes a user, or joins one that has the address. That takes the
+// provider's word that the address is verified, or anyone could claim an admin's.
+func (who identity) enrol(tx *gorm.DB) (models.User, error) {
+	unverified := models.Forbidden(models.Because(SignOnUnverified))
+	fresh := models.User{Email: who.email, Role: who.role, Identity: &who.id}
+	if who.verified == "false" || checkUser(fresh) != nil {
+		return fresh, unverified
+	}
+	user, err := findUser(tx.Where("email = ?", who.email), nil)
+	switch {
+	case err != nil:
+		return user, err
+	case user.ID == 0:
+		err = insertUser(tx, fresh.Actor(), &fresh)
+		return fresh, err
+	case who.verified != "true":
+		return user, unverified
+	}
+	return user, tx.Model(&user).Updates(map[string]any{"identity": who.id, "invited": false}).Error
+}

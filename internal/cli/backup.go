@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"relevo/internal/app"
+	"relevo/internal/backup"
+	"relevo/internal/secret"
+)
+
+type backupCommand struct {
+	File       string `arg:"" help:"The file to write, or - for standard output. Never overwrites."`
+	WithoutKey bool   `help:"Leave the secret key out, if it is kept elsewhere."`
+}
+
+func (backupCommand) Help() string {
+	return "The file holds personal data and, unless the key comes from --secret-key, the secret key: keep it as safe as the database."
+}
+
+func (c backupCommand) Run(r *run) error {
+	if _, err := os.Lstat(c.File); err == nil {
+		return fmt.Errorf("%s exists: choose another name", c.File)
+	}
+	storage, err := r.storage()
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(filepath.Join(storage.DataDir, "postgres")); storage.DatabaseURL == "" && errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no database in %s: name it with --data-dir or --database-url", storage.DataDir)
+	}
+	var key string
+	if r.SecretKey == "" && !c.WithoutKey {
+		if key, err = secret.Read(storage.DataDir); err != nil {
+			return fmt.Errorf("%w; name its directory with --data-dir, or use --without-key", err)
+		}
+	}
+	// With no migration, so that a new binary can back up what it is about to upgrade.
+	d, err := app.Connect(r, storage, r.log(slog.LevelWarn))
+	if err != nil {
+		return err
+	}
+	if c.File == "-" {
+		return errors.Join(backup.Write(r, d.DB, r.out, key), d.Close())
+	}
+	if err := errors.Join(backup.WriteFile(r, d.DB, c.File, key), d.Close()); err != nil {
+		return err
+	}
+	if key == "" {
+		r.printf("Wrote %s. It lacks the secret key, which a restore needs too.\n", c.File)
+	} else {
+		r.printf("Wrote %s, with the secret key in it.\n", c.File)
+	}
+	return nil
+}

@@ -1,0 +1,112 @@
+package deliver
+
+import (
+	"cmp"
+	"time"
+
+	"gorm.io/gorm"
+
+	"relevo/internal/audit"
+	"relevo/models"
+)
+
+// Forgotten is why a write that has no attempt on record is in doubt.
+const Forgotten models.Code = "forgotten"
+
+const (
+	// longestResend is how long after the fact any sender still sends an event again.
+	longestResend = 30 * 24 * time.Hour
+	// lostIDs is how many event ids are passed over, since senders and systems
+	// have been told of some that the database no longer has.
+	lostIDs = 10_000_000
+)
+
+// A gap is a stretch of Relevo's past that the database has lost. Until
+// StoppedAt the system may have been sent writes of which there is no record.
+type gap struct {
+	System    string
+	StoppedAt time.Time
+	ResumedAt *time.Time
+}
+
+// OpenGap is for a database that is older than what Relevo has done: a restored
+// backup, or a replica that missed commits. It pauses every system, and from then
+// on each write that may have been made before stoppedAt starts out in doubt.
+// systems adds those that the database may not have heard of.
+func OpenGap(tx *gorm.DB, by models.Actor, systems []string, stoppedAt time.Time, reason string) (paused []string, err error) {
+	if err := by.Need(models.Admin); err != nil {
+		return nil, err
+	}
+	err = tx.Raw(`
+		INSERT INTO gaps (system, stopped_at)
+		SELECT name, GREATEST(LEAST(?, now()), (SELECT max(received_at) FROM events))
+		FROM (SELECT name FROM systems UNION SELECT unnest(?::text[])) AS known ORDER BY name
+		ON CONFLICT (system) DO UPDATE SET stopped_at = GREATEST(gaps.stopped_at, excluded.stopped_at), resumed_at = NULL
+		RETURNING system`, stoppedAt, models.Array(systems)).Scan(&paused).Error
+	return paused, cmp.Or(err,
+		tx.Exec(`INSERT INTO pauses (kind, name, actor, reason) SELECT 'system', system, ?, ? FROM gaps ON CONFLICT DO NOTHING`, by.Name, reason).Error,
+		tx.Exec(`DELETE FROM gap_doubts`).Error,
+		// A letter may have been replayed under a new key, so its old one protects nothing.
+		tx.Exec(`UPDATE steps SET keyed_until = NULL
+			WHERE id IN (SELECT step_id FROM dead_letters WHERE state IN ('open', 'discarded')) AND keyed_until IS NOT NULL`).Error,
+		tx.Exec(`SELECT setval('events_id_seq', nextval('events_id_seq') + ?)`, lostIDs).Error,
+		audit.Record(tx, by, models.AuditRecord{Action: "database.gap", Reason: reason}))
+}
+
+func closeGap(tx *gorm.DB, kind models.PauseKind, name string) error {
+	if kind != models.PauseSystem {
+		return nil
+	}
+	return tx.Exec(`UPDATE gaps SET resumed_at = now() WHERE system = ? AND resumed_at IS NULL`, name).Error
+}
+
+// covers reports whether Relevo may have handled an event during the gap. One
+// that came later may be a repeat whose idempotency record was lost. If it does
+// not say when it happened, it is taken for one until the system is resumed.
+func (g gap) covers(e *models.Event) bool {
+	switch {
+	case !e.ReceivedAt.After(g.StoppedAt):
+		return true
+	case e.OccurredAt != nil:
+		return !e.OccurredAt.After(g.StoppedAt) && e.ReceivedAt.Sub(g.StoppedAt) < longestResend
+	default:
+		return g.ResumedAt == nil || e.ReceivedAt.Before(*g.ResumedAt)
+	}
+}
+
+func (b *batch) gapOf(system string) (gap, bool) {
+	if b.gaps == nil {
+		var gaps []gap
+		b.check(b.tx.Raw(`SELECT * FROM gaps`).Scan(&gaps).Error)
+		b.gaps = make(map[string]gap, len(gaps))
+		for _, g := range gaps {
+			b.gaps[g.System] = g
+		}
+	}
+	g, found := b.gaps[system]
+	return g, found
+}
+
+// doubtIfForgotten treats a write as if it had left, unanswered, as the gap ended.
+// A key that was already in use still protects it; a new one does not, so it
+// takes a lookup or a person. That is asked once, whatever replays follow.
+func (t task) doubtIfForgotten() {
+	row, system := t.row, t.step.System
+	if !row.Writes {
+		return
+	}
+	g, found := t.gapOf(row.System)
+	if !found || !g.covers(t.event) {
+		return
+	}
+	first := t.tx.Exec(`INSERT INTO gap_doubts VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING`, row.DeliveryID, row.Name, row.Item, row.Undo)
+	if t.check(first.Error); first.RowsAffected == 0 {
+		return
+	}
+	if deadline := g.StoppedAt.Add(system.Timeout); !row.InDoubt() || row.DoubtFrom.Before(deadline) {
+		row.DoubtFrom = &deadline
+	}
+	row.Request.KeyHeader = cmp.Or(row.Request.KeyHeader, system.KeyHeader)
+	row.Reason, row.Looks = models.Because(Forgotten), 0
+	t.raiseMark()
+}

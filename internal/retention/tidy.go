@@ -1,0 +1,73 @@
+package retention
+
+import (
+	"errors"
+	"time"
+
+	"gorm.io/gorm"
+
+	"relevo/internal/config"
+)
+
+const (
+	// talliesKept is a little more than the longest chart shows.
+	talliesKept = 8 * 24 * time.Hour
+	rowsPerTidy = 5000
+)
+
+// correctionData empties the columns of a correction that hold a record's data.
+const correctionData = `body = NULL, differences = NULL, record = NULL, copy_record = NULL`
+
+// tidy purges the small tables, a bounded number of rows from each.
+func tidy(db *gorm.DB, now time.Time, keep config.Retention) (more bool, err error) {
+	for _, chore := range []struct {
+		change, table, old string
+		after              time.Duration
+	}{
+		{`UPDATE corrections SET ` + correctionData, "corrections",
+			`state NOT IN ('pending', 'approved') AND closed_at < ? AND num_nonnulls(body, differences, record, copy_record) > 0 AND NOT ` + mayBeReplayed, keep.Bodies},
+		// A rejection is remembered longer, since it is what keeps the same proposal from coming back.
+		{"", "corrections", `state NOT IN ('pending', 'approved', 'rejected') AND closed_at < ? AND NOT ` + mayBeReplayed, keep.Events},
+		{"", "corrections", `state = 'rejected' AND closed_at < ?`, keep.Keys},
+		// The next run's window starts from the last complete one.
+		{"", "runs", `finished_at < ? AND id NOT IN (
+			SELECT max(id) FROM runs WHERE state = 'complete' GROUP BY reconciliation, scope, listed UNION ALL
+			SELECT run_id FROM corrections WHERE state IN ('pending', 'approved') AND run_id IS NOT NULL)`, keep.Events},
+		{"", "uploads", `created_at < ? AND NOT EXISTS (SELECT FROM runs WHERE state = 'running' AND upload_id = uploads.id)`, keep.Bodies},
+		{"", "alerts", `resolved_at < ?`, keep.Events},
+		{"", "notifications", `due_at IS NULL AND created_at < ?`, keep.Bodies},
+		{"", "audit_records", `created_at < ? AND NOT EXISTS (SELECT FROM events WHERE entity_key = audit_records.entity_key)`, keep.Keys},
+		{"", "tallies", `backend = 0 AND minute < ?`, talliesKept},
+		{"", "sessions", `expires_at < ?`, 0},
+		{"", "password_links", `expires_at < ?`, 0},
+	} {
+		if chore.change == "" {
+			chore.change = `DELETE FROM ` + chore.table
+		}
+		done := db.Exec(chore.change+` WHERE ctid = ANY(ARRAY(SELECT ctid FROM `+chore.table+` WHERE `+chore.old+` LIMIT ? FOR UPDATE SKIP LOCKED))`,
+			now.Add(-chore.after), rowsPerTidy)
+		more, err = more || done.RowsAffected == rowsPerTidy, errors.Join(err, done.Error)
+	}
+	return more, err
+}
+
+// mayBeReplayed is the condition under which a correction's delivery may run again, and read it.
+const mayBeReplayed = `EXISTS (SELECT FROM deliveries WHERE correction_id = corrections.id AND state NOT IN ('done', 'skipped'))`
+
+// rollUp merges the parts of finished minutes into one row each, and adds them to the totals.
+func rollUp(db *gorm.DB) (more bool, err error) {
+	var merged int
+	err = db.Raw(`
+		WITH parts AS (
+			DELETE FROM tallies WHERE ctid = ANY(ARRAY(
+				SELECT ctid FROM tallies WHERE backend <> 0 AND minute < now() - interval '2 minutes' LIMIT ? FOR UPDATE SKIP LOCKED))
+			RETURNING *
+		), minutes AS (
+			INSERT INTO tallies SELECT minute, kind, subject, 0, sum(count), sum(millis) FROM parts GROUP BY 1, 2, 3 ORDER BY 1, 2, 3
+			ON CONFLICT (minute, kind, subject, backend) DO UPDATE SET count = tallies.count + excluded.count, millis = tallies.millis + excluded.millis
+		), totals AS (
+			INSERT INTO tally_totals SELECT kind, subject, sum(count), sum(millis) FROM parts GROUP BY 1, 2 ORDER BY 1, 2
+			ON CONFLICT (kind, subject) DO UPDATE SET count = tally_totals.count + excluded.count, millis = tally_totals.millis + excluded.millis)
+		SELECT count(*) FROM parts`, rowsPerTidy).Scan(&merged).Error
+	return merged == rowsPerTidy, err
+}

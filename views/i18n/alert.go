@@ -1,0 +1,34 @@
+package i18n
+
+import (
+	"strconv"
+	"time"
+
+	"relevo/internal/config"
+	"relevo/models"
+)
+
+// Alert puts an alert in words: a title, and a sentence on what was last measured.
+func (l *Locale) Alert(a models.Alert) (title, detail string) {
+	title = l.T("alert."+string(a.Kind)+".title", "subject", a.Subject)
+	if a.Detail == nil {
+		return title, l.T("alert." + string(a.Kind) + ".meaning")
+	}
+	unit := new(config.Config).Rule(a.Kind, "").Unit
+	value, _ := strconv.ParseFloat(a.Detail.Args["value"], 64) // we wrote them
+	over, _ := strconv.ParseFloat(a.Detail.Args["over"], 64)
+	return title, l.Reason(models.Because(a.Detail.Code, "value", l.Measure(unit, value), "over", l.Measure(unit, over)))
+}
+
+// Measure writes a reading or a threshold.
+func (l *Locale) Measure(unit config.Unit, value float64) string {
+	switch {
+	case unit == config.Seconds:
+		return l.Span(time.Duration(value * float64(time.Second)))
+	case unit == config.Percent:
+		return l.Number(int64(value)) + "\u00a0%"
+	case value > config.MaxThreshold:
+		return l.Number(config.MaxThreshold) + "+"
+	}
+	return l.Number(int64(value))
+}
