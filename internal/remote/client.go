@@ -57,7 +57,7 @@ func (c *Client) link(system *config.System) *link {
 func newTransport(system *config.System) *http.Transport {
 	return &http.Transport{
 		Proxy:                  http.ProxyFromEnvironment,
-		DialContext:            (&net.Dialer{Timeout: system.Timeout}).DialContext,
+		DialContext:            dialPunctual(&net.Dialer{Timeout: system.Timeout}),
 		TLSClientConfig:        system.TLS.Clone(),
 		TLSHandshakeTimeout:    system.Timeout,
 		TLSNextProto:           map[string]func(string, *tls.Conn) http.RoundTripper{}, // HTTP/2 has resends of its own

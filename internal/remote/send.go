@@ -63,12 +63,15 @@ func (c *Client) Send(ctx context.Context, call Call) (answer Answer) {
 	if call.Credential.Failure != nil {
 		return Answer{Failure: call.Credential.Failure}
 	}
-	if deadline, limited := ctx.Deadline(); ctx.Err() != nil || limited && time.Now().After(deadline) {
+	if ctx.Err() != nil || overdue(ctx) {
 		return Answer{Failure: models.Because(models.NotSent)}
 	}
 	var connected atomic.Bool
 	request, why := call.request(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
-		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+		GotConn: func(got httptrace.GotConnInfo) {
+			holdToDeadline(ctx, got.Conn)
+			connected.Store(true)
+		},
 	}))
 	if why != nil {
 		return Answer{Failure: why}
@@ -90,7 +93,7 @@ func (c *Client) Send(ctx context.Context, call Call) (answer Answer) {
 	case err == nil:
 	case !answer.Sent:
 		answer.Failure = models.Because(models.Unreachable, "detail", withoutAddress(err))
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+	case overdue(ctx):
 		answer.Failure = models.Because(models.TimedOut, "timeout", call.System.Timeout.String())
 	case ctx.Err() != nil:
 		answer.Failure = models.Because(models.WorkerLost)
