@@ -35,6 +35,9 @@ func menu(ctx context.Context) []menuItem {
 	return append(items, menuItem{path: "/account", icon: "key", label: t(ctx, "account.title")})
 }
 
+// parents places the pages that have no item of their own.
+var parents = map[string]string{"/impact": "/systems", "/runbook": "/alerts"}
+
 func (m menuItem) holds(path string) bool {
-	return path == m.path || strings.HasPrefix(path, m.path+"/")
+	return path == m.path || parents[path] == m.path || strings.HasPrefix(path, m.path+"/")
 }

@@ -246,6 +246,6 @@ func TestTwoNodesTellOnceAndWithin15Seconds(t *testing.T) {
 	s.Await("the news of its end", func() bool { return s.Count("notifications WHERE sent_at IS NOT NULL") >= 2 })
 	calls := hook.Calls("")
 	Equal(t, "alerts, notifications and calls", [3]int{s.Count("alerts"), s.Count("notifications"), len(calls)}, [3]int{1, 2, 2})
-	Contains(t, "the first", calls[0].Text, `"text":"[firing] The queue for erp is long`, "/events?waiting_for=erp", "/runbook#queue_depth")
+	Contains(t, "the first", calls[0].Text, `"text":"[firing] The queue for the ERP is long`, "/events?waiting_for=erp", "/runbook#queue_depth")
 	Contains(t, "the second", calls[1].Text, `"state":"resolved"`)
 }

@@ -187,7 +187,7 @@ func (w *Watcher) compose(db *gorm.DB, cfg *config.Config, n models.Notification
 		detail = "This has ended."
 	}
 	m.Text = strings.Join([]string{
-		"[" + string(n.News) + "] " + title + " (" + string(a.Kind) + ")", detail,
+		"[" + string(n.News) + "] " + title + " (" + string(a.Kind) + ": " + a.Subject + ")", detail,
 		"Owner: " + n.Owner, "Affected: " + m.URL, "What to do: " + m.Runbook,
 	}, "\n")
 	return m, nil

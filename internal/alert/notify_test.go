@@ -92,7 +92,7 @@ func TestMailGoesToTheOwner(t *testing.T) {
 	s.erp.Answer(Always(Reply{Status: 422}))
 	s.send(1)
 	s.tell("the mail", func() bool { return box.read() != "" })
-	Contains(t, "the mail", box.read(), "RCPT erp@example.com", "Subject: [firing] Dead letters of erp need a person", "/runbook#dead_letters")
+	Contains(t, "the mail", box.read(), "RCPT erp@example.com", "Subject: [firing] Dead letters for the ERP need a person", "/runbook#dead_letters")
 
 	Equal(t, "a test by a manager is refused", alert.QueueTest(t.Context(), s.DB, s.Node.Config(), models.Actor{Role: models.Manager}) != nil, true)
 	s.Must(alert.QueueTest(t.Context(), s.DB, s.Node.Config(), models.Actor{Role: models.Admin}))

@@ -80,7 +80,7 @@ func leakyOrder(eventType string, order int) string {
 func leakyERP(c Call) Reply {
 	quoted := `{"error": "no customer zq9x@example.com (zq9x-tax, zq9x-notes) at zq9x street"}`
 	return map[string]Reply{
-		"/token":    JSON(`{"access_token": "zq9x-access", "token_type": "Bearer", "expires_in": 3600}`),
+		"/token":    {Body: `{"access_token": "zq9x-access", "token_type": "Bearer"}`, Headers: map[string]string{"Content-Type": "application/json"}},
 		"/orders/1": {Body: `{"id": 1, "phone": "+34 zq9x"}`, Headers: map[string]string{"Set-Cookie": "session=zq9x-cookie"}},
 		"/orders/2": {Status: 422, Body: quoted},
 		"/orders/3": {Status: 500, Body: quoted},
@@ -109,7 +109,7 @@ func TestNoSecretOrPersonalValueLeaks(t *testing.T) {
 		r.Post("shop", leakyOrder(eventType, 10+order))
 	}
 	r.Post("shop", strings.Replace(leakyOrder("created", 1), "zq9x city", "zq9x town", 1))
-	r.Post("shop", `{"email": "zq9x@example.com", "phone": zq9x}`)
+	r.Post("shop", `{"email": "zq9x@example.com", "phone": "zq9x`)
 	forged := r.Sign(r.Node, "shop", receive.Draft{Body: []byte(leakyOrder("created", 20))})
 	forged.Headers["x-signature"], forged.Headers["Authorization"] = "zq9x-signature", "Bearer zq9x-bearer"
 	Equal(t, "a bad signature", r.Deliver(forged).Status, 401)
@@ -123,7 +123,9 @@ func TestNoSecretOrPersonalValueLeaks(t *testing.T) {
 		r.Must(err)
 		return len(hook.Calls("")) > 4
 	})
-	Equal(t, "causes of dead letters", r.Count("(SELECT DISTINCT cause FROM dead_letters) AS causes"), 7)
+	var causes []string
+	r.Must(r.DB.Raw("SELECT DISTINCT cause FROM dead_letters ORDER BY 1").Scan(&causes).Error)
+	Equal(t, "causes of dead letters", strings.Join(causes, " "), "contract_drift invalid_event key_conflict mapping_failed outcome_unknown refused unauthorized")
 
 	clean := func(where, text string) {
 		t.Helper()

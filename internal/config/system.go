@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/tls"
 	"crypto/x509"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -46,6 +47,9 @@ type Breaker struct {
 	Cooldown time.Duration
 }
 
+// secretHeader names the fixed headers whose values are wiped from answers, as those of `auth` are.
+var secretHeader = regexp.MustCompile(`(?i)secret|token|pass|key|auth|credential`)
+
 func (c *Config) readSystem(o *object) *System {
 	s := &System{Name: o.key, Headers: map[string]string{}, Secrets: map[string]string{}}
 	s.Owner = o.get("owner").text("")
@@ -60,6 +64,9 @@ func (c *Config) readSystem(o *object) *System {
 		for _, header := range headers.members() {
 			if s.Headers[header.key] = header.headerValue(); strings.Contains(header.spelling, `\(`) {
 				header.fail("a system's headers are fixed text: put one that takes data under its step's `headers`")
+			}
+			if secretHeader.MatchString(header.key) {
+				s.Auth.Plain = append(s.Auth.Plain, s.Headers[header.key])
 			}
 		}
 	}) {

@@ -2,6 +2,7 @@ package i18n
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	"relevo/internal/config"
@@ -10,7 +11,11 @@ import (
 
 // Alert puts an alert in words: a title, and a sentence on what was last measured.
 func (l *Locale) Alert(a models.Alert) (title, detail string) {
-	title = l.T("alert."+string(a.Kind)+".title", "subject", a.Subject)
+	subject := a.Subject
+	if l.Has("system." + strings.ToUpper(subject)) {
+		subject = strings.ToUpper(subject)
+	}
+	title = l.About([]string{subject}, "alert."+string(a.Kind)+".title")
 	if a.Detail == nil {
 		return title, l.T("alert." + string(a.Kind) + ".meaning")
 	}

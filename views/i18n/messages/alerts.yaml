@@ -50,8 +50,8 @@ runbook.within: {en: "{{.over}} before", es: "{{.over}} antes"}
 # Each kind has a name, a title, a meaning, its steps (split at " | ") and a sentence on what was measured.
 alert.key_conflict: {en: "Reused key", es: "Clave reutilizada"}
 alert.key_conflict.title:
-  en: "{{.subject}} reused an event’s id with other data"
-  es: "{{.subject}} reutilizó el identificador de un evento con otros datos"
+  en: "{{.system}} reused an event’s id with other data"
+  es: "{{.system}} reutilizó el identificador de un evento con otros datos"
 alert.key_conflict.meaning:
   en: "An event came with the id of an earlier one, but with other data. It was set aside, and nothing was sent."
   es: "Llegó un evento con el identificador de otro anterior, pero con otros datos. Se apartó y no se envió nada."
@@ -62,8 +62,8 @@ reason.alert_key_conflict: {en: "Events set aside for this: {{.value}}.", es: "E
 
 alert.contract_drift: {en: "Unexpected answers", es: "Respuestas inesperadas"}
 alert.contract_drift.title:
-  en: "{{.subject}} answers in an unexpected form"
-  es: "{{.subject}} responde de una forma inesperada"
+  en: "{{.system}} answers in an unexpected form"
+  es: "{{.system}} responde de una forma inesperada"
 alert.contract_drift.meaning:
   en: "The system said yes, but its answer is not what the config expects. The write has probably been made."
   es: "El sistema dijo que sí, pero su respuesta no es la que espera la configuración. Lo más probable es que el cambio se haya hecho."
@@ -76,8 +76,8 @@ reason.alert_contract_drift:
 
 alert.dead_letters: {en: "Dead letters", es: "Mensajes apartados"}
 alert.dead_letters.title:
-  en: "Dead letters of {{.subject}} need a person"
-  es: "Hay mensajes apartados de {{.subject}} que necesitan a alguien"
+  en: "Dead letters for {{.system}} need a person"
+  es: "Hay mensajes apartados de {{.system}} que necesitan a alguien"
 alert.dead_letters.meaning:
   en: "Some events could not go on, and wait for someone to decide."
   es: "Algunos eventos no pudieron continuar y esperan a que alguien decida."
@@ -88,8 +88,8 @@ reason.alert_dead_letters: {en: "Open dead letters: {{.value}}.", es: "Mensajes 
 
 alert.oldest_waiting: {en: "Long wait", es: "Espera larga"}
 alert.oldest_waiting.title:
-  en: "Orders are waiting too long for {{.subject}}"
-  es: "Hay pedidos esperando demasiado a {{.subject}}"
+  en: "Orders are waiting too long for {{.system}}"
+  es: "Hay pedidos esperando demasiado a {{.system}}"
 alert.oldest_waiting.meaning:
   en: "A delivery has been unfinished for too long. The system may look fine and still be falling behind."
   es: "Una entrega lleva demasiado tiempo sin terminar. El sistema puede parecer sano y aun así ir con retraso."
@@ -101,7 +101,7 @@ reason.alert_oldest_waiting:
   es: "El más antiguo lleva {{.value}} esperando; el límite es {{.over}}."
 
 alert.queue_depth: {en: "Long queue", es: "Cola larga"}
-alert.queue_depth.title: {en: "The queue for {{.subject}} is long", es: "La cola de {{.subject}} es larga"}
+alert.queue_depth.title: {en: "The queue for {{.system}} is long", es: "La cola de {{.system}} es larga"}
 alert.queue_depth.meaning:
   en: "Work is arriving faster than the system takes it. Nothing is lost while it waits."
   es: "El trabajo llega más deprisa de lo que el sistema lo acepta. Mientras espera no se pierde nada."
@@ -114,8 +114,8 @@ reason.alert_queue_depth:
 
 alert.retry_rate: {en: "Many retries", es: "Muchos reintentos"}
 alert.retry_rate.title:
-  en: "Many calls to {{.subject}} have to be repeated"
-  es: "Hay que repetir muchas llamadas a {{.subject}}"
+  en: "Many calls to {{.system}} have to be repeated"
+  es: "Hay que repetir muchas llamadas a {{.system}}"
 alert.retry_rate.meaning:
   en: "A large share of the last five minutes’ calls were retries. This often comes before an outage."
   es: "Buena parte de las llamadas de los últimos cinco minutos fueron reintentos. Suele anunciar una caída."
@@ -127,7 +127,7 @@ reason.alert_retry_rate:
   es: "El {{.value}} de las llamadas de los últimos cinco minutos fueron reintentos; el límite es el {{.over}}."
 
 alert.breaker_open: {en: "System down", es: "Sistema caído"}
-alert.breaker_open.title: {en: "{{.subject}} is down", es: "{{.subject}} está caído"}
+alert.breaker_open.title: {en: "{{.system}} is down", es: "{{.system}} está caído"}
 alert.breaker_open.meaning:
   en: "Several calls failed in a row, so Relevo holds the rest and tries one now and then. Nothing is lost."
   es: "Fallaron varias llamadas seguidas, así que Relevo retiene las demás y prueba con una de vez en cuando. No se pierde nada."
@@ -140,8 +140,8 @@ reason.alert_breaker_open:
 
 alert.rejected_requests: {en: "Rejected requests", es: "Peticiones rechazadas"}
 alert.rejected_requests.title:
-  en: "Requests for {{.subject}} are being turned away"
-  es: "Se están rechazando peticiones de {{.subject}}"
+  en: "Requests for {{.system}} are being turned away"
+  es: "Se están rechazando peticiones de {{.system}}"
 alert.rejected_requests.meaning:
   en: "Many requests failed their signature, address or size check. If they are the sender’s own, its events are not stored."
   es: "Muchas peticiones no superaron la comprobación de firma, dirección o tamaño. Si son del propio origen, sus eventos no se están guardando."
@@ -153,7 +153,7 @@ reason.alert_rejected_requests:
   es: "Rechazadas en los últimos cinco minutos: {{.value}}; el límite es {{.over}}."
 
 alert.silence: {en: "Silent sender", es: "Origen en silencio"}
-alert.silence.title: {en: "{{.subject}} has gone silent", es: "{{.subject}} no envía nada"}
+alert.silence.title: {en: "{{.system}} has gone silent", es: "{{.system}} no envía nada"}
 alert.silence.meaning:
   en: "No event has come for longer than the source’s “silence”. Senders switch off hooks that fail, often without saying so."
   es: "No llega ningún evento desde hace más de lo que marca «silence». Los orígenes desactivan los webhooks que fallan, a menudo sin avisar."
@@ -166,8 +166,8 @@ reason.alert_silence:
 
 alert.loop: {en: "Loop", es: "Bucle"}
 alert.loop.title:
-  en: "Events from {{.subject}} may be going round in a loop"
-  es: "Los eventos de {{.subject}} pueden estar dando vueltas en bucle"
+  en: "Events from {{.system}} may be going round in a loop"
+  es: "Los eventos de {{.system}} pueden estar dando vueltas en bucle"
 alert.loop.meaning:
   en: "One record was delivered many times in five minutes. A write may be causing a webhook that causes the write again."
   es: "Un mismo registro se entregó muchas veces en cinco minutos. Puede que un cambio provoque un webhook que vuelve a provocar el cambio."
@@ -179,7 +179,7 @@ reason.alert_loop:
   es: "Un registro tuvo {{.value}} eventos en cinco minutos; el límite es {{.over}}."
 
 alert.secret_expiring: {en: "Expiring secret", es: "Secreto a punto de caducar"}
-alert.secret_expiring.title: {en: "A secret of {{.subject}} is running out", es: "Caduca un secreto de {{.subject}}"}
+alert.secret_expiring.title: {en: "A secret of {{.system}} is running out", es: "Caduca un secreto de {{.system}}"}
 alert.secret_expiring.meaning:
   en: "The secret that a sender signs with, or a system’s client certificate, is about to stop counting."
   es: "El secreto con el que firma un origen, o el certificado de cliente de un sistema, está a punto de dejar de valer."
@@ -191,8 +191,8 @@ reason.alert_secret_expired: {en: "It stopped counting {{.value}} ago.", es: "De
 
 alert.job_failed: {en: "Failed task", es: "Tarea fallida"}
 alert.job_failed.title:
-  en: "One of Relevo’s own tasks is failing: {{.subject}}"
-  es: "Falla una tarea del propio Relevo: {{.subject}}"
+  en: "One of Relevo’s own tasks is failing: {{.system}}"
+  es: "Falla una tarea del propio Relevo: {{.system}}"
 alert.job_failed.meaning:
   en: "A background task failed, a way of sending alerts is failing, or a node refused a new config."
   es: "Falló una tarea de fondo, falla una vía de aviso o un nodo rechazó una configuración nueva."
@@ -203,8 +203,8 @@ reason.alert_job_failed: {en: "Failures in a row: {{.value}}.", es: "Fallos segu
 
 alert.run_inconclusive: {en: "Inconclusive reconciliation", es: "Conciliación sin conclusión"}
 alert.run_inconclusive.title:
-  en: "The reconciliation {{.subject}} could not finish"
-  es: "La conciliación {{.subject}} no pudo terminar"
+  en: "The reconciliation {{.system}} could not finish"
+  es: "La conciliación {{.system}} no pudo terminar"
 alert.run_inconclusive.meaning:
   en: "A run could not read one side in full, so it proposed nothing. Differences may be going unseen."
   es: "Una ejecución no pudo leer uno de los lados entero, así que no propuso nada. Puede haber diferencias sin detectar."
@@ -217,8 +217,8 @@ reason.alert_run_inconclusive:
 
 alert.corrections_waiting: {en: "Waiting corrections", es: "Correcciones en espera"}
 alert.corrections_waiting.title:
-  en: "Corrections are waiting for a manager: {{.subject}}"
-  es: "Hay correcciones esperando a un responsable: {{.subject}}"
+  en: "Corrections are waiting for a manager: {{.system}}"
+  es: "Hay correcciones esperando a un responsable: {{.system}}"
 alert.corrections_waiting.meaning:
   en: "A proposed repair has had no decision for too long, so the systems still disagree."
   es: "Una reparación propuesta lleva demasiado tiempo sin decisión, así que los sistemas siguen sin coincidir."

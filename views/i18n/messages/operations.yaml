@@ -3,6 +3,9 @@ systems.resume: {en: "Resume", es: "Reanudar"}
 systems.pause_effect:
   en: "Nothing is sent to {{.system}} until you resume. Its orders wait in order, and none is lost."
   es: "No se envía nada a {{.system}} hasta que reanudes. Sus pedidos esperan en orden y no se pierde ninguno."
+systems.stray_pause:
+  en: "“{{.name}}” is no longer in the config, but is still paused, and holds any work that it had."
+  es: "«{{.name}}» ya no está en la configuración, pero sigue en pausa y retiene el trabajo que tuviera."
 flows.title: {en: "Flows", es: "Flujos"}
 flows.paused: {en: "Paused since {{.since}}.", es: "En pausa desde {{.since}}."}
 flows.source_paused: {en: "Its source is paused.", es: "Su origen está en pausa."}
@@ -35,7 +38,6 @@ audit.title: {en: "Audit log", es: "Auditoría"}
 audit.subtitle: {en: "Who did what, when and why.", es: "Quién hizo qué, cuándo y por qué."}
 audit.when: {en: "When", es: "Cuándo"}
 audit.who: {en: "Who", es: "Quién"}
-audit.code: {en: "Code", es: "Código"}
 audit.action: {en: "Action", es: "Acción"}
 audit.subject: {en: "About", es: "Sobre"}
 audit.reason: {en: "Reason", es: "Motivo"}

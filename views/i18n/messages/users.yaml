@@ -5,6 +5,8 @@ users.roles_help:
   en: "Support browses, replays and discards. A manager also approves corrections and sees masked data. An admin also pauses, and manages users."
   es: "Soporte consulta, reenvía y descarta. Un responsable también aprueba correcciones y ve los datos ocultos. Un administrador también pausa y gestiona usuarios."
 users.signed_in: {en: "Last sign-in", es: "Último acceso"}
+users.signed_in_ago: {en: "Signed in {{.ago}}", es: "Entró {{.ago}}"}
+users.never_signed_in: {en: "Has never signed in", es: "Nunca ha entrado"}
 users.never: {en: "never", es: "nunca"}
 users.active: {en: "Active", es: "Activo"}
 users.invited: {en: "Invited", es: "Invitado"}
