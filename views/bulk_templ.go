@@ -32,7 +32,7 @@ type BulkForm struct {
 }
 
 var (
-	offeredRates = []int64{1, 5, bulk.DefaultRate, 100}
+	offeredRates = []int64{1, 5, bulk.DefaultRate, 50}
 	bulkLooks    = map[models.BulkState]look{
 		models.BulkRunning:   stateLooks[models.Running],
 		models.BulkDone:      stateLooks[models.Done],

@@ -122,7 +122,7 @@ func letterActions(l LetterPage) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = section("doubt", about(locale(ctx), l.System, "doubt.title")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = section("doubt", doubtTitle(ctx, l)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -962,6 +962,13 @@ func resultFields(l LetterPage) templ.Component {
 	})
 }
 
+func doubtTitle(ctx context.Context, l LetterPage) string {
+	if l.Undoing {
+		return about(locale(ctx), l.System, "doubt.title_undo")
+	}
+	return about(locale(ctx), l.System, "doubt.title")
+}
+
 func resultLabel(ctx context.Context, l LetterPage, path string) string {
 	id := "letter.result_optional"
 	if l.NeedsResult {
@@ -1001,6 +1008,9 @@ func discardEffect(ctx context.Context, l LetterPage) string {
 
 func notAppliedEffect(ctx context.Context, l LetterPage) string {
 	effect := about(locale(ctx), l.System, "doubt.no_effect")
+	if l.Undoing {
+		effect = about(locale(ctx), l.System, "letter.replay_undo", "step", l.Step)
+	}
 	if l.Waivers.Order {
 		effect += " " + about(locale(ctx), l.System, "letter.force_effect")
 	}

@@ -112,6 +112,8 @@ func tellAttempt(l *i18n.Locale, e trace.Entry) Saying {
 		id = "attempt.read"
 	case a.Undo && a.Meaning == models.MeaningDone:
 		id, drawn = "attempt.undone", stateLooks[models.Compensated]
+	case a.Undo && a.Failed():
+		id = "attempt.undo_failed"
 	}
 	saying := Saying{about(l, e.System, id, "step", e.Step), l.Reason(e.Reason), drawn}
 	if a.Reference != "" && !a.Undo {
@@ -128,7 +130,7 @@ func tellLetter(l *i18n.Locale, letter models.DeadLetter) Saying {
 // advice says what to do about an open dead letter.
 func advice(l *i18n.Locale, letter models.DeadLetter) string {
 	cause := letter.Cause
-	if letter.InDoubt && cause != models.ContractDrift {
+	if letter.InDoubt && cause != models.ContractDrift && cause != models.UndoFailed {
 		cause = models.OutcomeUnknown
 	} else if letter.Superseded {
 		cause = models.OutOfOrder

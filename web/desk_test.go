@@ -12,9 +12,9 @@ import (
 	"relevo/models"
 )
 
-func (s *site) count(from string, args ...any) (count int) {
+func (s *site) count(from string) (count int) {
 	s.t.Helper()
-	s.must(s.db.Raw("SELECT count(*) FROM "+from, args...).Scan(&count).Error)
+	s.must(s.db.Raw("SELECT count(*) FROM "+from).Scan(&count).Error)
 	return count
 }
 
@@ -164,4 +164,17 @@ func TestATraceSaysWhenItLeavesOutLinkedEntities(t *testing.T) {
 		s.receive(fmt.Sprint("pay_", n), func(e *models.Event) { e.Links = []string{"order:1001"} })
 	}
 	v.get("/trace?q=1001").says(note)
+}
+
+func TestAConflictShowsBothVersionsAndOnlyAManagerTakesTheSecond(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.hook(shopSecret, `{"id": 1, "total": "10.00", "units": 2, "phone": "600 000 001"}`).is(http.StatusOK)
+	s.hook(shopSecret, `{"id": 1, "total": "12.00", "units": 2, "phone": "`+customerPhone+`"}`).is(http.StatusUnprocessableEntity)
+	s.browser(models.Support).get("/dead-letters/1").lacks(customerPhone).
+		says("phone •••• ••••", "total 10.00 12.00", "The other 2 fields are the same", "Accept as new This needs the manager role")
+	s.browser(models.Manager).submit("/dead-letters/1/replay", "force", "true", "reason", "the second is right").is(http.StatusSeeOther)
+	if deliveries := s.count("deliveries"); deliveries != 2 {
+		t.Errorf("%d deliveries", deliveries)
+	}
 }

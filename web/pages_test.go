@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/shopspring/decimal"
 
 	"relevo/models"
@@ -115,6 +116,8 @@ func TestSearchFindsAnOrderByAnyOfItsNames(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	order := s.seedShop().delivered
+	unbuilt := s.receive("1009").calls("erp", "create")
+	unbuilt.update(&unbuilt.step, map[string]any{"key": uuid.Nil})
 	v := s.browser(models.Support)
 	for _, typed := range []string{
 		"1001", "  #1001 ", "ORDER:1001", "so-17", strings.ToUpper(order.event.ID.String()),

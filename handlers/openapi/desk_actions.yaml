@@ -95,7 +95,7 @@ paths:
                     The parameters of the list of dead letters, or for `reprocess` of events. `state` defaults
                     to `open`, or to `skipped`. An unknown one is refused. Give this or `ids`.
                 ids: {type: array, minItems: 1, items: {type: string}}
-                rate: {type: [number, string], default: 20, description: "Items a second, up to 1000; or text such as 100/m"}
+                rate: {type: [number, string], default: 20, description: "The most items a second, up to 1000; or text such as 100/m"}
                 reason: {type: string, description: Required for `discard`.}
                 owner: {type: string, description: Required for `assign`.}
       responses:

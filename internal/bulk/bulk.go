@@ -22,6 +22,8 @@ import (
 // Task is the name of the background task that calls Work.
 const Task = "bulk-actions"
 
+const manyItems = 1000
+
 // Rates, in items a second.
 const (
 	DefaultRate = 20
@@ -102,6 +104,11 @@ func (a Actions) Start(ctx context.Context, by models.Actor, o Order) (action *m
 		}
 		if err := record(tx, by, string(o.Action), action.ID, o.Reason); err != nil {
 			return err
+		}
+		if action.Total > manyItems { // or the plans made for a small table would read all of it for each item
+			if err := tx.Exec("ANALYZE (SKIP_LOCKED) bulk_items").Error; err != nil {
+				return err
+			}
 		}
 		return a.Jobs.Kick(tx, Task)
 	})

@@ -63,7 +63,8 @@ func (t *turn) take(ctx context.Context, a Actions, tx *gorm.DB) error {
 	if t.wait = b.DueAt.Sub(now); err != nil || t.wait > 0 {
 		return err
 	}
-	err = tx.Raw(`SELECT min(target) FROM bulk_items WHERE bulk_action_id = ? AND target > ?`, b.ID, b.LastTarget).Scan(&b.LastTarget).Error
+	err = tx.Raw(`SELECT target FROM bulk_items WHERE bulk_action_id = ? AND target > ? ORDER BY target LIMIT 1`,
+		b.ID, b.LastTarget).Scan(&b.LastTarget).Error
 	if err != nil {
 		return err
 	}

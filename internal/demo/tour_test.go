@@ -42,12 +42,12 @@ func TestTheDemo(t *testing.T) {
 		tr.letters[letter.Cause] = letter
 	}
 
-	t.Run("has a week of history", tr.checkHistory)
+	tr.checkHistory(t)
 	if *images != "" {
 		tr.takeScreenshots(t)
 		return
 	}
-	t.Run("has only pages that everyone can use", tr.checkPages)
+	tr.checkPages(t)
 }
 
 func must(t *testing.T, err error) {
@@ -88,7 +88,7 @@ func kindOf(link *url.URL) string { return idInPath.ReplaceAllString(link.Path, 
 
 // checkPages follows the links, so that a new page is checked as soon as one leads to it.
 func (tr tour) checkPages(t *testing.T) {
-	browser.NeedAxe(t)
+	browser.NeedAxe(t) // which ends the test, so what needs no browser comes first
 	queue := append(tr.leaveTraces(t), "/", "/login", "/events?state=skipped", "/trace?q=nothing")
 	for _, cause := range []models.Cause{models.OutcomeUnknown, models.KeyConflict, models.Refused} {
 		queue = append(queue, fmt.Sprint("/dead-letters/", tr.letters[cause].ID))

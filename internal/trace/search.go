@@ -16,7 +16,7 @@ const MaxMatches = 50
 type Query struct {
 	Term    int64
 	eventID models.EventID
-	stepKey uuid.UUID
+	stepKey uuid.NullUUID // a step whose request was never built has the zero key
 }
 
 // Query reads what someone typed: a number, an id of any kind or a personal value.
@@ -26,8 +26,8 @@ func (r Reader) Query(text string) Query {
 	if id, ok := models.ParseEventID(text); ok {
 		query.eventID = id
 	}
-	if key, err := uuid.Parse(text); err == nil {
-		query.stepKey = key
+	if key, err := uuid.Parse(text); err == nil && key != uuid.Nil {
+		query.stepKey = uuid.NullUUID{UUID: key, Valid: true}
 	}
 	return query
 }

@@ -70,6 +70,7 @@ letter.restore: {en: "Restore", es: "Restaurar"}
 letter.restore_effect: {en: "Opens it again. Nothing is sent until someone replays it.", es: "Lo vuelve a abrir. No se envía nada hasta que alguien lo reenvíe."}
 
 doubt.title: {en: "Did it reach {{.system}}?", es: "¿Llegó a {{.system}}?"}
+doubt.title_undo: {en: "Was it undone in {{.system}}?", es: "¿Se deshizo en {{.system}}?"}
 doubt.look:
   en: "Open {{.system}} and look for the “{{.step}}” with these details, made at about the time it was sent."
   es: "Abre {{.system}} y busca «{{.step}}» con estos datos, creado más o menos a la hora del envío."

@@ -55,6 +55,9 @@ attempt.drift:
 attempt.undone:
   en: "“{{.step}}” was undone in {{.system}}."
   es: "Se deshizo «{{.step}}» en {{.system}}."
+attempt.undo_failed:
+  en: "{{.system}} did not confirm undoing “{{.step}}”."
+  es: "{{.system}} no confirmó que deshiciera «{{.step}}»."
 attempt.read: {en: "Asked {{.system}} for data.", es: "Se pidieron datos a {{.system}}."}
 attempt.read_failed:
   en: "Could not get data from {{.system}}."
