@@ -67,6 +67,7 @@ CREATE TABLE steps (
     request       jsonb,
     body          bytea,
     once_hash     bytea,
+    adopted       boolean NOT NULL DEFAULT false,
     tries         integer NOT NULL,
     looks         integer NOT NULL,
     looked        boolean NOT NULL,

@@ -1,38 +1,152 @@
 package models
 
 import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/shopspring/decimal"
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
+	"gorm.io/gorm/schema"
 )
 
-// Array makes one parameter of a slice, which GORM would spell out as a list.
-func Array[T any](items []T) pgtype.Array[T] {
-	dims := []pgtype.ArrayDimension{{Length: int32(len(items)), LowerBound: 1}} //nolint:gosec // far below 2³¹
-	return pgtype.Array[T]{Elements: items, Dims: dims, Valid: true}
+// These write many rows with one array for each column. GORM would spell out every
+// value, and so make a new statement to parse and plan for each number of rows.
+
+// Insert writes new rows. An id that is left at zero is drawn by the database, and not read back.
+func Insert[R any](tx *gorm.DB, rows []*R) error {
+	return write(tx, rows, nil, func(t table) string { return t.insert() })
 }
 
-// Column is the Array of one field of some rows.
-func Column[R, T any](rows []R, field func(R) T) pgtype.Array[T] {
-	items := make([]T, len(rows))
-	for i, row := range rows {
-		items[i] = field(row)
-	}
-	return Array(items)
+// InsertNew is Insert, less the rows that are there already.
+func InsertNew[R any](tx *gorm.DB, rows []*R) error {
+	return write(tx, rows, nil, func(t table) string { return t.insert() + " ON CONFLICT DO NOTHING" })
 }
 
 // Put writes rows whole, in place of any that have their primary keys.
 func Put[R any](tx *gorm.DB, rows []*R) error {
-	if len(rows) == 0 {
-		return nil
-	}
-	return tx.Clauses(clause.OnConflict{UpdateAll: true}).CreateInBatches(rows, 1000).Error
+	return write(tx, rows, nil, func(t table) string {
+		return t.insert() + " ON CONFLICT (" + list(t.keys, "%s", ", ") + ") DO UPDATE SET " + list(t.others, "%s = excluded.%[1]s", ", ")
+	})
 }
 
-// Insert writes new rows.
-func Insert[R any](tx *gorm.DB, rows []*R) error {
+// Update writes rows that exist, but for the fields that are named as fixed.
+func Update[R any](tx *gorm.DB, rows []*R, fixed ...string) error {
+	return write(tx, rows, fixed, func(t table) string {
+		return "UPDATE " + t.name + " SET " + list(t.others, "%s = given.%[1]s", ", ") + " FROM (" + t.given + ") AS given WHERE " +
+			list(t.keys, t.name+".%s = given.%[1]s", " AND ")
+	})
+}
+
+// table is the parts of a statement.
+type table struct {
+	name                  string
+	columns, keys, others []string
+	given                 string // a query that gives the rows
+}
+
+func (t table) insert() string {
+	return "INSERT INTO " + t.name + " (" + strings.Join(t.columns, ", ") + ") " + t.given
+}
+
+func list(columns []string, format, separator string) string {
+	items := make([]string, len(columns))
+	for i, column := range columns {
+		items[i] = fmt.Sprintf(format, column)
+	}
+	return strings.Join(items, separator)
+}
+
+var schemas sync.Map
+
+func write[R any](tx *gorm.DB, rows []*R, fixed []string, statement func(table) string) error {
 	if len(rows) == 0 {
 		return nil
 	}
-	return tx.CreateInBatches(rows, 1000).Error
+	s, err := schema.Parse(rows[0], &schemas, tx.NamingStrategy)
+	if err != nil {
+		return err
+	}
+	t := table{name: s.Table}
+	var arrays []any
+	var parameters, selected []string
+	values := make([]reflect.Value, len(rows))
+	for _, field := range s.Fields {
+		for i, row := range rows {
+			values[i] = reflect.ValueOf(row).Elem().FieldByIndex(field.StructField.Index)
+		}
+		if !field.Creatable || field.AutoIncrement && values[0].IsZero() || slices.Contains(fixed, field.Name) {
+			continue
+		}
+		array, kind, cast := arrayOf(field, values)
+		name := `"` + field.DBName + `"`
+		arrays, t.columns = append(arrays, array), append(t.columns, name)
+		parameters, selected = append(parameters, fmt.Sprintf("$%d::%s[]", len(arrays), kind)), append(selected, name+cast)
+		if field.PrimaryKey {
+			t.keys = append(t.keys, name)
+		} else {
+			t.others = append(t.others, name)
+		}
+	}
+	t.given = "SELECT " + strings.Join(selected, ", ") + " FROM unnest(" + strings.Join(parameters, ", ") + ") AS unnested(" + strings.Join(t.columns, ", ") + ")"
+	_, err = tx.Statement.ConnPool.ExecContext(tx.Statement.Context, statement(t), arrays...)
+	return err
+}
+
+// arrayOf gives a field's values, their type in the array, and the cast that makes them the column's.
+func arrayOf(field *schema.Field, values []reflect.Value) (array any, kind, cast string) {
+	if field.Serializer != nil {
+		return each(values, func(v reflect.Value) pgtype.Text {
+			text, _ := json.Marshal(v.Interface()) // models hold nothing that JSON can't
+			return pgtype.Text{String: string(text), Valid: string(text) != "null"}
+		}), "text", "::json"
+	}
+	switch reflect.Zero(field.IndirectFieldType).Interface().(type) {
+	case []byte:
+		return each(values, reflect.Value.Bytes), "bytea", ""
+	case time.Time:
+		return typed(values, func(t time.Time) pgtype.Timestamptz { return pgtype.Timestamptz{Time: t, Valid: true} }), "timestamptz", ""
+	case uuid.UUID:
+		return typed(values, func(id uuid.UUID) pgtype.UUID { return pgtype.UUID{Bytes: id, Valid: true} }), "uuid", ""
+	case decimal.Decimal:
+		return typed(values, func(d decimal.Decimal) pgtype.Text { return pgtype.Text{String: d.String(), Valid: true} }), "text", "::numeric"
+	case decimal.NullDecimal:
+		return typed(values, func(d decimal.NullDecimal) pgtype.Text {
+			return pgtype.Text{String: d.Decimal.String(), Valid: d.Valid}
+		}), "text", "::numeric"
+	case Terms:
+		return typed(values, func(t Terms) pgtype.Text { return pgtype.Text{String: t.literal(), Valid: true} }), "text", "::bigint[]"
+	}
+	switch field.IndirectFieldType.Kind() {
+	case reflect.Bool:
+		return each(values, func(v reflect.Value) pgtype.Bool { return pgtype.Bool{Bool: v.Bool(), Valid: true} }), "boolean", ""
+	case reflect.String:
+		return each(values, func(v reflect.Value) pgtype.Text { return pgtype.Text{String: v.String(), Valid: true} }), "text", ""
+	default:
+		return each(values, func(v reflect.Value) pgtype.Int8 { return pgtype.Int8{Int64: v.Int(), Valid: true} }), "bigint", ""
+	}
+}
+
+// each leaves the zero value, which is NULL, for a nil pointer.
+func each[T any](values []reflect.Value, convert func(reflect.Value) T) pgtype.FlatArray[T] {
+	items := make([]T, len(values))
+	for i, value := range values {
+		if value = reflect.Indirect(value); value.IsValid() {
+			items[i] = convert(value)
+		}
+	}
+	return items
+}
+
+func typed[V, T any](values []reflect.Value, convert func(V) T) pgtype.FlatArray[T] {
+	return each(values, func(v reflect.Value) T {
+		value, _ := reflect.TypeAssert[V](v)
+		return convert(value)
+	})
 }

@@ -41,6 +41,7 @@ type Step struct {
 	Request  *Request `gorm:"serializer:json"`
 	Body     []byte
 	OnceHash []byte
+	Adopted  bool // it took over the write, and the doubt, of another with its `once`
 
 	Tries  int  // attempts used
 	Looks  int  // lookups that failed in a row

@@ -21,10 +21,12 @@ func LinkTerm(entity string) string { return "link to " + entity }
 type Terms []int64
 
 // Value writes the array literal.
-func (t Terms) Value() (driver.Value, error) {
+func (t Terms) Value() (driver.Value, error) { return t.literal(), nil }
+
+func (t Terms) literal() string {
 	items := make([]string, len(t))
 	for i, term := range t {
 		items[i] = strconv.FormatInt(term, 10)
 	}
-	return "{" + strings.Join(items, ",") + "}", nil
+	return "{" + strings.Join(items, ",") + "}"
 }

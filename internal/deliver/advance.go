@@ -13,12 +13,11 @@ const (
 	maxLapses = 5    // workers lost in a row before the delivery is blamed
 )
 
-// takeTurn records the turn's answer, if it has one, and moves the delivery on
-// until it has a request to make, must wait, or has ended.
-func (j *job) takeTurn(t *turn, lane *models.Lane) {
+// startTurn records the turn's answer, if it has one, or takes over from a worker that was lost.
+func (j *job) startTurn(t *turn, lane *models.Lane) {
 	j.use(t.cfg)
 	j.lane, j.mayCall = lane.System, t.sent == nil
-	if j.delivery.State == models.Waiting && j.delivery.DueAt.After(j.now) {
+	if j.stopped = j.delivery.State == models.Waiting && j.delivery.DueAt.After(j.now); j.stopped {
 		return // the lane was woken for a newcomer, which is not its head
 	}
 	j.delivery.State = models.Waiting
@@ -33,11 +32,19 @@ func (j *job) takeTurn(t *turn, lane *models.Lane) {
 		j.shelved = j.paused() && j.delivery.State == models.Waiting
 		j.stopped = j.stopped || j.shelved
 	}
-	for !j.stopped && j.err == nil {
-		j.move()
-	}
-	if lane.Lapses > 0 && (t.sent != nil || j.delivery.FinishedAt != nil) {
+	if lane.Lapses > 0 && (t.sent != nil || j.letter != nil) {
 		j.check(j.tx.Model(lane).Update("lapses", 0).Error)
+	}
+}
+
+// advance moves each delivery on until it has a request to make, must wait, or has ended.
+func (b *batch) advance() {
+	for jobs := b.jobs; len(jobs) > 0 && b.err == nil; jobs = b.reserveOnces() {
+		for _, j := range jobs {
+			for !j.stopped && !j.claiming && j.err == nil {
+				j.move()
+			}
+		}
 	}
 }
 

@@ -14,10 +14,14 @@ func (j *job) awaitsFlow(first *config.Step) bool {
 	if after == nil || j.delivery.CheckedUntil != nil { // a correction goes by what the systems hold
 		return false
 	}
-	var done int64
-	j.check(j.tx.Model(&models.FinishedFlow{}).Where("entity_key = ? AND flow = ?", j.event.EntityKey, after.Flow).Count(&done).Error)
+	// The deliveries speak for what was done before the config had this `after`.
+	var done bool
+	j.check(j.tx.Raw(`SELECT EXISTS (SELECT FROM finished_flows WHERE entity_key = @entity AND flow = @flow)
+		OR EXISTS (SELECT FROM events JOIN deliveries ON event_id = events.id
+			WHERE events.entity_key = @entity AND flow = @flow AND deliveries.state = 'done')`,
+		map[string]any{"entity": j.event.EntityKey, "flow": after.Flow}).Scan(&done).Error)
 	switch {
-	case done > 0:
+	case done:
 		return false
 	case j.delivery.Wait == models.WaitAfter:
 		j.park(first, nil, models.OutOfOrder, models.Because(models.FlowNeverDone, "flow", after.Flow, "within", after.Within.String()))
@@ -30,7 +34,6 @@ func (j *job) awaitsFlow(first *config.Step) bool {
 // releaseFollowers notes that the flow is done for the entity, and brings back
 // the deliveries that were waiting for that.
 func (j *job) releaseFollowers() {
-	j.finished = append(j.finished, &models.FinishedFlow{EntityKey: j.event.EntityKey, Flow: j.flow.Name})
 	var followers []string
 	for name, flow := range j.cfg.Flows {
 		if flow.After != nil && flow.After.Flow == j.flow.Name {
@@ -40,6 +43,7 @@ func (j *job) releaseFollowers() {
 	if len(followers) == 0 {
 		return
 	}
+	j.finished = append(j.finished, &models.FinishedFlow{EntityKey: j.event.EntityKey, Flow: j.flow.Name})
 	var systems []string
 	j.check(j.tx.Raw(`
 		UPDATE deliveries SET wait = '', reason = NULL, due_at = now()

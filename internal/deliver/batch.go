@@ -31,14 +31,18 @@ type batch struct {
 	pauses []models.Pause
 	gaps   map[string]gap // by system; nil until they are needed
 
-	jobs     []*job
-	steps    changed[models.Step]
-	attempts changed[models.Attempt]
-	marks    changed[models.Mark]
-	refs     changed[models.Ref]
-	finished []*models.FinishedFlow
-	opened   laneKeys
-	tallies  models.Tallies
+	jobs         []*job
+	steps        changed[models.Step]
+	storedBodies map[*models.Step][]byte // of the steps that were loaded
+	newAttempts  []*models.Attempt
+	attempts     changed[models.Attempt]
+	claims       []task // that wait for their business keys to be read
+	applied      []*models.Once
+	marks        changed[models.Mark]
+	refs         changed[models.Ref]
+	finished     []*models.FinishedFlow
+	opened       laneKeys
+	tallies      models.Tallies
 }
 
 // changed is the rows to write, each once.
@@ -132,7 +136,9 @@ func (b *batch) load(deliveries []*models.Delivery, cargos map[models.EventID]*c
 		j.useEdit()
 		byEntity[delivery.EntityKey], byID[delivery.ID], b.jobs = j, j, append(b.jobs, j)
 	}
+	b.storedBodies = make(map[*models.Step][]byte, len(steps))
 	for _, step := range steps {
+		b.storedBodies[step] = step.Body
 		j := byID[step.DeliveryID]
 		j.rows = append(j.rows, step)
 	}

@@ -26,11 +26,13 @@ type job struct {
 	mayCall bool         // the lease has not been used for a request yet
 
 	// What the turn came to:
-	stopped bool
-	shelved bool
-	call    *call
-	letter  *models.DeadLetter
-	heard   remote.Verdict
+	once     *models.Once // the present row's business key, as the batch has just read it
+	claiming bool         // it waits for that
+	stopped  bool
+	shelved  bool
+	call     *call
+	letter   *models.DeadLetter
+	heard    remote.Verdict
 }
 
 // A task is a row of steps, with the config that it follows.

@@ -2,6 +2,8 @@ package deliver
 
 import (
 	"bytes"
+	"maps"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -11,21 +13,59 @@ import (
 )
 
 func (j *job) onceOf(row *models.Step) *gorm.DB {
+	j.saveOnces()
 	return j.tx.Model(&models.Once{}).Where("source = ? AND system = ? AND hash = ?", j.event.Source, row.System, row.OnceHash)
 }
 
-// holdOnce reserves the row's business key. If another row has it, this one
-// reuses that result, waits for it, or takes over its doubt.
-func (t task) holdOnce() bool {
-	var once models.Once
-	t.check(t.tx.Raw(`
-		INSERT INTO onces (source, system, hash, state, step_id, event_id, shared, digest, reference)
-		VALUES (?, ?, ?, 'reserved', ?, ?, false, ?, '')
+func (t task) onceName() string {
+	return t.event.Source + " " + t.row.System + " " + string(t.row.OnceHash)
+}
+
+// reserveOnces reserves or reads the business keys that jobs are waiting for, and
+// gives those jobs. It takes them in one order, so that two batches can't deadlock,
+// and each only once, so that a second job with the key sees what the first has done.
+func (b *batch) reserveOnces() (jobs []*job) {
+	byName := map[string]task{}
+	b.claims = slices.DeleteFunc(b.claims, func(t task) bool {
+		_, taken := byName[t.onceName()]
+		if !taken {
+			byName[t.onceName()] = t
+		}
+		return !taken
+	})
+	if len(byName) == 0 {
+		return nil
+	}
+	var tasks []task
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		tasks = append(tasks, byName[name])
+	}
+	b.saveOnces()
+	var onces []*models.Once
+	b.check(b.tx.Raw(`
+		INSERT INTO onces (source, system, hash, step_id, event_id, digest, state, shared, reference)
+		SELECT *, 'reserved', false, '' FROM unnest(?::text[], ?::text[], ?::bytea[], ?::bigint[], ?::bigint[], ?::bytea[])
 		ON CONFLICT (source, system, hash) DO UPDATE SET state = onces.state RETURNING *`,
-		t.event.Source, t.row.System, t.row.OnceHash, t.row.ID, t.event.ID, t.message().Digest()).Scan(&once).Error)
-	if t.err != nil {
+		models.Column(tasks, func(t task) string { return t.event.Source }), models.Column(tasks, func(t task) string { return t.row.System }),
+		models.Column(tasks, func(t task) []byte { return t.row.OnceHash }), models.Column(tasks, func(t task) int64 { return t.row.ID }),
+		models.Column(tasks, func(t task) int64 { return int64(t.event.ID) }), models.Column(tasks, func(t task) []byte { return t.message().Digest() }),
+	).Scan(&onces).Error)
+	for _, once := range onces {
+		j := byName[once.Source+" "+once.System+" "+string(once.Hash)].job
+		j.once, j.claiming, jobs = once, false, append(jobs, j)
+	}
+	return jobs
+}
+
+// holdOnce reports whether the row has its business key. If another row has it,
+// this one reuses that result, waits for it, or takes over its doubt.
+func (t task) holdOnce() bool {
+	if t.once == nil {
+		t.claims, t.claiming = append(t.claims, t), true
 		return false
 	}
+	once := *t.once
+	t.once = nil
 	if once.State == models.OnceApplied {
 		t.reuse(once)
 		return false
@@ -63,7 +103,7 @@ func (j *job) parkedHolder(once models.Once) *models.Step {
 func (t task) adopt(holder *models.Step, why *models.Reason) {
 	row := t.row
 	row.Key, row.Request, row.Body, row.Reason = holder.Key, holder.Request, holder.Body, why
-	row.KeyedUntil, row.DoubtFrom = holder.KeyedUntil, holder.DoubtFrom
+	row.KeyedUntil, row.DoubtFrom, row.Adopted = holder.KeyedUntil, holder.DoubtFrom, true
 	t.check(t.onceOf(row).Updates(map[string]any{"step_id": row.ID, "shared": true}).Error)
 }
 
@@ -90,18 +130,38 @@ func (t task) reuseReason(once models.Once) *models.Reason {
 
 // applyOnce keeps the row's result for all later writes with its business key.
 func (t task) applyOnce() {
+	row := t.row
 	var once models.Once
-	t.check(t.tx.Raw(`
-		INSERT INTO onces (source, system, hash, state, step_id, event_id, shared, digest, result, reference)
-		VALUES (?, ?, ?, 'applied', ?, ?, false, ?, ?, ?)
-		ON CONFLICT (source, system, hash) DO UPDATE
-		SET state = 'applied', step_id = excluded.step_id, result = excluded.result, reference = excluded.reference
-		WHERE onces.state = 'reserved' RETURNING event_id, digest`,
-		t.event.Source, t.row.System, t.row.OnceHash, t.row.ID, t.event.ID, t.message().Digest(), t.row.Result, t.row.Reference,
-	).Scan(&once).Error)
-	if once.EventID != 0 && once.EventID != t.event.ID { // it finished a write that it had adopted
-		t.row.Reason = t.reuseReason(once)
+	if row.Adopted {
+		t.check(t.onceOf(row).Find(&once).Error)
 	}
+	if once.EventID != 0 && once.EventID != t.event.ID {
+		row.Reason = t.reuseReason(once)
+	}
+	t.applied = append(t.applied, &models.Once{
+		Source: t.event.Source, System: row.System, Hash: row.OnceHash, State: models.OnceApplied,
+		StepID: row.ID, EventID: t.event.ID, Digest: t.message().Digest(), Result: row.Result, Reference: row.Reference,
+	})
+}
+
+// saveOnces writes what applyOnce has noted. A key that nobody has reserved, as
+// for a write that was made by hand, is taken too.
+func (b *batch) saveOnces() {
+	onces := b.applied
+	if b.applied = nil; len(onces) == 0 {
+		return
+	}
+	b.check(b.tx.Exec(`
+		INSERT INTO onces (source, system, hash, step_id, event_id, digest, result, reference, state, shared)
+		SELECT DISTINCT ON (1, 2, 3) *, 'applied', false
+		FROM unnest(?::text[], ?::text[], ?::bytea[], ?::bigint[], ?::bigint[], ?::bytea[], ?::bytea[], ?::text[]) ORDER BY 1, 2, 3
+		ON CONFLICT (source, system, hash) DO UPDATE
+		SET state = 'applied', step_id = excluded.step_id, result = excluded.result, reference = excluded.reference WHERE onces.state = 'reserved'`,
+		models.Column(onces, func(o *models.Once) string { return o.Source }), models.Column(onces, func(o *models.Once) string { return o.System }),
+		models.Column(onces, func(o *models.Once) []byte { return o.Hash }), models.Column(onces, func(o *models.Once) int64 { return o.StepID }),
+		models.Column(onces, func(o *models.Once) int64 { return int64(o.EventID) }), models.Column(onces, func(o *models.Once) []byte { return o.Digest }),
+		models.Column(onces, func(o *models.Once) []byte { return o.Result }), models.Column(onces, func(o *models.Once) string { return o.Reference }),
+	).Error)
 }
 
 // freeOnce gives up the business key of a row that is known not to have been applied.

@@ -62,7 +62,7 @@ func (t task) build() bool {
 		return false
 	}
 	if t.row.Request, t.row.Body = message.Request, message.Body; t.row.Writes {
-		t.row.Key = uuid.New()
+		t.row.Key = uuid.Must(uuid.NewV7()) // in order of time, which their index likes
 	}
 	return true
 }
@@ -140,7 +140,7 @@ func (t task) writeDown(purpose models.Purpose, message remote.Message, question
 	if purpose == models.Lookup {
 		c.attempt.Request, c.attempt.Body = message.Request, message.Body
 	}
-	t.attempts.add(&c.attempt)
+	t.newAttempts = append(t.newAttempts, &c.attempt)
 	t.wait(models.WaitTurn, nil, 0)
 	t.row.OpenAttempt, t.delivery.State, t.call = &c.attempt.ID, models.Running, c
 	return c

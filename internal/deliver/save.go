@@ -1,7 +1,7 @@
 package deliver
 
 import (
-	"gorm.io/gorm/clause"
+	"bytes"
 
 	"relevo/internal/alert"
 	"relevo/internal/config"
@@ -22,16 +22,36 @@ func (b *batch) save() {
 			letters = append(letters, j.letter)
 		}
 	}
-	b.check(models.Put(b.tx, deliveries))
-	b.check(models.Put(b.tx, b.steps.rows))
-	b.check(models.Put(b.tx, b.attempts.rows))
+	b.check(models.Update(b.tx, deliveries, "EventID", "Flow", "EntityKey", "Sequence", "Sequenced", "CreatedAt"))
+	b.saveSteps()
+	b.check(models.Insert(b.tx, b.newAttempts))
+	b.check(models.Update(b.tx, b.attempts.rows, "StepID", "System", "Purpose", "Request", "Body", "StartedAt", "Deadline"))
+	b.saveOnces()
 	b.check(models.Put(b.tx, b.marks.rows))
 	b.check(models.Put(b.tx, b.refs.rows))
 	b.check(models.Insert(b.tx, letters))
-	b.check(models.Insert(b.tx.Clauses(clause.OnConflict{DoNothing: true}), b.finished))
+	b.check(models.InsertNew(b.tx, b.finished))
 	b.check(b.opened.open(b.tx))
 	b.check(b.tallies.Save(b.tx))
 	b.updateEvents()
+}
+
+// saveSteps does not send a body again unless it has changed.
+func (b *batch) saveSteps() {
+	var added, rebuilt, others []*models.Step
+	for _, row := range b.steps.rows {
+		switch body, stored := b.storedBodies[row]; {
+		case !stored:
+			added = append(added, row)
+		case !bytes.Equal(body, row.Body):
+			rebuilt = append(rebuilt, row)
+		default:
+			others = append(others, row)
+		}
+	}
+	b.check(models.Insert(b.tx, added))
+	b.check(models.Update(b.tx, rebuilt))
+	b.check(models.Update(b.tx, others, "DeliveryID", "Name", "Item", "ItemValue", "Undo", "System", "Writes", "Body", "CreatedAt"))
 }
 
 // updateEvents gives each event the most pressing state of its deliveries, and

@@ -108,21 +108,22 @@ func (d *dispatcher) commitTurns(tx *gorm.DB, turns []*turn) error {
 	lanes := b.lockLanes(d.system, turns)
 	jobs := b.loadHeads(d.system, lanes, turns)
 	b.loadPauses()
+	for _, t := range turns {
+		t.job = nil
+		if lane := lanes[t.lease.fence]; lane == nil {
+			b.completeLate(t.sent)
+		} else if t.job = jobs[lane.EntityKey]; t.job != nil {
+			t.job.startTurn(t, lane)
+		}
+	}
+	b.advance()
+
 	var released []*models.Lane
 	var shelved []*job
-	for _, t := range turns {
-		lane := lanes[t.lease.fence]
-		t.job = nil
-		if lane == nil {
-			b.completeLate(t.sent)
-			continue
-		}
-		if t.job = jobs[lane.EntityKey]; t.job != nil {
-			t.job.takeTurn(t, lane)
-		}
-		if t.job != nil && t.job.shelved {
-			shelved = append(shelved, t.job)
-		} else if t.job == nil || t.job.call == nil {
+	for _, lane := range lanes {
+		if j := jobs[lane.EntityKey]; j != nil && j.shelved {
+			shelved = append(shelved, j)
+		} else if j == nil || j.call == nil {
 			released = append(released, lane)
 		}
 	}

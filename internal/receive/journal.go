@@ -87,7 +87,11 @@ func (j *journal) flush() {
 		DoUpdates: append(clause.AssignmentColumns(strings.Fields("reason status address correlation_id last_at")),
 			clause.Assignment{Column: clause.Column{Name: "count"}, Value: gorm.Expr("rejections.count + excluded.count")}),
 	}
-	if err := cmp.Or(models.Insert(db.Clauses(addUp), rejections), models.Put(db, uses), tallies.Save(db)); err != nil {
+	err := models.Put(db, uses)
+	if len(rejections) > 0 {
+		err = cmp.Or(err, db.Clauses(addUp).Create(rejections).Error, tallies.Save(db))
+	}
+	if err != nil {
 		j.log.Debug("the receiver's notes were not written", "error", err)
 	}
 }
