@@ -14,7 +14,7 @@ import (
 
 func (s *site) count(from string) (count int) {
 	s.t.Helper()
-	s.must(s.db.Raw("SELECT count(*) FROM "+from).Scan(&count).Error)
+	s.must(s.db.Raw("SELECT count(*) FROM " + from).Scan(&count).Error)
 	return count
 }
 
