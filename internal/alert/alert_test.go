@@ -171,7 +171,7 @@ var kindCases = map[models.AlertKind]kindCase{
 	}, func(s *scene) { s.API(models.Manager, "POST /corrections/1/reject", `{"reason": "a test"}`) }},
 }
 
-func TestEveryKindFiresOnceAndResolves(t *testing.T) {
+func TestEveryKindFiresOnceAndResolves(t *testing.T) { //nolint:tparallel // New marks each subtest
 	t.Parallel()
 	for _, kind := range models.AlertKinds {
 		t.Run(string(kind), func(t *testing.T) {

@@ -37,7 +37,7 @@ type Manifest struct {
 	SecretKey string           `json:"secret_key,omitempty"`
 }
 
-// WriteFile links a finished backup into place, so that a file of that name is always whole.
+// WriteFile moves a finished backup into place, so that a file of that name is always whole.
 func WriteFile(ctx context.Context, db *gorm.DB, path, secretKey string) error {
 	draft, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".draft-*")
 	if err != nil {

@@ -44,10 +44,7 @@ func (c backupCommand) Run(r *run) error {
 	if err != nil {
 		return err
 	}
-	if c.File == "-" {
-		return errors.Join(backup.Write(r, d.DB, r.out, key), d.Close())
-	}
-	if err := errors.Join(backup.WriteFile(r, d.DB, c.File, key), d.Close()); err != nil {
+	if err := errors.Join(c.write(r, d, key), d.Close()); err != nil || c.File == "-" {
 		return err
 	}
 	if key == "" {
@@ -56,4 +53,20 @@ func (c backupCommand) Run(r *run) error {
 		r.printf("Wrote %s, with the secret key in it.\n", c.File)
 	}
 	return nil
+}
+
+func (c backupCommand) write(r *run, d *app.Database, keyText string) error {
+	if keyText != "" { // or a backup with the wrong key would be found out only by its restore
+		key, err := secret.NewKey(keyText)
+		if err != nil {
+			return err
+		}
+		if err := key.Claim(d.DB.WithContext(r)); err != nil {
+			return err
+		}
+	}
+	if c.File == "-" {
+		return backup.Write(r, d.DB, r.out, keyText)
+	}
+	return backup.WriteFile(r, d.DB, c.File, keyText)
 }

@@ -14,7 +14,7 @@ func TestFromThePrivateDatabaseToAnExternalOne(t *testing.T) {
 	erp := f.System("ERP", nil)
 	f.write("relevo.yaml", keyedERP)
 	Contains(t, "with no database", f.run("backup none.zip", "", 1), "there is no database")
-	server := f.start("serve", "/setup/")
+	server := f.start("serve")
 	f.run("send shop -"+server.listen(), Order("created", 1, 1), 0)
 	erp.AwaitCalls(1)
 	Contains(t, "a backup while it runs", f.run("backup live.zip", "", 0), "with the secret key")
@@ -28,7 +28,7 @@ func TestFromThePrivateDatabaseToAnExternalOne(t *testing.T) {
 	f.run("restore last.zip --move"+external, "", 0)
 	Equal(t, "the key", f.read("elsewhere/secret.key"), f.read("data/secret.key"))
 
-	server = f.start("serve"+external, "/setup/")
+	server = f.start("serve"+external)
 	Contains(t, "a repeat", f.run("send shop -"+server.listen(), Order("created", 1, 1), 0), "duplicate")
 	f.run("send shop -"+server.listen(), Order("created", 2, 1), 0)
 	f.Settle()

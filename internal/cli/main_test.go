@@ -85,8 +85,8 @@ type process struct {
 	address string
 }
 
-// start returns once the command has printed a line with ready in it.
-func (f *folder) start(line, ready string) *process {
+// start returns once the command has printed the link that creates the admin.
+func (f *folder) start(line string) *process {
 	f.T.Helper()
 	p := &process{Cmd: f.command(line)}
 	var logs bytes.Buffer
@@ -95,7 +95,7 @@ func (f *folder) start(line, ready string) *process {
 	f.Must(err)
 	f.Must(p.Start())
 	f.T.Cleanup(func() { _ = p.end(syscall.SIGTERM) })
-	for lines := bufio.NewScanner(out); !strings.Contains(p.printed, ready); p.printed += lines.Text() + "\n" {
+	for lines := bufio.NewScanner(out); !strings.Contains(p.printed, "/setup/"); p.printed += lines.Text() + "\n" {
 		if !lines.Scan() {
 			f.T.Fatalf("relevo %s ended (%v):\n%s%s", line, p.Wait(), p.printed, &logs)
 		}

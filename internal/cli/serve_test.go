@@ -22,7 +22,7 @@ func TestFromInitToAnOrderFoundByItsNumber(t *testing.T) {
 	erp := f.System("ERP", nil)
 	f.run("init", "", 0)
 	f.write("relevo.yaml", strings.Replace(f.read("relevo.yaml"), "http://127.0.0.1:9000", erp.URL, 1))
-	server := f.start("serve", "/setup/")
+	server := f.start("serve")
 
 	order := pretend.NewShop(pretend.ShopOptions{}).Place(time.Now())
 	mac := hmac.New(sha256.New, []byte(regexp.MustCompile(`value: (\w+)`).FindStringSubmatch(f.read("relevo.yaml"))[1]))
@@ -60,7 +60,7 @@ func TestAfterKill9AllWorkIsDelivered(t *testing.T) {
 		return Reply{}
 	})
 	f.write("relevo.yaml", keyedERP)
-	server := f.start("serve", "/setup/")
+	server := f.start("serve")
 	for order := range 10 {
 		f.run("send shop -"+server.listen(), Order("created", order, 1), 0)
 	}
@@ -68,7 +68,7 @@ func TestAfterKill9AllWorkIsDelivered(t *testing.T) {
 	Contains(t, "how it ended", server.end(syscall.SIGKILL).Error(), "killed")
 
 	hanging.Store(false)
-	server = f.start("serve", "/setup/")
+	server = f.start("serve")
 	erp.AwaitCalls(14)
 	f.Must(server.end(syscall.SIGTERM))
 	keys := map[string]string{}
@@ -82,7 +82,7 @@ func TestWhileTheDatabaseIsDownNothingIsAccepted(t *testing.T) {
 	f := newFolder(t)
 	erp := f.System("ERP", nil)
 	f.write("relevo.yaml", keyedERP)
-	server := f.start("serve --database-url "+f.URL, "/setup/")
+	server := f.start("serve --database-url "+f.URL)
 	f.run("send shop -"+server.listen(), Order("created", 1, 1), 0)
 	erp.AwaitCalls(1)
 
@@ -102,7 +102,7 @@ func TestSIGHUPTakesAGoodConfigAndLeavesABadOne(t *testing.T) {
 	f := newFolder(t)
 	erp := f.System("ERP", nil)
 	f.write("relevo.yaml", keyedERP)
-	server := f.start("serve --database-url "+f.URL, "/setup/")
+	server := f.start("serve --database-url "+f.URL)
 	f.write("good.yaml", keyedERP)
 
 	f.write("relevo.yaml", "owner: [")

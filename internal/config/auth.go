@@ -109,5 +109,5 @@ func (s *System) readSession(o *object) {
 	session.Token = o.get("token").expr(slices.Concat(answerScope, mapping.Scope{"$secrets"}))
 	session.Headers = o.get("headers").headers(secretScope)
 	session.Expired = o.get("expired").or("$status == 401").expr(answerScope)
-	session.Settings = fmt.Sprint(s.URL, session.Secrets, session.Login.Secrets, o.node.asJSON())
+	session.Settings = fmt.Sprint(s.URL, session.Secrets, session.Login.Secrets, o.asJSON())
 }

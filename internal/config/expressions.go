@@ -121,7 +121,7 @@ func (v value) schema() *mapping.Schema {
 	if !v.set() {
 		return nil
 	}
-	document := v.node.asJSON()
+	document := v.asJSON()
 	if v.kind == scalar && !v.plain {
 		text, err := v.readFile(v.text(""))
 		if err == nil {

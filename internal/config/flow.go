@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"relevo/internal/mapping"
@@ -92,11 +93,11 @@ func mentions(jq, variable, key string) bool {
 }
 
 func (n node) allText() string {
-	text := n.spelling + "\n"
+	texts := []string{n.spelling}
 	for _, child := range n.children {
-		text += child.allText()
+		texts = append(texts, child.allText())
 	}
-	return text
+	return strings.Join(texts, "\n")
 }
 
 // checkAfters runs once all flows are known.

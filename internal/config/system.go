@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/tls"
 	"crypto/x509"
+	"maps"
 	"regexp"
 	"strings"
 	"time"
@@ -60,7 +61,7 @@ func (c *Config) readSystem(o *object) *System {
 
 	headers := o.get("headers")
 	headers.headers(nil)
-	for name, secret := range o.collect(func() {
+	maps.Copy(s.Secrets, o.collect(func() {
 		for _, header := range headers.members() {
 			if s.Headers[header.key] = header.headerValue(); strings.Contains(header.spelling, `\(`) {
 				header.fail("a system's headers are fixed text: put one that takes data under its step's `headers`")
@@ -69,9 +70,7 @@ func (c *Config) readSystem(o *object) *System {
 				s.Auth.Plain = append(s.Auth.Plain, s.Headers[header.key])
 			}
 		}
-	}) {
-		s.Secrets[name] = secret
-	}
+	}))
 
 	s.KeyHeader = "Idempotency-Key"
 	if keys := o.get("idempotency"); keys.set() {

@@ -46,23 +46,25 @@ type Order struct {
 
 // fates is each delivery that had to do with the system: of an event that arrived
 // in the stretch, or that came earlier and had a failure in it or is still waiting.
+// The waiting ones are read apart, since they may be a million and need no look at their steps.
 const fates = `
 	WITH touched AS (
-		SELECT deliveries.id FROM events JOIN deliveries ON event_id = events.id WHERE received_at BETWEEN @from AND @to
-		UNION SELECT delivery_id FROM attempts JOIN steps ON steps.id = step_id
-			WHERE attempts.system = @system AND meaning NOT IN ('', 'done') AND started_at BETWEEN @from AND @to
-		UNION SELECT id FROM deliveries WHERE system = @system AND state IN ('running', 'waiting') AND created_at <= @to
+		SELECT d.* FROM events JOIN deliveries d ON event_id = events.id WHERE received_at BETWEEN @from AND @to
+		UNION ALL SELECT * FROM deliveries WHERE created_at < @from AND id IN (
+			SELECT delivery_id FROM attempts JOIN steps ON steps.id = step_id
+			WHERE attempts.system = @system AND meaning NOT IN ('', 'done') AND started_at BETWEEN @from AND @to)
 	), fates AS (
 		SELECT event_id, entity_key, calls.finished_at, CASE
 			WHEN d.system = @system AND state IN ('dead', 'discarded', 'compensated') OR calls.failed THEN 1
-			WHEN d.system = @system AND state IN ('running', 'waiting') THEN 2
 			WHEN calls.retried OR calls.finished_at > d.created_at + make_interval(secs => @late) THEN 3
 			ELSE 4 END AS rank
-		FROM touched JOIN deliveries d USING (id), LATERAL (
+		FROM touched d, LATERAL (
 			SELECT count(*), max(finished_at) AS finished_at, bool_or(state = 'failed' AND NOT replaced) AS failed,
 			       bool_or(tries > 1 OR state = 'failed') AS retried
 			FROM steps WHERE delivery_id = d.id AND system = @system) AS calls
-		WHERE state <> 'skipped' AND (d.system = @system OR calls.count > 0)
+		WHERE state <> 'skipped' AND (d.system = @system OR calls.count > 0) AND NOT (d.system = @system AND state IN ('running', 'waiting'))
+		UNION ALL
+		SELECT event_id, entity_key, NULL, 2 FROM deliveries WHERE system = @system AND state IN ('running', 'waiting') AND created_at <= @to
 	), orders AS (
 		SELECT DISTINCT ON (entity_key) * FROM fates WHERE rank < 4 OR @all ORDER BY entity_key, rank, event_id)`
 

@@ -43,7 +43,7 @@ func NewKey(text string) (*Key, error) {
 
 // Seal encrypts plain for one owner; it opens for no other.
 func (k *Key) Seal(plain []byte, owner string) []byte {
-	return k.sealer.Seal(nil, nil, plain, []byte(owner))
+	return k.sealer.Seal(nil, nil, plain, []byte(owner)) //nolint:gosec // this AEAD draws its own nonce
 }
 
 // Open decrypts what Seal made.
