@@ -2,6 +2,7 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -75,7 +76,7 @@ func (d *Demo) start(ctx context.Context, o Options) (err error) {
 	if err := d.makeHistory(ctx); err != nil {
 		return err
 	}
-	return d.addUsers(ctx)
+	return cmp.Or(d.open(), d.addUsers(ctx))
 }
 
 func (d *Demo) addUsers(ctx context.Context) (err error) {

@@ -4,6 +4,7 @@ timezone: Europe/Madrid
 
 jq: |
   def customer_name: "\(.customer.first_name) \(.customer.last_name)";
+  def order_state: if .cancelled_at then "cancelled" else "confirmed" end;
   def erp_lines: [.line_items[] | {sku, description: .title, quantity, price}];
 
 sources:
@@ -21,6 +22,11 @@ sources:
             total_price: {type: string}
 
 systems:
+  shop:
+    url: ${SHOP_URL}/admin/api
+    auth:
+      api_key: {header: X-Shopify-Access-Token, value: '${SHOP_TOKEN}'}
+    timeout: 5s
   erp:
     url: ${ERP_URL}/api
     auth:
@@ -92,7 +98,7 @@ flows:
         system: erp
         method: PUT
         path: /orders/\($refs.erp)
-        json: '{total: .total_price, lines: erp_lines}'
+        json: '{total: .total_price, state: order_state, lines: erp_lines}'
 
   cancelled-order:
     source: shop
@@ -113,3 +119,34 @@ flows:
           action: urn:crm/RemoveSale
           security: {user: relevo, password: '${CRM_PASSWORD}'}
           body: <RemoveSale xmlns="urn:crm"><SaleId>\($refs.crm)</SaleId></RemoveSale>
+
+# A real one would run every hour or so, with the default grace.
+reconciliations:
+  orders:
+    schedule: '@every 20s'
+    since: ${OPENED}
+    grace: 10s
+    entity: order:\(.id)
+    truth:
+      system: shop
+      list:
+        path: /orders.json
+        query: {updated_at_min: \($from), updated_at_max: \($to), page_info: \($cursor), limit: 250}
+        items: .orders[]
+        next: .next_page_info
+      get: {path: /orders.json, query: {name: \($key)}, found: .orders}
+      key: .order_number
+      updated_at: .updated_at
+      fields: {total: .total_price, currency: .currency, status: order_state}
+    copy:
+      system: erp
+      list: {path: /orders, query: {since: \($from), until: \($to), page: \($page), per_page: 200}, items: '.items[]'}
+      get: {path: /orders, query: {ref: \($key)}, found: .items}
+      key: .ref
+      updated_at: .updated_at
+      fields: {total: .total, currency: .currency, status: .state}
+    compare:
+      total: {as: money}
+    fix:
+      missing: {flow: new-order}
+      different: {flow: changed-order}

@@ -40,7 +40,11 @@ func (d *Demo) takeOrder(ctx context.Context, n int, at time.Time) {
 	if n%100 == 5 {
 		place = d.Shop.PlaceDiscontinued
 	}
-	for _, hook := range d.usualStory(n, place(at)) {
+	lost, created := d.slipsThrough(n), place(at)
+	if lost {
+		return
+	}
+	for _, hook := range d.usualStory(n, created) {
 		d.send(ctx, hook)
 	}
 }

@@ -119,7 +119,7 @@ type Proposal struct {
 	Truth, Copy string // the systems' names
 	Calls       []Call
 	Obstacle    *models.Reason // why this reader can't approve it
-	Letter      int64          // the open dead letter of its delivery, if it has one
+	Letter      int64          // an open dead letter of its entity, which may be why
 	Traced      bool           // Relevo has had an event about its entity
 	Revealed    bool
 }
@@ -171,8 +171,8 @@ func (s *Service) Proposal(ctx context.Context, by models.Actor, id int64, revea
 	if err == nil {
 		err = db.Raw(`SELECT EXISTS (SELECT FROM events WHERE entity_key = ?)`, c.EntityKey).Scan(&p.Traced).Error
 	}
-	if err == nil && c.EventID != nil {
-		err = db.Model(&models.DeadLetter{}).Select("id").Where("event_id = ? AND state = 'open'", *c.EventID).Limit(1).Scan(&p.Letter).Error
+	if err == nil && (c.State == models.Failed || c.State == models.Pending && c.Kind != models.Edit) {
+		err = db.Model(&models.DeadLetter{}).Select("id").Where("entity_key = ? AND state = 'open'", c.EntityKey).Order("id DESC").Limit(1).Scan(&p.Letter).Error
 	}
 	maskCorrection(c, masker)
 	return p, err

@@ -1,0 +1,30 @@
+package demo
+
+import (
+	"strconv"
+	"time"
+
+	"relevo/internal/demo/pretend"
+)
+
+// open starts reconciling. The week before is left out of it, since the pretend
+// ERP has lived through all of that just now.
+func (d *Demo) open() error {
+	d.env["OPENED"] = time.Now().Add(time.Second).UTC().Format(time.RFC3339)
+	cfg, err := d.World.Config()
+	if err == nil {
+		d.Reload(cfg)
+	}
+	return err
+}
+
+// slipsThrough does now and then what only reconciliation finds: it changes an
+// amount in the ERP by hand, or reports that the next order's webhook is lost.
+func (d *Demo) slipsThrough(n int) (lost bool) {
+	if orders := d.Shop.Orders(); n%60 == 3 {
+		for _, order := range d.ERP.OrdersByRef(strconv.Itoa(orders[len(orders)-2].OrderNumber)) {
+			_ = d.ERP.ChangeTotal(order.ID, order.Total-pretend.Cents(500)) // it has just been found
+		}
+	}
+	return n%60 == 2
+}
