@@ -50,6 +50,22 @@ func TestPausingFromThePageAndTellingTheImpact(t *testing.T) {
 	r.Settle()
 }
 
+func TestAcknowledgingAndTestingFromThePage(t *testing.T) {
+	r := New(t)
+	r.System("ERP", Always(Reply{Status: 422}))
+	hook := r.System("HOOK", nil)
+	r.Start(toERP + "alerts: {webhook: '${HOOK}'}")
+	r.Parks(r.Send(Order("created", 1, 1)), models.Refused)
+	_, err := r.Node.Alerts.Check(t.Context())
+	r.Must(err)
+
+	support := signedIn(r, "ana@example.com", models.Support).get("/alerts")
+	support.post(support.find(`action="(/alerts/\d+/acknowledge)"`)).is(200, "ana@example.com took it on")
+	support.get(support.find(`href="(/dead-letters\?system[^"]+)"`)).is(200, "A-1").post("/alerts/test").is(403)
+	signedIn(r, "admin@example.com", models.Admin).post("/alerts/test").is(200)
+	r.Await("the test", func() bool { return strings.Contains(hook.Bodies(), "[test]") })
+}
+
 // A sender is several connections that post until the test has seen enough.
 // Each goes on to the next node when one does not answer 200, as a proxy would.
 type sender struct {

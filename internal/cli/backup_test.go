@@ -28,7 +28,7 @@ func TestFromThePrivateDatabaseToAnExternalOne(t *testing.T) {
 	f.run("restore last.zip --move"+external, "", 0)
 	Equal(t, "the key", f.read("elsewhere/secret.key"), f.read("data/secret.key"))
 
-	server = f.start("serve"+external)
+	server = f.start("serve" + external)
 	Contains(t, "a repeat", f.run("send shop -"+server.listen(), Order("created", 1, 1), 0), "duplicate")
 	f.run("send shop -"+server.listen(), Order("created", 2, 1), 0)
 	f.Settle()

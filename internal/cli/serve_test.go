@@ -82,7 +82,7 @@ func TestWhileTheDatabaseIsDownNothingIsAccepted(t *testing.T) {
 	f := newFolder(t)
 	erp := f.System("ERP", nil)
 	f.write("relevo.yaml", keyedERP)
-	server := f.start("serve --database-url "+f.URL)
+	server := f.start("serve --database-url " + f.URL)
 	f.run("send shop -"+server.listen(), Order("created", 1, 1), 0)
 	erp.AwaitCalls(1)
 
@@ -102,7 +102,7 @@ func TestSIGHUPTakesAGoodConfigAndLeavesABadOne(t *testing.T) {
 	f := newFolder(t)
 	erp := f.System("ERP", nil)
 	f.write("relevo.yaml", keyedERP)
-	server := f.start("serve --database-url "+f.URL)
+	server := f.start("serve --database-url " + f.URL)
 	f.write("good.yaml", keyedERP)
 
 	f.write("relevo.yaml", "owner: [")

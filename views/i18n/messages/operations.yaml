@@ -116,3 +116,7 @@ action.entity.erase: {en: "{{.actor}} erased its personal data.", es: "{{.actor}
 action.database.gap:
   en: "{{.actor}} paused every system, since the database went back to an earlier state."
   es: "{{.actor}} puso en pausa todos los sistemas porque la base de datos volvió a un estado anterior."
+action.source.pause: {en: "{{.actor}} paused this source.", es: "{{.actor}} puso en pausa este origen."}
+action.source.resume: {en: "{{.actor}} resumed this source.", es: "{{.actor}} reanudó este origen."}
+action.receiver.pause: {en: "{{.actor}} stopped the receiver.", es: "{{.actor}} detuvo el receptor."}
+action.receiver.resume: {en: "{{.actor}} started the receiver.", es: "{{.actor}} puso en marcha el receptor."}
