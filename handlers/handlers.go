@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
+	"relevo/internal/drill"
 	"relevo/internal/jobs"
 	"relevo/internal/metrics"
 	"relevo/internal/receive"
@@ -24,6 +25,7 @@ type Handlers struct {
 	Version string
 
 	Metrics      *metrics.Metrics // set by web, whose apps share it
+	Board        *drill.Board
 	Jobs         *jobs.Queue
 	Reconcile    *reconcile.Service
 	Receiver     *receive.Receiver

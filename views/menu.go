@@ -26,6 +26,7 @@ func menu(ctx context.Context) []menuItem {
 		{path: "/receiver", icon: "received", label: t(ctx, "menu.receiver")},
 		{path: "/systems", icon: "system", label: t(ctx, "systems.title"), count: counts.FailingSystems, tone: warn},
 		{path: "/alerts", icon: "alert", label: t(ctx, "alerts.title"), count: counts.Alerts, tone: bad},
+		{path: "/drills", icon: "drill", label: t(ctx, "drills.title")},
 		{path: "/audit", icon: "audit", label: t(ctx, "audit.title")},
 		{path: "/settings", icon: "settings", label: t(ctx, "settings.title")},
 	}

@@ -17,6 +17,7 @@ import (
 	"relevo/internal/alert"
 	"relevo/internal/config"
 	"relevo/internal/deliver"
+	"relevo/internal/drill"
 	"relevo/internal/jobs"
 	"relevo/internal/receive"
 	"relevo/internal/remote"
@@ -40,6 +41,7 @@ type Options struct {
 	Log         *slog.Logger
 	Version     string
 	Lease       time.Duration // see deliver.Workers
+	Drills      *drill.Board  // optional; whoever made it stops it
 }
 
 // App is a running node.
@@ -150,7 +152,7 @@ func listen(ctx context.Context, addresses ...string) (listeners []net.Listener,
 
 func (a *App) serve(listeners []net.Listener, o Options) {
 	h := &handlers.Handlers{DB: a.DB, Key: a.Key, Config: a.Config, Log: o.Log, Version: o.Version, Receiver: a.Receiver, Jobs: a.Jobs}
-	h.HooksAddress, h.Reconcile = a.Hooks, a.Reconcile(a.DB)
+	h.HooksAddress, h.Reconcile, h.Board = a.Hooks, a.Reconcile(a.DB), o.Drills
 	a.servers = []*web.Server{web.Serve(web.New(h), listeners[0])}
 	if len(listeners) > 1 {
 		a.servers = append(a.servers, web.Serve(web.NewReceiver(h), listeners[1]))

@@ -45,6 +45,7 @@ type commands struct {
 	Try   tryCommand   `cmd:"" help:"Show an event's identity and the requests that it would cause. Sends nothing."`
 	Send  sendCommand  `cmd:"" help:"Sign an event as its source would, and post it to the receiver."`
 	Serve serveCommand `cmd:"" help:"Run the receiver, the workers, the dashboard and the API."`
+	Drill drillCommand `cmd:"" help:"Make things fail around a Relevo with pretend systems, and check that each order arrives once."`
 	User  struct {
 		Add   userAddCommand   `cmd:"" help:"Add a user. The password comes from a prompt or from standard input."`
 		Reset userResetCommand `cmd:"" help:"Print a link at which a user chooses a new password."`

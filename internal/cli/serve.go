@@ -11,6 +11,8 @@ import (
 	"relevo/internal/app"
 	"relevo/internal/auth"
 	"relevo/internal/config"
+	"relevo/internal/demo/drills"
+	"relevo/internal/drill"
 )
 
 type serveCommand struct{}
@@ -33,9 +35,11 @@ func (serveCommand) Run(r *run) error {
 		return err
 	}
 	log := r.log(r.LogLevel)
+	board := &drill.Board{Run: drills.Run, Obstacle: drills.Obstacle(r.DatabaseURL)}
+	defer board.Stop()
 	node, err := app.Start(r, app.Options{
 		Storage: storage, Config: cfg, SecretKey: r.SecretKey, Listen: r.Listen, HooksListen: r.HooksListen,
-		Log: log, Version: buildVersion(),
+		Log: log, Version: buildVersion(), Drills: board,
 	})
 	if err != nil {
 		return err

@@ -14,6 +14,8 @@ import (
 
 	"relevo/internal/app"
 	"relevo/internal/auth"
+	"relevo/internal/demo/drills"
+	"relevo/internal/drill"
 	"relevo/models"
 )
 
@@ -39,6 +41,7 @@ type Demo struct {
 	Users []User
 	Token string // the admin's, for the API
 	dir   string
+	board *drill.Board
 }
 
 // Start starts the pretend systems, and a Relevo with a database of its own.
@@ -69,7 +72,10 @@ func (d *Demo) start(ctx context.Context, o Options) (err error) {
 	if err != nil {
 		return err
 	}
-	d.App, err = app.Start(ctx, app.Options{Storage: app.Storage{DataDir: d.dir}, Config: cfg, Listen: o.Listen, Log: o.Log, Version: o.Version})
+	d.board = &drill.Board{Run: drills.Run, Systems: d.panel()}
+	d.App, err = app.Start(ctx, app.Options{
+		Storage: app.Storage{DataDir: d.dir}, Config: cfg, Listen: o.Listen, Log: o.Log, Version: o.Version, Drills: d.board,
+	})
 	if err != nil {
 		return err
 	}
@@ -101,6 +107,9 @@ func (d *Demo) Stop() (err error) {
 	}
 	if d.App != nil {
 		err = d.App.Stop()
+	}
+	if d.board != nil {
+		d.board.Stop()
 	}
 	if d.dir != "" {
 		err = errors.Join(err, os.RemoveAll(d.dir))
