@@ -33,25 +33,26 @@ type cardJSON struct {
 }
 
 type entryJSON struct {
-	At         time.Time       `json:"at"`
-	Kind       trace.EntryKind `json:"kind"`
-	Text       string          `json:"text"`
-	Entity     string          `json:"entity,omitempty"`
-	EventID    models.EventID  `json:"event_id,omitzero"`
-	Flow       string          `json:"flow,omitempty"`
-	Step       string          `json:"step,omitempty"`
-	System     string          `json:"system,omitempty"`
-	Reason     *reasonJSON     `json:"reason,omitempty"`
-	Repeats    int             `json:"repeats,omitempty"`
-	Purpose    models.Purpose  `json:"purpose,omitempty"`
-	Meaning    models.Meaning  `json:"meaning,omitempty"`
-	Status     int             `json:"status,omitempty"`
-	DurationMS *int64          `json:"duration_ms,omitempty"`
-	LetterID   int64           `json:"dead_letter_id,string,omitempty"`
-	Cause      models.Cause    `json:"cause,omitempty"`
-	Actor      string          `json:"actor,omitempty"`
-	Action     string          `json:"action,omitempty"`
-	WaitingFor trace.WaitKind  `json:"waiting_for,omitempty"`
+	At           time.Time       `json:"at"`
+	Kind         trace.EntryKind `json:"kind"`
+	Text         string          `json:"text"`
+	Entity       string          `json:"entity,omitempty"`
+	EventID      models.EventID  `json:"event_id,omitzero"`
+	Flow         string          `json:"flow,omitempty"`
+	Step         string          `json:"step,omitempty"`
+	System       string          `json:"system,omitempty"`
+	Reason       *reasonJSON     `json:"reason,omitempty"`
+	Repeats      int             `json:"repeats,omitempty"`
+	Purpose      models.Purpose  `json:"purpose,omitempty"`
+	Meaning      models.Meaning  `json:"meaning,omitempty"`
+	Status       int             `json:"status,omitempty"`
+	DurationMS   *int64          `json:"duration_ms,omitempty"`
+	LetterID     int64           `json:"dead_letter_id,string,omitempty"`
+	CorrectionID int64           `json:"correction_id,string,omitempty"`
+	Cause        models.Cause    `json:"cause,omitempty"`
+	Actor        string          `json:"actor,omitempty"`
+	Action       string          `json:"action,omitempty"`
+	WaitingFor   trace.WaitKind  `json:"waiting_for,omitempty"`
 }
 
 // APITrace tells the story of each entity that a search finds.
@@ -96,6 +97,8 @@ func entryOf(l *i18n.Locale, e trace.Entry) entryJSON {
 		}
 	case e.Letter != nil:
 		entry.LetterID, entry.Cause = e.Letter.ID, e.Letter.Cause
+	case e.Correction != nil:
+		entry.CorrectionID = e.Correction.ID
 	case e.Action != nil:
 		entry.Actor, entry.Action = e.Action.Actor, e.Action.Action
 	case e.Wait != nil:

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"context"
+	"database/sql"
 	"database/sql/driver"
 	"errors"
 	"io"
@@ -123,11 +124,12 @@ func isOutage(err error) bool {
 		return true
 	}
 	if server, ok := errors.AsType[*pgconn.PgError](err); ok {
-		// The classes for connections, resources, and shutdown or cancelling.
-		return slices.Contains([]string{"08", "53", "57"}, server.Code[:2])
+		// The classes for connections, resources, and shutdown or cancelling; or a session ended for idling.
+		return slices.Contains([]string{"08", "53", "57"}, server.Code[:2]) || server.Code == "25P03"
 	}
 	_, network := errors.AsType[net.Error](err) // context.DeadlineExceeded is one
-	return network || errors.Is(err, driver.ErrBadConn) || errors.Is(err, io.ErrUnexpectedEOF) || pgconn.SafeToRetry(err)
+	lost := []error{driver.ErrBadConn, sql.ErrConnDone, sql.ErrTxDone, pgconn.ErrConnClosed, io.EOF, io.ErrUnexpectedEOF}
+	return network || pgconn.SafeToRetry(err) || slices.ContainsFunc(lost, func(kind error) bool { return errors.Is(err, kind) })
 }
 
 func fromProgram(c *fiber.Ctx) bool {

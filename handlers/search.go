@@ -32,6 +32,9 @@ func (h *Handlers) Search(c *fiber.Ctx) error {
 	if len(matches) == 1 {
 		return h.renderStory(c, matches[0].EntityKey)
 	}
+	if len(matches) == 0 {
+		return h.noMatch(c, text)
+	}
 	return h.render(c, views.Matches(matches, text))
 }
 
@@ -45,12 +48,24 @@ func (h *Handlers) SearchPosted(c *fiber.Ctx) error {
 	case err != nil:
 		return err
 	case len(matches) == 0:
-		return h.render(c, views.Matches(nil, text))
+		return h.noMatch(c, text)
 	case len(matches) == 1:
 		return seeOther(c, views.TracePath(matches[0].EntityKey))
 	default:
 		return seeOther(c, termPath(query))
 	}
+}
+
+// noMatch tries the corrections, since an order whose webhook was lost is known only there.
+func (h *Handlers) noMatch(c *fiber.Ctx, text string) error {
+	id, err := h.Reconcile.Waiting(c.UserContext(), text)
+	if err != nil {
+		return err
+	}
+	if id != 0 {
+		return seeOther(c, views.CorrectionPath(id))
+	}
+	return h.render(c, views.Matches(nil, text))
 }
 
 func termPath(query trace.Query) string { return "/trace?term=" + strconv.FormatInt(query.Term, 10) }

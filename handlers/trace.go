@@ -22,5 +22,9 @@ func (h *Handlers) renderStory(c *fiber.Ctx, entity uuid.UUID) error {
 	if err != nil {
 		return err
 	}
-	return h.render(c, views.Trace(story))
+	checks, err := h.Reconcile.ChecksOf(c.UserContext(), entity)
+	if err != nil {
+		return err
+	}
+	return h.render(c, views.Trace(story, checks))
 }

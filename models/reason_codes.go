@@ -57,6 +57,7 @@ const (
 	SystemRefused    Code = "system_refused"    // status, detail (may be empty)
 	AnswerUnreadable Code = "answer_unreadable" // detail
 	AnswerTooLarge   Code = "answer_too_large"  // limit
+	AnswerComplains  Code = "answer_complains"  // detail
 	AnswerIsPage     Code = "answer_is_page"    // an HTML page came instead of data
 	LookupFound      Code = "lookup_found"
 	LookupAbsent     Code = "lookup_absent"

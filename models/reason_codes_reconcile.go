@@ -37,6 +37,7 @@ const (
 	CorrectionChanged Code = "correction_changed"
 	OwnCorrection     Code = "own_correction"
 	EditWaiting       Code = "edit_waiting"
+	EditOfRepair      Code = "edit_of_repair"
 	EditInDoubt       Code = "edit_in_doubt"
 	EditEmpty         Code = "edit_empty"
 	EditPathBad       Code = "edit_path_bad" // path
@@ -54,6 +55,8 @@ const (
 	DateAmbiguous   Code = "date_ambiguous"   // cell, value
 	CellNotNumber   Code = "cell_not_number"  // cell, value
 	CellNotDate     Code = "cell_not_date"    // cell, value
+	KeyZeros        Code = "key_zeros"        // value, key
+	QuoteUnclosed   Code = "quote_unclosed"   // row
 	KeyRounded      Code = "key_rounded"      // cell, value
 	RowUnreadable   Code = "row_unreadable"   // row; it has a cause
 )

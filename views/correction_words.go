@@ -53,7 +53,7 @@ func sideName(l *i18n.Locale, system string) string {
 	if system == "" {
 		return l.T("side.file")
 	}
-	return about(l, system, "side.inside")
+	return l.System(systemName(system))
 }
 
 func sideTitle(l *i18n.Locale, system string) string { return capital(sideName(l, system)) }

@@ -80,6 +80,10 @@ func Tell(l *i18n.Locale, e trace.Entry) Saying {
 		return Saying{l.T("entry.compensated"), why, stateLooks[models.Compensated]}
 	case trace.EntryDeadLetter:
 		return Saying{l.T("entry.dead_letter"), joined(" ", tellLetter(l, *e.Letter).Lead, why), look{bad, "letter"}}
+	case trace.EntryProposed:
+		return Saying{l.T("entry.proposed_" + string(e.Correction.Kind)), "", correctionLooks[models.Pending]}
+	case trace.EntryCorrected:
+		return Saying{l.T("correction.now_" + string(e.Correction.State)), why, correctionLooks[e.Correction.State]}
 	case trace.EntryWaiting:
 		return tellWait(l, *e.Wait)
 	default:

@@ -59,6 +59,8 @@ func entryID(e trace.Entry) string {
 		return fmt.Sprint("wait-", e.Wait.Delivery.ID)
 	case e.Letter != nil:
 		return fmt.Sprint("letter-", e.Letter.ID)
+	case e.Correction != nil:
+		return fmt.Sprint(e.Kind, "-", e.Correction.ID)
 	case e.Action != nil:
 		return fmt.Sprint("action-", e.Action.ID)
 	case e.Kind == trace.EntryReceived || e.Kind == trace.EntryRepeated:

@@ -278,7 +278,8 @@ components:
       additionalProperties: false
       properties:
         at: {$ref: "#/components/schemas/Time"}
-        kind: {enum: [received, repeated, attempt, settled, skipped, compensated, dead_letter, action, waiting]}
+        kind: {enum: [received, repeated, attempt, settled, skipped, compensated, dead_letter, correction_proposed, correction_ended, action, waiting]}
+        correction_id: {type: string}
         text: {type: string}
         entity: {type: string}
         event_id: {type: string}
@@ -296,4 +297,4 @@ components:
         actor: {type: string}
         action: {type: string}
         waiting_for:
-          enum: [sending, queue, earlier, lane, pause, retry, settle, after, once, node, breaker, hold, rate, budget]
+          enum: [sending, queue, earlier, lane, pause, retry, settle, after, once, node, breaker, hold, rate, budget, check]

@@ -85,6 +85,7 @@ func (c *Config) read(o *object) {
 	c.Sources = named(o.get("sources"), c.readSource)
 	c.Flows = named(o.get("flows"), c.readFlow)
 	c.checkAfters(o.get("flows"))
+	c.noteUsedReferences(o.get("flows").allText())
 	c.Reconciliations = named(o.get("reconciliations"), c.readReconciliation)
 	o.get("retention").object(c.readRetention)
 	o.get("alerts").object(c.readAlerts)

@@ -88,6 +88,15 @@ func (f *Flow) noteUsedResults(written []value) {
 	}
 }
 
+// noteUsedReferences runs once all flows are known.
+func (c *Config) noteUsedReferences(flows string) {
+	for _, f := range c.Flows {
+		for _, step := range f.Steps {
+			step.ReferenceUsed = step.Reference != nil && step.System != nil && mentions(flows, "$refs", step.System.Name)
+		}
+	}
+}
+
 func mentions(jq, variable, key string) bool {
 	return regexp.MustCompile(regexp.QuoteMeta(variable) + `[.\["]+` + regexp.QuoteMeta(key) + `\b`).MatchString(jq)
 }

@@ -81,6 +81,9 @@ func (c *Config) readReconciliation(o *object) *Reconciliation {
 		r.readFacts(truth.member("fields"), copied.member("fields"))
 	}
 	r.readComparisons(o.get("compare"))
+	if r.Copy.Upload != nil && r.Copy.UpdatedAt != nil && r.Truth.UpdatedAt == nil && !strings.Contains(truth.member("list").allText(), "$to") {
+		truth.fail("needs updated_at, or $to in its list, to tell which records an uploaded file covers")
+	}
 	if r.Copy.Upload != nil && r.Schedule != nil {
 		o.get("schedule").fail("a copy that is uploaded can't be compared on a schedule")
 	}

@@ -22,6 +22,8 @@ type Request struct {
 	XML     *mapping.XML
 	SOAP    *SOAP
 	Expect  Expect
+	// Searches is set for a lookup, whose query can leave nothing out: with no filter it would find any record.
+	Searches bool
 	// Secrets has the values that this request may hold and must not be stored with.
 	Secrets map[string]string
 }

@@ -33,6 +33,7 @@ type Step struct {
 	Result        *mapping.Expr
 	Reference     *mapping.Expr
 	ResultUsed    bool // by a later step, or by an undo that may run
+	ReferenceUsed bool // by any flow, as $refs
 	Undo          *Step
 }
 
@@ -97,6 +98,7 @@ func (s *Step) readDoubt(o *object) {
 				Found:   o.need("found", "jq that gives the record from the answer, or nothing, such as .items").expr(answerScope),
 				First:   o.get("first").flag(false),
 			}
+			s.Lookup.Request.Searches = true
 		})
 	}
 	if s.System != nil && !s.Repeatable && !repeatable.set() && s.Lookup == nil && s.System.KeysKept == 0 {

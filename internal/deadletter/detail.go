@@ -56,7 +56,10 @@ func (d Desk) Read(ctx context.Context, id int64) (*Detail, error) {
 	if err != nil {
 		return nil, err
 	}
-	detail := &Detail{Listed: letter, Edit: EditObstacle(&letter.DeadLetter)}
+	detail := &Detail{Listed: letter}
+	if detail.Edit, err = editObstacle(d.DB.WithContext(ctx), &letter.DeadLetter); err != nil {
+		return nil, err
+	}
 	for _, read := range []func(*gorm.DB, *Detail) error{d.readGuards, d.readSteps, readHistory, d.readVersions} {
 		if err := read(d.DB.WithContext(ctx), detail); err != nil {
 			return nil, err

@@ -41,22 +41,28 @@ func (d Desk) Edit(ctx context.Context, id int64, changes map[string]any, reason
 	return correctionID, err
 }
 
-// EditObstacle says why a letter's data can't be edited, if it can't.
-func EditObstacle(letter *models.DeadLetter) *models.Reason {
+// editObstacle says why a letter's data can't be edited, if it can't.
+func editObstacle(db *gorm.DB, letter *models.DeadLetter) (*models.Reason, error) {
+	var repairs int64
+	err := db.Model(&models.Delivery{}).Where("id = ? AND checked_until IS NOT NULL", letter.DeliveryID).Count(&repairs).Error
 	switch {
+	case err != nil:
+		return nil, err
+	case repairs > 0: // an edit would go out with no fresh read
+		return models.Because(models.EditOfRepair), nil
 	case letter.State != models.LetterOpen:
-		return models.Because(models.LetterClosed, "state", string(letter.State))
+		return models.Because(models.LetterClosed, "state", string(letter.State)), nil
 	case letter.InDoubt: // it must keep its bytes
-		return models.Because(models.EditInDoubt)
+		return models.Because(models.EditInDoubt), nil
 	case letter.Superseded:
-		return models.Because(models.LetterSuperseded)
+		return models.Because(models.LetterSuperseded), nil
 	}
-	return nil
+	return nil, nil
 }
 
 func (d Desk) draftEdit(tx *gorm.DB, letter *models.DeadLetter, changes map[string]any) (*models.Correction, error) {
-	if why := EditObstacle(letter); why != nil {
-		return nil, models.Conflict(why)
+	if why, err := editObstacle(tx, letter); why != nil || err != nil {
+		return nil, cmp.Or(err, models.Conflict(why))
 	}
 	var waiting int64
 	key := strconv.FormatInt(letter.ID, 10)
@@ -131,8 +137,8 @@ func (d Desk) editedArrival(tx *gorm.DB, event models.Event, body models.EventBo
 // ApplyEdit replays a letter with an approved edit, and gives the event that carries it.
 func (d Desk) ApplyEdit(ctx context.Context, edit *models.Correction) (carrier models.EventID, err error) {
 	err = d.act(ctx, *edit.LetterID, change{"replay", edit.Note, models.LetterOpen, models.LetterReplayed}, func(tx *gorm.DB, letter *models.DeadLetter) error {
-		if why := EditObstacle(letter); why != nil {
-			return models.Conflict(why)
+		if why, err := editObstacle(tx, letter); why != nil || err != nil {
+			return cmp.Or(err, models.Conflict(why))
 		}
 		if carrier = letter.EventID; letter.DeliveryID != nil {
 			return d.onParked(tx, letter, func(p *deliver.Parked) error {

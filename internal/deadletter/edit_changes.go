@@ -34,6 +34,9 @@ func applyChanges(data any, changes map[string]any) (edited any, differences []m
 			return nil, nil, models.Because(models.EditPathBad, "path", path)
 		}
 		if !bytes.Equal(mapping.Encode(before), mapping.Encode(value)) {
+			if mapping.TextOf(before) == mapping.TextOf(value) { // only its type changes, which the quotes will show
+				before, value = string(mapping.Encode(before)), string(mapping.Encode(value))
+			}
 			differences = append(differences, models.Difference{Field: models.Clean(path), Truth: shown(value), Copy: shown(before), Differs: true})
 		}
 	}

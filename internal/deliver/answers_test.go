@@ -27,30 +27,35 @@ func TestWhatEachAnswerComesTo(t *testing.T) {
 		cause  models.Cause // none for done
 		reason string
 	}{
-		"200 with no body":     {reply: Reply{}},
-		"204":                  {step: "expect: {error: .error}", reply: Reply{Status: 204}},
-		"plain OK":             {reply: JSON("OK")},
-		"JSON with a BOM":      {step: schema, reply: JSON("\xef\xbb\xbf" + `{"id": 1}`)},
-		"NUL and bad UTF-8":    {step: "reference: .id", reply: Reply{Body: "{\"id\": \"a\\u0000\xff\"}", Headers: map[string]string{"X-Odd": "\xff"}}},
-		"a page that is meant": {step: "expect: {html: true}", reply: JSON("<html>Thanks</html>")},
-		"error in a 200":       {"expect: {error: .error}", JSON(`{"error": "no stock"}`), models.Refused, "detail=no stock"},
-		"refusal with NUL":     {"", Reply{Status: 400, Body: "bad\x00\xff"}, models.Refused, "detail=bad"},
-		"refusal that quotes":  {"", Reply{Status: 422, Body: `{"message": "Ana Muñoz (ana@example.com) is blocked"}`}, models.Refused, "detail=•••• (••••) is blocked"},
-		"redirect":             {"", Reply{Status: 302, Headers: map[string]string{"Location": "/v2/orders"}}, models.Refused, "address=/v2/orders"},
-		"401 to a fixed key":   {"", Reply{Status: 401}, models.Unauthorized, "token_refused"},
-		"login page":           {"", JSON("<!doctype html><title>Sign in</title>"), models.ContractDrift, "answer_is_page"},
-		"missing field":        {schema, JSON(`{"codigo": 1}`), models.ContractDrift, "schema_missing field=.id"},
-		"number as text":       {schema, JSON(`{"id": 1, "total": "3"}`), models.ContractDrift, "expected=number field=.total got=string"},
-		"new status":           {schema, JSON(`{"id": 1, "status": "held"}`), models.ContractDrift, `expected=["open","paid"] field=.status got="held"`},
-		"reference is gone":    {"reference: .id", JSON(`{}`), models.ContractDrift, "expression=.id"},
-		"unreadable if needed": {"reference: .id", JSON(`OK`), models.ContractDrift, "answer_unreadable"},
-		"answer without end":   {schema, Reply{Stream: endless}, models.ContractDrift, "limit=8MiB"},
-		"never applied":        {"", Reply{Status: 429}, models.RetriesExhausted, "throttled"},
-		"expect.retry":         {"expect: {retry: '.[0].code == \"LIMIT\"'}", Reply{Status: 403, Body: `[{"code": "LIMIT"}]`}, models.RetriesExhausted, "throttled"},
-		"null in the query":    {step: `query: {a: '\(.nothing)'}`},
-		"null in a header":     {`headers: {X-A: '\(.nothing)'}`, Reply{}, models.MappingFailed, "expression=.nothing"},
-		"jq that fails":        {`json: '.order.name + 1'`, Reply{}, models.MappingFailed, "detail=cannot add: string and number expression=.order.name + 1"},
-		"jq without end":       {`json: 'last(repeat(1))'`, Reply{}, models.MappingFailed, "more than 2s"},
+		"200 with no body":          {reply: Reply{}},
+		"204":                       {step: "expect: {error: .error}", reply: Reply{Status: 204}},
+		"plain OK":                  {reply: JSON("OK")},
+		"JSON with a BOM":           {step: schema, reply: JSON("\xef\xbb\xbf" + `{"id": 1}`)},
+		"NUL and bad UTF-8":         {step: "reference: .id", reply: Reply{Body: "{\"id\": \"a\\u0000\xff\"}", Headers: map[string]string{"X-Odd": "\xff"}}},
+		"a page that is meant":      {step: "expect: {html: true}", reply: JSON("<html>Thanks</html>")},
+		"error in a 200":            {"expect: {error: .error}", JSON(`{"error": "no stock"}`), models.Refused, "detail=no stock"},
+		"an error not foreseen":     {"", JSON(`{"error": "no stock"}`), models.ContractDrift, "answer_complains detail=no stock"},
+		"an error of another shape": {"expect: {error: .error.message}", JSON(`{"error": "no stock"}`), models.ContractDrift, "answer_complains"},
+		"an error in a list":        {"expect: {error: .error}", JSON(`[{"error": "no stock"}]`), models.ContractDrift, "answer_complains"},
+		"a list with no error":      {step: "expect: {error: .error}", reply: JSON(`[{"id": 1}]`)},
+		"no errors":                 {reply: JSON(`{"errors": [], "error": 0}`)},
+		"refusal with NUL":          {"", Reply{Status: 400, Body: "bad\x00\xff"}, models.Refused, "detail=bad"},
+		"refusal that quotes":       {"", Reply{Status: 422, Body: `{"message": "Ana Muñoz (ana@example.com) is blocked"}`}, models.Refused, "detail=•••• (••••) is blocked"},
+		"redirect":                  {"", Reply{Status: 302, Headers: map[string]string{"Location": "/v2/orders"}}, models.Refused, "address=/v2/orders"},
+		"401 to a fixed key":        {"", Reply{Status: 401}, models.Unauthorized, "token_refused"},
+		"login page":                {"", JSON("<!doctype html><title>Sign in</title>"), models.ContractDrift, "answer_is_page"},
+		"missing field":             {schema, JSON(`{"codigo": 1}`), models.ContractDrift, "schema_missing field=.id"},
+		"number as text":            {schema, JSON(`{"id": 1, "total": "3"}`), models.ContractDrift, "expected=number field=.total got=string"},
+		"new status":                {schema, JSON(`{"id": 1, "status": "held"}`), models.ContractDrift, `expected=["open","paid"] field=.status got="held"`},
+		"reference is gone":         {"reference: .id", JSON(`{}`), models.ContractDrift, "expression=.id"},
+		"unreadable if needed":      {"reference: .id", JSON(`OK`), models.ContractDrift, "answer_unreadable"},
+		"answer without end":        {schema, Reply{Stream: endless}, models.ContractDrift, "limit=8MiB"},
+		"never applied":             {"", Reply{Status: 429}, models.RetriesExhausted, "throttled"},
+		"expect.retry":              {"expect: {retry: '.[0].code == \"LIMIT\"'}", Reply{Status: 403, Body: `[{"code": "LIMIT"}]`}, models.RetriesExhausted, "throttled"},
+		"null in the query":         {step: `query: {a: '\(.nothing)'}`},
+		"null in a header":          {`headers: {X-A: '\(.nothing)'}`, Reply{}, models.MappingFailed, "expression=.nothing"},
+		"jq that fails":             {`json: '.order.name + 1'`, Reply{}, models.MappingFailed, "detail=cannot add: string and number expression=.order.name + 1"},
+		"jq without end":            {`json: 'last(repeat(1))'`, Reply{}, models.MappingFailed, "more than 2s"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := New(t)
@@ -141,4 +146,17 @@ func TestDiscardAndRestore(t *testing.T) {
 	r.Act(models.Support, letter, "restore", "", 200)
 	r.Replay(letter)
 	r.Ends(id, models.Done)
+}
+
+func TestAnErrorThatTheConfigLearnsBecomesARefusal(t *testing.T) {
+	r := New(t)
+	erp := r.System("ERP", InTurn(JSON(`{"error": "no stock"}`), Reply{}))
+	r.Start(oneStep(quick, byPerson))
+	id := r.Send(Order("created", 1, 1))
+	letter := r.Parks(id, models.ContractDrift)
+	r.Reload(oneStep(quick, byPerson+", expect: {error: .error}"))
+	r.Replay(letter)
+	r.Replay(r.Parks(id, models.Refused))
+	r.Ends(id, models.Done)
+	Equal(t, "calls", len(erp.Calls("")), 2)
 }

@@ -15,21 +15,31 @@ import (
 // the system's rate may add.
 const checkLife = 10 * time.Second
 
+// checkWait only bounds the wait, since the check itself ends it.
+const checkWait = time.Hour
+
+// AwaitingCheckSince is when a delivery that waits for its check began to.
+func AwaitingCheckSince(d models.Delivery) time.Time { return d.DueAt.Add(-checkWait) }
+
 // awaitsCheck holds a correction at the head of its lane until both sides have
-// just been read. Once it has written, or may have, it goes on like any delivery.
+// just been read. Once it has written it goes on like any delivery, and so does a
+// doubt that only a lookup or a business key can settle.
 func (t task) awaitsCheck() bool {
 	until := t.delivery.CheckedUntil
 	if until == nil || until.After(t.now) || !t.row.Writes || t.row.Cause != "" || t.hasWritten() {
 		return false
 	}
-	t.wait(models.WaitCheck, nil, time.Hour)
+	if t.row.InDoubt() && (t.row.OnceHash != nil || !t.safeToResend()) {
+		return false
+	}
+	t.wait(models.WaitCheck, nil, checkWait)
 	t.check(models.WakeCorrection(t.tx, *t.delivery.CorrectionID))
 	return true
 }
 
 func (j *job) hasWritten() bool {
 	return slices.ContainsFunc(j.rows, func(r *models.Step) bool {
-		return r.InDoubt() || r.Writes && r.State == models.StepDone && !r.Reason.Has(models.FoundExisting, models.OnceReused, models.OnceDiffers)
+		return r.Writes && r.State == models.StepDone && !r.Reason.Has(models.FoundExisting, models.OnceReused, models.OnceDiffers)
 	})
 }
 
@@ -46,6 +56,9 @@ func LoadHeld(tx *gorm.DB, cfg *config.Config, key *secret.Key, deliveryID int64
 	return &Held{j}, nil
 }
 
+// InDoubt reports whether the correction may have been written already.
+func (h *Held) InDoubt() bool { return h.j.findRow((*models.Step).InDoubt) != nil }
+
 // Pass lets the correction write. Its lane goes to the front, so that the check
 // is still fresh when its turn comes.
 func (h *Held) Pass() error {
@@ -61,12 +74,13 @@ func (h *Held) Pass() error {
 	return j.err
 }
 
-// Drop ends the correction's delivery with nothing sent.
+// Drop ends the correction's delivery with nothing more sent. Any doubt is left to the next run.
 func (h *Held) Drop(why *models.Reason) error {
 	j := h.j
 	for _, row := range j.rows {
 		if !row.Finished() {
 			j.freeOnce(row)
+			row.DoubtFrom = nil
 			j.task(nil, row).end(models.StepSkipped, why)
 		}
 	}
@@ -120,7 +134,7 @@ func (p *Parked) Body() models.EventBody { return *p.j.body }
 
 // UseEdit has the delivery go by an edit from now on.
 func (p *Parked) UseEdit(correctionID int64) {
-	p.j.delivery.CorrectionID, p.j.delivery.CheckedUntil = &correctionID, nil
+	p.j.delivery.CorrectionID = &correctionID
 }
 
 // Preview gives the requests that a replay would make, with data in place of the event's.

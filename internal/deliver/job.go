@@ -156,12 +156,16 @@ func (t task) vars() mapping.Vars {
 	return vars
 }
 
-// references are the ids that this delivery has been given, by system.
+// references are the ids that this delivery has been given, by system; null for one that it has undone.
 func (j *job) references() map[string]any {
 	refs := map[string]any{}
 	for _, row := range j.rows {
-		if row.Reference != "" && row.State == models.StepDone {
+		switch {
+		case row.Reference == "":
+		case row.State == models.StepDone:
 			refs[row.System] = row.Reference
+		case row.State == models.StepUndone && refs[row.System] == nil:
+			refs[row.System] = nil
 		}
 	}
 	return refs

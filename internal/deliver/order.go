@@ -2,6 +2,7 @@ package deliver
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"time"
 
@@ -65,13 +66,7 @@ func (t task) unchanged() bool {
 	if !t.step.SkipUnchanged || t.row.Tries > 0 || t.row.InDoubt() || t.delivery.CheckedUntil != nil { // a correction knows better
 		return false
 	}
-	var last *models.Mark
-	for _, mark := range t.entityMarks {
-		if mark.System == t.row.System && mark.WrittenBy != nil && (last == nil || mark.WrittenAt.After(*last.WrittenAt)) {
-			last = mark
-		}
-	}
-	earlier := t.lastWriteBefore(last)
+	earlier := t.lastWrite()
 	if earlier == nil || !bytes.Equal(remote.Message{Request: earlier.Request, Body: earlier.Body}.Digest(), t.message().Digest()) {
 		return false
 	}
@@ -81,29 +76,34 @@ func (t task) unchanged() bool {
 	return true
 }
 
-// lastWriteBefore finds what is known to stand at the row's address, among the
-// writes of the event that wrote last. If that is this event, it looks one back.
-func (t task) lastWriteBefore(last *models.Mark) *models.Step {
-	if last == nil {
-		return nil
-	}
+// lastWrite is the write that is known to stand at the row's address. It looks among
+// the entity's latest events, and those that wrote last, which a replay may have made old.
+func (t task) lastWrite() *models.Step {
 	var writes []*models.Step
 	t.check(t.tx.Raw(`
-		SELECT * FROM steps WHERE system = @system AND writes AND request IS NOT NULL AND delivery_id IN (
-			SELECT id FROM deliveries WHERE event_id = CASE WHEN CAST(@last AS bigint) <> @event THEN @last ELSE (
-				SELECT max(id) FROM events WHERE entity_key = @entity AND id < @event) END)
-		ORDER BY id DESC`,
-		map[string]any{"system": t.row.System, "last": *last.WrittenBy, "event": t.event.ID, "entity": t.event.EntityKey}).Scan(&writes).Error)
-	for _, write := range writes {
-		if write.Request.Show(write.Request.Target) != t.row.Request.Show(t.row.Request.Target) || write.Item != t.row.Item {
+		SELECT * FROM steps WHERE system = @system AND writes AND request IS NOT NULL AND delivery_id <> @delivery AND delivery_id IN (
+			SELECT id FROM deliveries WHERE event_id = ANY(ARRAY(
+				(SELECT id FROM events WHERE entity_key = @entity AND EXISTS (SELECT FROM deliveries WHERE event_id = events.id AND attempts > 0)
+					ORDER BY id DESC LIMIT 20)
+				UNION SELECT written_by FROM marks WHERE entity_key = @entity AND system = @system)))`,
+		map[string]any{"system": t.row.System, "delivery": t.delivery.ID, "entity": t.event.EntityKey}).Scan(&writes).Error)
+
+	var last *models.Step
+	ended := func(row *models.Step) time.Time { return *cmp.Or(row.FinishedAt, &t.now) }
+	for _, write := range append(writes, t.rows...) {
+		if write == t.row || !write.Writes || write.Request == nil || write.Item != t.row.Item || write.System != t.row.System ||
+			write.Request.Show(write.Request.Target) != t.row.Request.Show(t.row.Request.Target) {
 			continue
 		}
-		if write.State == models.StepDone && !write.Reason.Has(models.OnceDiffers, models.FoundExisting) || write.Reason.Has(models.Unchanged) {
-			return write
+		sent := write.InDoubt() || write.State == models.StepDone || write.State == models.StepUndone || write.Reason.Has(models.Unchanged)
+		if sent && (last == nil || !ended(write).Before(ended(last))) {
+			last = write
 		}
-		break
 	}
-	return nil
+	if last == nil || last.InDoubt() || last.State == models.StepUndone || last.Reason.Has(models.OnceDiffers, models.FoundExisting) {
+		return nil
+	}
+	return last
 }
 
 func (t task) laneRow() *gorm.DB {

@@ -176,3 +176,40 @@ func TestAPausedFlowKeepsItsPlace(t *testing.T) {
 		})
 	}
 }
+
+func TestSkipUnchangedGoesByTheLastWriteToTheAddress(t *testing.T) {
+	r := New(t)
+	r.System("CRM", nil)
+	erp := r.System("ERP", nil)
+	r.Start(flows(`
+  orders:
+    source: shop
+    steps:
+      - {name: draft, system: erp, method: PUT, path: /order, json: '0'}
+      - {name: confirm, system: erp, method: PUT, path: /order, json: '1', skip_unchanged: true}`))
+	r.Ends(r.Send(Order("updated", 1, 1)), models.Done)
+	r.Ends(r.Send(Order("updated", 1, 2)), models.Done)
+	Equal(t, "what was sent", erp.Bodies(), "0 1 0 1")
+}
+
+func TestSkipUnchangedAfterEventsThatCameOutOfOrder(t *testing.T) {
+	r := New(t)
+	r.System("CRM", nil)
+	erp := r.System("ERP", nil)
+	r.Start(flows(`
+  orders:
+    source: shop
+    steps:
+      - {name: note, system: erp, method: PUT, path: /note, json: '0'}
+      - {name: total, system: erp, method: PUT, path: /order, json: .order.total, skip_unchanged: true}`))
+	send := func(revision int, total string) string {
+		return r.Send(strings.Replace(Order("updated", 1, revision), "34.50", total, 1))
+	}
+	r.API(models.Admin, "POST /systems/erp/pause", "")
+	send(2, "2")
+	send(1, "1")
+	r.API(models.Admin, "POST /systems/erp/resume", "")
+	r.Settle()
+	r.Ends(send(3, "1"), models.Done)
+	Equal(t, "what was sent", erp.Bodies(), "0 1 0 2 0 1")
+}

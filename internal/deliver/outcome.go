@@ -127,7 +127,20 @@ func Outcome(step *config.Step, answer any, vars mapping.Vars) (result any, refe
 func (t task) recheck() {
 	attempt := t.loadAttempt(*t.row.DriftAttempt)
 	t.row.DriftAttempt = nil
-	t.accept(attempt, remote.Judge(storedAnswer(attempt), t.question(), t.now))
+	v := remote.Judge(storedAnswer(attempt), t.question(), t.now)
+	if v.Meaning == models.MeaningRefused && attempt.Reason.Has(models.AnswerComplains) && t.onlyDoubtIs(attempt) {
+		t.row.DoubtFrom = nil // the config now knows that error for a refusal
+		t.row.Cause, t.row.Reason = models.Refused, t.masked(v.Reason, v.Data)
+		return
+	}
+	t.accept(attempt, v)
+}
+
+func (t task) onlyDoubtIs(attempt *models.Attempt) bool {
+	var others int64
+	t.check(t.tx.Model(&models.Attempt{}).
+		Where("step_id = ? AND id <> ? AND purpose = 'send' AND meaning = ?", t.row.ID, attempt.ID, models.MeaningUnknown).Count(&others).Error)
+	return others == 0 && !t.row.Adopted
 }
 
 // succeed ends a row that has taken effect. how is nil for a plain answer.

@@ -46,9 +46,14 @@ func (p *Parked) ResolveObstacle() *models.Reason {
 	return nil
 }
 
-// NeedsResult reports whether later steps use the result of the letter's step.
+// NeedsResult reports whether later steps use the result of the letter's step, or
+// later events a reference that only it can give.
 func (p *Parked) NeedsResult() bool {
-	return p.ResolveObstacle() == nil && p.j.stepOf(p.row).ResultUsed
+	if p.ResolveObstacle() != nil {
+		return false
+	}
+	t := task{p.j, p.j.stepOf(p.row), p.row}
+	return t.step.ResultUsed || t.step.ReferenceUsed && t.ownRef() == nil
 }
 
 // Resolve takes a person's word that the step did happen, and goes on from there.
@@ -57,11 +62,12 @@ func (p *Parked) Resolve(result any, by models.Actor) error {
 		return models.Conflict(why)
 	}
 	t := p.j.task(p.j.stepOf(p.row), p.row)
-	if t.step.ResultUsed && mapping.Empty(result) {
-		return models.Invalid(models.Because(models.ResultNeeded, "expression", "$steps."+t.step.Name))
-	}
-	if reference, _ := t.step.Reference.Text(result, t.vars()); t.step.Reference != nil && result != nil && reference == "" {
+	needed := p.NeedsResult()
+	if reference, _ := t.step.Reference.Text(result, t.vars()); t.step.Reference != nil && (needed || result != nil) && reference == "" {
 		return models.Invalid(models.Because(models.ResultNeeded, "expression", t.step.Reference.Source))
+	}
+	if needed && mapping.Empty(result) {
+		return models.Invalid(models.Because(models.ResultNeeded, "expression", "$steps."+t.step.Name))
 	}
 	if t.row.Request == nil { // it was made by hand, and its business key is taken all the same
 		t.row.Request = &models.Request{Method: t.step.Request.Method}

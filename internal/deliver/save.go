@@ -64,7 +64,7 @@ func (b *batch) updateEvents() {
 			FROM unnest(?::bigint[], ?::jsonb[]) AS job(event_id, refs)
 			WHERE events.id = job.event_id RETURNING events.id, source, key_hash, state, job.refs)
 		UPDATE idempotency_records record
-		SET state = changed.state, refs = nullif(coalesce(record.refs, '{}') || changed.refs, '{}') FROM changed
+		SET state = changed.state, refs = nullif(jsonb_strip_nulls(coalesce(record.refs, '{}') || changed.refs), '{}') FROM changed
 		WHERE (record.source, record.key_hash, record.event_id) = (changed.source, changed.key_hash, changed.id)`,
 		models.Column(models.States, func(s models.State) string { return string(s) }),
 		models.Column(b.jobs, func(j *job) int64 { return int64(j.event.ID) }),

@@ -99,7 +99,12 @@ func (m *Masker) hideNamed(data any, parent string) any {
 	case []any:
 		items := make([]any, len(data))
 		for i, item := range data {
-			items[i] = m.hideNamed(item, parent)
+			// Odoo gives a person as partner_id: [7, "A name"].
+			if _, isText := item.(string); isText && private(field{name: strings.TrimSuffix(parent, "_id"), value: item}) {
+				items[i] = m.hide(item)
+			} else {
+				items[i] = m.hideNamed(item, parent)
+			}
 		}
 		return items
 	case map[string]any:
@@ -186,9 +191,11 @@ func (m *Masker) Field(name string, value *string) *string {
 	}
 	steps := strings.FieldsFunc(name, func(char rune) bool { return strings.ContainsRune(`.[]"0123456789`, char) })
 	for i, step := range steps {
-		// A compared field called customer holds a name, where an object so called has fields of its own.
-		if private(field{name: step, parent: steps[max(i-1, 0)], value: *value}) && !harmless(steps[len(steps)-1]) ||
-			i == len(steps)-1 && anyOf(wordsOf(step), []string{"customer", "cliente"}) && strings.Contains(*value, " ") {
+		f := field{name: step, parent: steps[max(i-1, 0)]}
+		if i == len(steps)-1 {
+			f.value = *value
+		}
+		if private(f) && !harmless(steps[len(steps)-1]) {
 			return new(Hidden)
 		}
 	}

@@ -54,3 +54,12 @@ func TestAPrivateValueIsKnownUnderAnyName(t *testing.T) {
 	check(t, m.Headers(map[string]string{"x-auth-token": "leak7"})["x-auth-token"])
 	check(t, m.Reason(models.Because(models.SystemRefused, "status", "422", "detail", "Leakana is blocked")).Error(), "is blocked", "422")
 }
+
+func TestPeopleAndAddressesInOtherShapes(t *testing.T) {
+	t.Parallel()
+	m := masker(t)
+	check(t, m.Body("", []byte(`{"customer": "Leak One", "cliente": "C-17", "partner_id": [7, "Leak Two"], "shipping": {"line1": "Leak 3", "method": "express"},
+		"buyer": {"name": "Leak Four", "quantity": 2}, "phone": "+34 612 345 678"}`)), "C-17", "7", "express")
+	check(t, m.Text("612345678 is taken"), "•••• is taken")
+	check(t, m.Body("", []byte(`{"phone": leak5, "total": 3}`)), `"total": 3`)
+}

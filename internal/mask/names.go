@@ -31,7 +31,9 @@ var (
 	// Found only as whole words, since they are also parts of harmless ones.
 	privateWords = strings.Fields(`mail tel fax zip city ciudad calle poblacion nif cif dni nie ssn rfc cuit cpf
 		card tarjeta pan cvv cvc pwd pin clave ip session`)
-	nameWords = strings.Fields("name nombre company empresa contact contacto")
+	personWords = strings.Fields("customer cliente client buyer comprador payer recipient destinatario titular partner")
+	places      = strings.Fields("shipping billing ship bill delivery envio envío facturacion facturación")
+	nameWords   = strings.Fields("name nombre company empresa contact contacto")
 
 	// A name in one of these, or beside one of these, is a thing's and not a person's.
 	things     = strings.Fields("line lines item items product products variant tax taxes fee fees linea lineas articulo plan category tags")
@@ -71,12 +73,22 @@ func private(f field) bool {
 	if anyOf(words, privateWords) {
 		return true
 	}
+	if slices.Contains(personWords, joined) { // a name, where it is not an id or an object
+		text, _ := f.value.(string)
+		return text != "" && !strings.ContainsAny(text, "0123456789")
+	}
+	if (joined == "line" || joined == "addr") && anyOf(wordsOf(f.parent), places) {
+		return true
+	}
 	if !anyOf(words, nameWords) || words[len(words)-1] == "id" {
 		return false
 	}
 	text, isText := f.value.(string)
 	if _, isObject := f.value.(map[string]any); isObject || isText && orderNumber.MatchString(text) {
 		return false
+	}
+	if anyOf(words, personWords) || anyOf(wordsOf(f.parent), personWords) {
+		return true
 	}
 	return !anyOf(words, thingWords) && !anyOf(wordsOf(f.parent), things) && !anyOf(f.siblings, thingMarks)
 }

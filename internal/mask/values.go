@@ -28,6 +28,12 @@ func (k *knownValues) learn(text string) {
 		return
 	}
 	k.add(words[0], words)
+	if strings.HasPrefix(text, "+") { // a phone comes back without its spaces or its country
+		digits := strings.Join(words, "")
+		for country := range min(4, max(0, len(digits)-7)) {
+			k.add(digits[country:], []string{digits[country:]})
+		}
+	}
 }
 
 func (k *knownValues) add(first string, words []string) {

@@ -64,7 +64,7 @@ func (m *Masker) element(el *etree.Element, masked any) {
 }
 
 // pair is a name and its value in text that does not parse, such as JSON cut short.
-var pair = regexp.MustCompile(`"([^"]{1,64})"\s*:\s*("(?:[^"\\]|\\.)*"?|[\d+-][^,}\]]*)|<([\w:.-]{1,64})[^<>]*>([^<]+)|\b([\w.-]{1,64})=([^&\s"]+)`)
+var pair = regexp.MustCompile(`"([^"]{1,64})"\s*:\s*("(?:[^"\\]|\\.)*"?|[^\s"{\[][^,}\]]*)|<([\w:.-]{1,64})[^<>]*>([^<]+)|\b([\w.-]{1,64})=([^&\s"]+)`)
 
 func (m *Masker) loose(text string) string {
 	text = models.Clean(text)

@@ -1,6 +1,8 @@
 package receive
 
 import (
+	"cmp"
+
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
@@ -38,9 +40,12 @@ func Again(tx *gorm.DB, cfg *config.Config, key *secret.Key, id models.EventID, 
 	}
 	a.Event.ID, a.Event.ReceivedAt = event.ID, event.ReceivedAt
 	// A skipped event has reserved its key, which must not now count against it.
-	err = tx.Where("source = ? AND key_hash = ? AND event_id = ?", event.Source, event.KeyHash, event.ID).Delete(&models.IdempotencyRecord{}).Error
-	if err != nil {
+	var record models.IdempotencyRecord
+	err = tx.Raw(`DELETE FROM idempotency_records WHERE source = ? AND key_hash = ? AND event_id = ? RETURNING *`,
+		event.Source, event.KeyHash, event.ID).Scan(&record).Error
+	if err = cmp.Or(err, store(tx, key, []*Arrival{a})); err != nil || record.Repeats == 0 {
 		return err
 	}
-	return store(tx, key, []*Arrival{a})
+	return tx.Exec(`UPDATE idempotency_records SET repeats = ?, repeated_at = ? WHERE source = ? AND key_hash = ? AND event_id = ?`,
+		record.Repeats, record.RepeatedAt, event.Source, event.KeyHash, event.ID).Error
 }

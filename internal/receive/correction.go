@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/shopspring/decimal"
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
@@ -49,6 +50,18 @@ func AsEdit(tx *gorm.DB, source *config.Source, body models.EventBody, data any,
 		a.setKey(a.forcedKey())
 	}
 	return a, err
+}
+
+// PlaceAt puts a correction that has no time of its own among its source's events,
+// so that an older one that comes late can't overwrite it. It is never itself
+// late, since its data is read afresh.
+func (a *Arrival) PlaceAt(tx *gorm.DB, changed time.Time) error {
+	e := &a.Event
+	if e.Sequence.Valid || !a.Source.Event.SequenceOptional {
+		return nil
+	}
+	return tx.Raw(`SELECT greatest(?::numeric, max(sequence)) FROM marks WHERE entity_key = ?`,
+		decimal.New(changed.UnixMicro(), -6), e.EntityKey).Row().Scan(&e.Sequence)
 }
 
 // StoreCorrection stores the event that carries out an approved correction.

@@ -62,8 +62,9 @@ func store(tx *gorm.DB, key *secret.Key, arrivals []*Arrival) error {
 		if err != nil {
 			return err
 		}
-		e.original.result = e.result
-		s.tallies.Count(models.TallyKind(e.result.Outcome), e.Source.Name, 0)
+		if e.original.result = e.result; e.original.Event.ID == 0 { // a replay was counted when it came
+			s.tallies.Count(models.TallyKind(e.result.Outcome), e.Source.Name, 0)
+		}
 	}
 	return s.save(slices.ContainsFunc(arrivals, func(a *Arrival) bool { return a.Event.ID != 0 }))
 }

@@ -14,10 +14,6 @@ import (
 const (
 	confirmBatch = 16
 	getsAtOnce   = 4
-	// A side that lists nothing, and has none of this many records when asked, is
-	// more likely out of order than empty.
-	emptySideDoubt = 10
-	canaries       = 3
 )
 
 // confirm reads some suspects again by key, and notes what each calls for.
@@ -30,6 +26,9 @@ func (r *runner) confirm(ctx context.Context) error {
 		return r.endConfirming(ctx)
 	}
 	now, err := models.Now(r.db)
+	if err == nil && r.run.UploadID != nil && r.run.Confirmed == 0 {
+		err = r.checkZeros()
+	}
 	if err != nil {
 		return err
 	}
@@ -49,10 +48,9 @@ func (r *runner) confirm(ctx context.Context) error {
 	for i, suspect := range suspects {
 		r.count(suspect, pairs[i])
 	}
-	truth, copied := sidesOf(r.of)
-	for s, progress := range map[side]models.RunSide{truth: r.run.Truth, copied: r.run.Copy} {
-		if r.run.Listed && progress.Records == 0 && progress.Found == 0 && progress.Absent >= emptySideDoubt {
-			return models.Because(models.SideEmpty, "side", s.name())
+	if r.run.Confirmed <= confirmBatch { // early too, to spare a side that is out of order thousands of reads
+		if _, err := r.believeAbsences(ctx); err != nil {
+			return err
 		}
 	}
 	return r.commit(func(tx *gorm.DB) error { return models.Put(tx, suspects) })
@@ -72,8 +70,11 @@ func (r *runner) judge(ctx context.Context, suspect *models.Suspect, now time.Ti
 	changedAfter := func(at time.Time) bool {
 		return slices.ContainsFunc(slices.Concat(p.truths, p.copies), func(r record) bool { return r.changed != nil && r.changed.After(at) })
 	}
+	covered, err := r.covers(p, suspect)
 	switch {
-	case r.run.UploadID != nil && !r.covers(p, suspect):
+	case err != nil:
+		return nil, err
+	case !covered:
 		suspect.Verdict = models.Uncovered
 	case finding == nil, r.tooOld(p):
 		suspect.Verdict = models.Agrees
@@ -93,21 +94,6 @@ func (r *runner) judge(ctx context.Context, suspect *models.Suspect, now time.Ti
 func (r *runner) tooOld(p pair) bool {
 	records := slices.Concat(p.truths, p.copies)
 	return len(records) > 0 && records[0].changed != nil && records[0].changed.Before(r.of.Since)
-}
-
-// covers reports whether an uploaded file has anything to say about a record.
-func (r *runner) covers(p pair, suspect *models.Suspect) bool {
-	var changed *time.Time
-	if len(p.truths) > 0 {
-		changed = p.truths[0].changed
-	}
-	switch {
-	case len(p.copies) > 0: // unless the truth has moved on since
-		return changed == nil || !changed.After(r.run.To) || p.kind() != models.Different
-	case changed == nil:
-		return suspect.InTruth
-	}
-	return !changed.Before(r.run.From) && !changed.After(r.run.To)
 }
 
 // underWay reports whether a delivery may have changed the record since it began to be read.
@@ -141,38 +127,16 @@ func (r *runner) count(suspect *models.Suspect, p *pair) {
 	}
 }
 
-// endConfirming believes that records are absent from a side only if that side
-// can still find one that it has listed.
 func (r *runner) endConfirming(ctx context.Context) error {
-	truth, copied := sidesOf(r.of)
-	for s, progress := range map[side]models.RunSide{truth: r.run.Truth, copied: r.run.Copy} {
-		if progress.Absent == 0 || progress.Records == 0 || s.Upload != nil {
-			continue
-		}
-		if found, err := r.findsListed(ctx, s); err != nil {
-			return err
-		} else if !found {
-			return models.Because(models.GetsFindNothing, "side", s.name())
-		}
+	sure, err := r.believeAbsences(ctx)
+	if err != nil {
+		return err
 	}
 	r.run.Phase = models.PhasePropose
-	return r.commit(nil)
-}
-
-func (r *runner) findsListed(ctx context.Context, s side) (bool, error) {
-	var samples []struct {
-		Key           string
-		Record, Truth []byte
-	}
-	err := r.db.Raw(`
-		SELECT key, record, CASE WHEN record IS NOT NULL THEN (
-			SELECT record FROM listed_records WHERE run_id = @run AND in_truth AND key = sample.key LIMIT 1) END AS truth
-		FROM (SELECT key, record FROM listed_records WHERE run_id = @run AND in_truth = @truth AND digest IS NOT NULL LIMIT @limit) sample`,
-		map[string]any{"run": r.run.ID, "truth": s.isTruth(), "limit": canaries}).Scan(&samples).Error
-	for _, sample := range samples {
-		if records, err := r.get(ctx, s, sample.Key, decoded(sample.Truth), decoded(sample.Record)); err != nil || len(records) > 0 {
-			return true, err
+	return r.commit(func(tx *gorm.DB) error {
+		if sure {
+			return nil
 		}
-	}
-	return false, err
+		return tx.Model(&models.Suspect{}).Where("run_id = ? AND auto", r.run.ID).Update("auto", false).Error
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -76,15 +77,26 @@ func pageByID[T any](query *gorm.DB, request paging.Request, id func(T) int64) (
 // masker knows the private values of all the data that a correction holds.
 func (s *Service) masker(db *gorm.DB, c *models.Correction) *mask.Masker {
 	var source *config.Source
+	asEvents := [][]byte{c.Record}
 	if flow := s.Config().Flows[c.Flow]; flow != nil {
 		source = flow.Source
 	} else if c.LetterID != nil {
 		var name string
 		db.Model(&models.DeadLetter{}).Select("source").Where("id = ?", *c.LetterID).Scan(&name) // without it, the usual fields are still masked
 		source = s.Config().Sources[name]
+	} else if of := s.Config().Reconciliations[c.Reconciliation]; of != nil {
+		// A kind with no fix has no event, so its data is put as another kind's would be.
+		for _, fix := range of.Fixes {
+			for _, record := range append(decodedList(c.CopyRecord), decoded(c.Record)) {
+				event, _ := fix.Event.One(record, mapping.Vars{"$key": c.Key})
+				asEvents, source = append(asEvents, mapping.Encode(event)), fix.Flow.Source
+			}
+		}
 	}
 	masker := mask.ForEvent(source, models.EventBody{Body: c.Body})
-	masker.Learn(source, models.EventBody{Body: c.Record})
+	for _, body := range asEvents {
+		masker.Learn(source, models.EventBody{Body: body})
+	}
 	masker.Value(decoded(c.CopyRecord))
 	return masker
 }
@@ -92,10 +104,22 @@ func (s *Service) masker(db *gorm.DB, c *models.Correction) *mask.Masker {
 func maskCorrection(c *models.Correction, masker *mask.Masker) {
 	c.Differences = slices.Clone(c.Differences)
 	for i, d := range c.Differences {
-		c.Differences[i].Truth, c.Differences[i].Copy = masker.Field(d.Field, d.Truth), masker.Field(d.Field, d.Copy)
+		shown := &c.Differences[i]
+		shown.Truth, shown.Copy = masker.Field(d.Field, d.Truth), masker.Field(d.Field, d.Copy)
+		if shown.Truth != nil && shown.Copy != nil && (*shown.Truth == mask.Hidden || *shown.Copy == mask.Hidden) {
+			shown.Truth, shown.Copy = new(mask.Hidden), new(mask.Hidden) // what is private on one side is on the other
+		}
 	}
-	c.Key, c.Entity = masker.Text(c.Key), mask.Name(c.Entity)
+	c.Key, c.Entity = masker.Text(c.Key), masker.Text(c.Entity)
 	c.Body, c.Record, c.CopyRecord = nil, nil, nil
+}
+
+// Waiting finds the pending correction of a record by its key or its number. It gives 0 for none.
+func (s *Service) Waiting(ctx context.Context, text string) (id int64, err error) {
+	text = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(models.Clean(text)), "#"))
+	err = Filter{State: models.Pending}.scope(s.DB.WithContext(ctx)).Select("id").
+		Where("kind <> 'edit' AND lower(?) IN (lower(ltrim(key, '#')), lower(ltrim(labels->>'number', '#')))", text).Limit(1).Scan(&id).Error
+	return id, err
 }
 
 // Stake is the money that pending corrections are about, in one currency.

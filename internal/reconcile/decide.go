@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+	"time"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -104,7 +105,7 @@ func (s *Service) approve(tx *gorm.DB, by models.Actor, c *models.Correction, re
 		carrier, err = deadletter.Desk{DB: tx, Key: s.Key, Config: cfg, By: by}.ApplyEdit(tx.Statement.Context, c)
 	} else if arrival, why := receive.AsCorrection(cfg.Flows[c.Flow], decoded(c.Body), c.Entity); why != nil {
 		err = models.Conflict(why)
-	} else {
+	} else if err = arrival.PlaceAt(tx, changedAt(cfg.Reconciliations[c.Reconciliation], c)); err == nil {
 		carrier, err = receive.StoreCorrection(tx, s.Key, arrival, c)
 	}
 	if err != nil {
@@ -118,6 +119,15 @@ func (s *Service) approve(tx *gorm.DB, by models.Actor, c *models.Correction, re
 		return err
 	}
 	return s.Jobs.Kick(tx, followTask)
+}
+
+// changedAt is when a correction's data came to be true, or else when it was first seen to be.
+func changedAt(of *config.Reconciliation, c *models.Correction) time.Time {
+	truth, _ := sidesOf(of)
+	if record, _ := truth.read(decoded(c.Record)); record.changed != nil && record.changed.Before(time.Now()) {
+		return *record.changed
+	}
+	return c.CreatedAt
 }
 
 func noteDecision(tx *gorm.DB, by models.Actor, c *models.Correction, action, reason string) error {

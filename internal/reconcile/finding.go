@@ -158,3 +158,26 @@ func (p pair) byRule(c *models.Correction) bool {
 	holds, _ := fix.AutoWhen.Holds(p.subject())
 	return holds
 }
+
+// against says why the pair is no longer what a correction showed, if it isn't.
+func (p pair) against(c *models.Correction) *models.Reason {
+	switch fresh := p.finding(); {
+	case fresh == nil:
+		return models.Because(models.NowAgrees)
+	case !bytes.Equal(fresh.Seen, c.Seen):
+		return models.Because(models.ChangedMeantime)
+	}
+	return nil
+}
+
+// withCopiesOf is the pair with the copy's side as a correction showed it.
+func (p pair) withCopiesOf(c *models.Correction) pair {
+	_, copied := sidesOf(p.of)
+	p.copies = nil
+	for _, data := range decodedList(c.CopyRecord) {
+		if record, why := copied.read(data); why == nil {
+			p.copies = append(p.copies, record)
+		}
+	}
+	return p
+}

@@ -1,7 +1,6 @@
 package reconcile
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -22,6 +21,9 @@ const (
 	followTime  = 3 * time.Second // of one piece
 	soonest     = 100 * time.Millisecond
 	latest      = 30 * time.Second
+
+	checkPatience    = 2 * time.Minute // short, since the record's newer events wait behind it
+	readBackPatience = 24 * time.Hour
 )
 
 // FollowCorrections looks after approved corrections: it makes the fresh read
@@ -106,13 +108,28 @@ func (s *Service) follow(ctx context.Context, c *models.Correction) (err error) 
 	default:
 		return f.end(models.Failed, cmp.Or(d.Reason, models.Because(models.AllDeclined)))
 	}
-	if why, readFailed := errors.AsType[*models.Reason](err); readFailed {
+	switch why, ended := failedRead(reads, err), f.delivery.FinishedAt; {
+	case why == nil:
+		return err
+	case ended != nil && f.now.Sub(*ended) > readBackPatience:
+		return f.end(models.Failed, models.Because(models.NotReadBack).After(why))
+	default:
 		return f.later(why)
 	}
-	if err != nil && reads.Err() != nil && ctx.Err() == nil {
-		return f.later(models.Because(models.SystemResting))
+}
+
+// failedRead is nil unless err is a system's doing.
+func failedRead(reads context.Context, err error) *models.Reason {
+	if err != nil && errors.Is(reads.Err(), context.DeadlineExceeded) {
+		return models.Because(models.SystemResting)
 	}
-	return err
+	why, _ := errors.AsType[*models.Reason](err)
+	return why
+}
+
+// isLasting reports whether asking again would change nothing.
+func isLasting(why *models.Reason) bool {
+	return why.Cause.Has(models.SystemRefused, models.RecordUnreadable, models.ValueMissing)
 }
 
 func maxReadTime(of *config.Reconciliation) (longest time.Duration) {
@@ -170,19 +187,15 @@ func (f *follower) locked(do func(tx *gorm.DB) error) error {
 // check reads both sides again, and lets the delivery write only if they are as the manager saw them.
 func (f *follower) check(ctx context.Context) error {
 	c, fix, of := f.c, fixOf(f.cfg, f.c), f.cfg.Reconciliations[f.c.Reconciliation]
-	stale := models.Because(models.NoFix)
+	stale, truthStands := models.Because(models.NoFix), false
 	if fix != nil {
 		p, err := f.getPair(ctx, of, c.Key, decoded(c.Record), decodedList(c.CopyRecord))
-		if err != nil {
+		why := failedRead(ctx, err)
+		if err != nil && (why == nil || f.now.Sub(deliver.AwaitingCheckSince(f.delivery)) < checkPatience && !isLasting(why)) {
 			return err
 		}
-		switch fresh := p.finding(); {
-		case fresh == nil:
-			stale = models.Because(models.NowAgrees)
-		case !bytes.Equal(fresh.Seen, c.Seen):
-			stale = models.Because(models.ChangedMeantime)
-		default:
-			stale = nil
+		if stale = why; why == nil {
+			stale, truthStands = p.against(c), p.withCopiesOf(c).against(c) == nil
 		}
 	}
 
@@ -192,7 +205,10 @@ func (f *follower) check(ctx context.Context) error {
 		if err != nil || held == nil {
 			return err
 		}
-		if stale != nil {
+		switch {
+		case held.InDoubt() && !truthStands: // a change in the copy may be its own write
+			return cmp.Or(held.Drop(stale), end(tx, c, models.Failed, cmp.Or(stale, models.Because(models.ChangedMeantime))))
+		case !held.InDoubt() && stale != nil:
 			return cmp.Or(held.Drop(stale), end(tx, c, models.Stale, stale))
 		}
 		var settled time.Time

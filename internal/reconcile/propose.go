@@ -137,7 +137,7 @@ func (r *runner) readBackFromUpload(tx *gorm.DB, c, finding *models.Correction) 
 	switch {
 	case finding == nil || c.Kind == models.Missing && finding.Kind != models.Missing:
 		return end(tx, c, models.Applied, models.Because(models.ReadBack))
-	case cmp.Or(c.DecidedAt, &c.CreatedAt).Before(r.run.To): // a file that ends before the repair can't tell
+	case cmp.Or(c.DecidedAt, &c.CreatedAt).Before(r.finishedUntil()): // a file that ends before the repair can't tell
 		return end(tx, c, models.Failed, models.Because(models.NotReadBack))
 	}
 	return nil

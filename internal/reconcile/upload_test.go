@@ -3,7 +3,9 @@ package reconcile_test
 import (
 	"bytes"
 	"mime/multipart"
+	"strings"
 	"testing"
+	"time"
 
 	. "relevo/internal/app/apptest"
 	"relevo/models"
@@ -78,4 +80,32 @@ func TestAnUploadNeverFreesAOnce(t *testing.T) {
 	w.ended(w.begin(w.upload(models.Support, officeExport)), models.RunComplete)
 	w.approve(w.pending("missing 00122, different 00123")[0], models.Failed)
 	Equal(t, "orders", len(w.erp.byID("00122")), 1)
+}
+
+func TestAnExtraRowClosesWhenTheNextFileLacksIt(t *testing.T) {
+	w := newUploadWorld(t)
+	w.ended(w.begin(w.upload(models.Support, officeExport+"00999;30/12/2026;Ana;1,00\r\n")), models.RunComplete)
+	w.pending("missing 00122, different 00123, extra 00999")
+	w.ended(w.begin(w.upload(models.Support, officeExport)), models.RunComplete)
+	w.pending("missing 00122, different 00123")
+}
+
+func TestKeysThatLostTheirZerosStopTheRun(t *testing.T) {
+	w := newUploadWorld(t)
+	run := w.ended(w.begin(w.upload(models.Support, strings.Replace(officeExport, "00123", "123", 1))), models.RunInconclusive)
+	Equal(t, "the reason", run.Reason.Error(), "key_zeros key=00123 value=123")
+}
+
+func TestAFileOfTodaySaysNothingOfWhatWasDeliveredToday(t *testing.T) {
+	w := newUploadWorld(t)
+	madrid, err := time.LoadLocation("Europe/Madrid")
+	w.Must(err)
+	today := time.Now().In(madrid).Format(time.DateOnly)
+	w.shop.change(func([]order) []order {
+		return []order{{"1", "1", "EUR", "A", today}, {"2", "1", "EUR", "A", today}, {"3", "1", "EUR", "A", today}}
+	})
+	w.shop.Answer(func(c Call) Reply { c.URL.RawQuery = ""; return w.shop.serve(c) })
+	w.Ends(w.webhook("2"), models.Done)
+	w.ended(w.begin(w.upload(models.Support, "nº pedido;fecha;cliente;importe\n1;"+today+";A;1\n")), models.RunComplete)
+	Equal(t, "corrections of the delivered order", w.Count("corrections WHERE key = '2'"), 0)
 }

@@ -72,11 +72,14 @@ func (b *builder) target() (string, *models.Reason) {
 	}
 	for _, param := range b.recipe.Query {
 		pieces, why := param.Value.Pieces(b.input, b.vars)
-		if why.Has(models.ValueMissing) {
+		if why.Has(models.ValueMissing) && !b.recipe.Searches {
 			continue
 		}
 		if why != nil {
 			return "", why
+		}
+		if b.recipe.Searches && slices.Contains(pieces, mapping.Piece{Origin: mapping.Picked}) {
+			return "", models.Because(models.ValueMissing, "expression", param.Value.Source)
 		}
 		separator := "?"
 		if strings.Contains(target, "?") {

@@ -1,8 +1,8 @@
 package remote
 
 import (
+	"bytes"
 	"net/http"
-	"strconv"
 
 	"relevo/internal/mapping"
 	"relevo/models"
@@ -15,10 +15,17 @@ func Find(a Answer, q Question, v Verdict, found *mapping.Expr) ([]any, Verdict)
 		v.Meaning, v.Reason = models.MeaningDone, nil
 		return nil, v
 	}
+	// Absence lets a write go again and a match ends it, so an error must pass for
+	// neither, unless `found` itself reads it.
+	if v.Meaning == models.MeaningDone && complains(v.Data) || v.Reason.Has(models.AnswerComplains) {
+		if v.Meaning, v.Reason = models.MeaningDone, nil; !found.Uses(".error") {
+			v.Meaning, v.Reason = models.MeaningUnknown, models.Because(models.AnswerComplains, "detail", message(v.Data))
+		}
+	}
 	if v.Meaning != models.MeaningDone || a.Status == http.StatusNoContent {
 		return nil, v
 	}
-	if len(a.Body) == 0 {
+	if len(bytes.TrimSpace(a.Body)) == 0 {
 		v.Meaning, v.Reason = models.MeaningUnknown, models.Because(models.AnswerUnreadable, "detail", "it is empty")
 		return nil, v
 	}
@@ -35,12 +42,6 @@ func Find(a Answer, q Question, v Verdict, found *mapping.Expr) ([]any, Verdict)
 		} else if !mapping.Empty(result) {
 			records = append(records, result)
 		}
-	}
-	// Absence lets a write go again, so an error that the config did not foresee must not pass for it.
-	complains := !mapping.Empty(mapping.At(v.Data, "error")) || !mapping.Empty(mapping.At(v.Data, "errors"))
-	if len(records) == 0 && complains && q.Expect.Error == nil {
-		v.Meaning = models.MeaningUnknown
-		v.Reason = models.Because(models.ServerFailed, "status", strconv.Itoa(a.Status), "detail", message(v.Data))
 	}
 	return records, v
 }

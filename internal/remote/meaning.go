@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -163,8 +164,12 @@ func (r *reading) meaning() (models.Meaning, *models.Reason) {
 	case s >= 300:
 		return models.MeaningRefused, models.Because(models.Redirected, "status", status, "address", r.Headers["location"])
 	}
-	if complaint := r.complaint(); complaint != "" {
+	complaint, foreseen := r.complaint()
+	if complaint != "" {
 		return models.MeaningRefused, failed(models.SystemRefused, complaint)
+	}
+	if list, _ := r.data.([]any); !foreseen && (complains(r.data) || r.Expect.Error != nil && slices.ContainsFunc(list, complains)) {
+		return models.MeaningDrift, models.Because(models.AnswerComplains, "detail", message(r.data))
 	}
 	if broken := r.breach(); broken != nil {
 		return models.MeaningDrift, broken
@@ -191,16 +196,25 @@ func (r *reading) meets(condition *mapping.Expr) bool {
 	return condition != nil && holds
 }
 
-// complaint is what expect.error finds. Zero is how many APIs say "no error".
-func (r *reading) complaint() string {
-	found, _ := r.Expect.Error.All(r.data, r.vars)
+// complaint is what expect.error finds. foreseen is false if there is none, or if
+// it was written for another shape of answer.
+func (r *reading) complaint() (text string, foreseen bool) {
+	found, why := r.Expect.Error.All(r.data, r.vars)
 	var texts []string
 	for _, one := range found {
-		if text := mapping.TextOf(one); !mapping.Empty(one) && text != "0" {
-			texts = append(texts, text)
+		if isError(one) {
+			texts = append(texts, mapping.TextOf(one))
 		}
 	}
-	return strings.Join(texts, "; ")
+	return strings.Join(texts, "; "), r.Expect.Error != nil && why == nil
+}
+
+// isError knows that zero is how many APIs say "no error".
+func isError(value any) bool { return !mapping.Empty(value) && mapping.TextOf(value) != "0" }
+
+// complains reports whether data has an error where APIs usually put one.
+func complains(data any) bool {
+	return isError(mapping.At(data, "error")) || isError(mapping.At(data, "errors"))
 }
 
 // explanation is the system's own words for a failure, from wherever APIs put them.
@@ -208,7 +222,8 @@ func (r *reading) explanation() string {
 	if r.unreadable != nil && !bytes.ContainsAny(r.Body, "<{") {
 		return strings.TrimSpace(string(r.Body))
 	}
-	return cmp.Or(r.complaint(), message(r.data))
+	complaint, _ := r.complaint()
+	return cmp.Or(complaint, message(r.data))
 }
 
 func message(data any) string {

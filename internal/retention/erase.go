@@ -140,6 +140,7 @@ func (e *erasure) eraseRest() (err error) {
 	for _, statement := range []string{
 		`DELETE FROM dead_letters WHERE entity_key = @entity AND state = 'discarded'`,
 		`UPDATE dead_letters SET entity = @name WHERE entity_key = @entity`,
+		`DELETE FROM carried_keys WHERE (reconciliation, key) IN (SELECT reconciliation, key FROM corrections WHERE entity_key = @entity)`,
 		`UPDATE corrections SET ` + correctionData + `, labels = NULL, note = '', decision = '', entity = @name,
 			key = CASE WHEN strpos(key, chr(64)) > 0 THEN @name ELSE key END WHERE entity_key = @entity`,
 		`UPDATE audit_records SET reason = '' WHERE entity_key = @entity AND action <> 'entity.erase'`,

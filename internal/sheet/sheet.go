@@ -182,7 +182,7 @@ func (t *Table) checkColumns(wanted Wanted) *models.Reason {
 	return nil
 }
 
-var totalLabel = regexp.MustCompile(`(?i)^(?:grand |gran |importe )?(?:(?:sub-?)?total(?:es|s)?|suma?s?)\b[^\d]*$`)
+var totalLabel = regexp.MustCompile(`(?i)^(?:grand |gran |importe )?(?:(?:sub-?)?total(?:es|s)?|suma?s?)(?:[ :(].*|\b[^\d]*)$`)
 
 func (t *Table) whyNot(row Row, wanted Wanted) string {
 	key, isHeader := "", true

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -51,27 +52,33 @@ func readText(content []byte, wanted Wanted) (grid, *models.Reason) {
 	if best < 0 {
 		return g, models.Because(models.FileHasNoRows)
 	}
-	if g.rows, err = split(text, []rune(g.separator)[0], -1); err != nil {
-		return g, models.Because(models.FileUnreadable)
-	}
-	return g, nil
+	var why *models.Reason
+	g.rows, why = split(text, []rune(g.separator)[0], -1)
+	return g, why
 }
 
 // split gives up to limit rows that are not empty.
-func split(text string, separator rune, limit int) (rows []Row, err error) {
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
+func split(text string, separator rune, limit int) (rows []Row, why *models.Reason) {
+	reader := newReader(text, separator)
+	reader.LazyQuotes = true // as in 12" pizza
 	for folded := 0; len(rows) != limit; {
+		start := reader.InputOffset()
 		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err != nil {
-			return rows, err
+			return rows, models.Because(models.FileUnreadable)
 		}
 		line, _ := reader.FieldPos(0)
 		row := Row{Number: line - folded, Cells: cells}
 		for i, cell := range cells {
+			// Leniency must not let a cell swallow those after it.
+			if strings.Contains(cell, "\n") || strings.Contains(cell, `"`) && strings.ContainsRune(cell, separator) {
+				if _, err := newReader(strings.ReplaceAll(text[start:reader.InputOffset()], `="`, `"`), separator).Read(); err != nil {
+					return rows, models.Because(models.QuoteUnclosed, "row", strconv.Itoa(row.Number))
+				}
+			}
 			folded += strings.Count(cell, "\n") // a spreadsheet shows such a cell in one row
 			cells[i] = plain(cell)
 		}
@@ -80,6 +87,12 @@ func split(text string, separator rune, limit int) (rows []Row, err error) {
 		}
 	}
 	return rows, nil
+}
+
+func newReader(text string, separator rune) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
+	return reader
 }
 
 var keptAsText = regexp.MustCompile(`^(?:="(.*)"|'([\d=+@-].*))$`)

@@ -13,13 +13,14 @@ const maxActions = 200
 
 // Story is all that has happened to an entity, and to those linked to it.
 type Story struct {
-	Entity     models.Event   // its events folded into one: all their aliases, the latest labels
-	Linked     []models.Event // likewise
-	Open       Open           // the entity's own first
-	Cards      []*Card
-	Timeline   []Entry
-	Partial    bool // older history is left out
-	MoreLinked bool // some linked entities are left out
+	Entity      models.Event        // its events folded into one: all their aliases, the latest labels
+	Linked      []models.Event      // likewise
+	Open        Open                // the entity's own first
+	Corrections []models.Correction // with none of their data
+	Cards       []*Card
+	Timeline    []Entry
+	Partial     bool // older history is left out
+	MoreLinked  bool // some linked entities are left out
 }
 
 // NeedsPerson reports whether the entity itself has an open dead letter.
@@ -61,11 +62,17 @@ func (r Reader) Story(entity uuid.UUID) (*Story, error) {
 	}
 	slices.Reverse(actions)
 
+	err = r.DB.Select("id, kind, state, outcome, created_at, closed_at").Where("entity_key = ?", entity).
+		Order("id DESC").Limit(maxActions).Find(&story.Corrections).Error
+	if err != nil {
+		return nil, err
+	}
+
 	open := work.open(r.Config)
 	story.Open.Letters = ownFirst(open.Letters, func(l models.DeadLetter) bool { return l.EntityKey == entity })
 	story.Open.Waits = ownFirst(open.Waits, func(w Wait) bool { return w.Delivery.EntityKey == entity })
 	story.Cards = work.cards(entity, refs, r.Config)
-	story.Timeline = work.timeline(actions, open.Waits)
+	story.Timeline = work.timeline(actions, story.Corrections, open.Waits)
 	story.Partial = story.Partial || len(work.attempts) == maxAttempts
 
 	for _, ref := range refs {

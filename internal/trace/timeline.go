@@ -23,6 +23,8 @@ const (
 	EntrySkipped     EntryKind = "skipped"
 	EntryCompensated EntryKind = "compensated"
 	EntryDeadLetter  EntryKind = "dead_letter"
+	EntryProposed    EntryKind = "correction_proposed"
+	EntryCorrected   EntryKind = "correction_ended"
 	EntryAction      EntryKind = "action" // by a person
 	EntryWaiting     EntryKind = "waiting"
 )
@@ -38,11 +40,12 @@ type Entry struct {
 	Reason *models.Reason
 
 	// At most one of these is set, according to Kind.
-	Repeats int
-	Attempt *Attempt
-	Letter  *models.DeadLetter
-	Action  *models.AuditRecord
-	Wait    *Wait
+	Repeats    int
+	Attempt    *Attempt
+	Letter     *models.DeadLetter
+	Correction *models.Correction
+	Action     *models.AuditRecord
+	Wait       *Wait
 }
 
 // Attempt is what a timeline says of one request.
@@ -65,8 +68,8 @@ func (a *Attempt) Failed() bool {
 	return a.Meaning != models.MeaningDone && a.Meaning != models.MeaningOpen
 }
 
-func (w *work) timeline(actions []models.AuditRecord, waits []Wait) []Entry {
-	entries := slices.Concat(w.arrivals(), w.calls(), w.endings())
+func (w *work) timeline(actions []models.AuditRecord, corrections []models.Correction, waits []Wait) []Entry {
+	entries := slices.Concat(correctionEntries(corrections), w.arrivals(), w.calls(), w.endings())
 	for _, action := range actions {
 		action.Reason = maskText(action.Reason)
 		entries = append(entries, Entry{Kind: EntryAction, At: action.CreatedAt, Action: &action})
@@ -191,4 +194,19 @@ func attemptEntry(entry Entry, step models.Step, attempt models.Attempt) Entry {
 }
 
 // About reports whether the entry belongs to the entity, and not to one linked to it.
-func (e Entry) About(entity uuid.UUID) bool { return e.Action != nil || e.Event.EntityKey == entity }
+func (e Entry) About(entity uuid.UUID) bool {
+	return e.Action != nil || e.Correction != nil || e.Event.EntityKey == entity
+}
+
+// correctionEntries leaves to the audit records what people did: an edit, an approval, a rejection.
+func correctionEntries(corrections []models.Correction) (entries []Entry) {
+	for _, c := range corrections {
+		if c.Kind != models.Edit {
+			entries = append(entries, Entry{Kind: EntryProposed, At: c.CreatedAt, Correction: &c})
+		}
+		if c.ClosedAt != nil && c.State != models.Rejected {
+			entries = append(entries, Entry{Kind: EntryCorrected, At: *c.ClosedAt, Correction: &c, Reason: c.Outcome})
+		}
+	}
+	return entries
+}

@@ -29,6 +29,7 @@ const (
 	WaitAfter   WaitKind = "after"
 	WaitOnce    WaitKind = "once"
 	WaitNode    WaitKind = "node"
+	WaitCheck   WaitKind = "check"
 	WaitBreaker WaitKind = "breaker"
 	WaitHold    WaitKind = "hold" // the system's Retry-After
 	WaitRate    WaitKind = "rate"
@@ -38,7 +39,7 @@ const (
 // WaitKinds lists every kind of wait.
 var WaitKinds = []WaitKind{
 	WaitSending, WaitQueue, WaitEarlier, WaitLane, WaitPause, WaitRetry, WaitSettle,
-	WaitAfter, WaitOnce, WaitNode, WaitBreaker, WaitHold, WaitRate, WaitBudget,
+	WaitAfter, WaitOnce, WaitNode, WaitCheck, WaitBreaker, WaitHold, WaitRate, WaitBudget,
 }
 
 // Wait says why a delivery has not finished.

@@ -84,7 +84,7 @@ func (l *Locale) Reason(reason *models.Reason) string {
 			args[name] = l.T(word)
 		}
 	}
-	return l.say(id, args, nil)
+	return strings.TrimSpace(l.say(id, args, nil) + " " + l.Reason(reason.Cause))
 }
 
 func (l *Locale) say(id string, args map[string]string, count any) string {

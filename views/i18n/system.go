@@ -10,13 +10,19 @@ var contractions = strings.NewReplacer(" a el ", " al ", " de el ", " del ")
 func (l *Locale) About(systems []string, id string, pairs ...string) string {
 	names := make([]string, len(systems))
 	for i, name := range systems {
-		if names[i] = name; l.Has("system." + name) {
-			names[i] = l.T("system." + name)
-		}
+		names[i] = l.System(name)
 	}
 	text := l.T(id, append(pairs, "system", l.List(names))...)
 	if len(names) > 0 && names[0] != systems[0] && strings.HasPrefix(text, names[0]) {
 		text = strings.ToUpper(text[:1]) + text[1:]
 	}
 	return contractions.Replace(text)
+}
+
+// System is a system's name as it stands inside a sentence.
+func (l *Locale) System(name string) string {
+	if l.Has("system." + name) {
+		return l.T("system." + name)
+	}
+	return name
 }

@@ -39,7 +39,6 @@ correction_state.stale: {en: "Out of date", es: "Desfasada"}
 correction_state.obsolete: {en: "No longer needed", es: "Ya no hace falta"}
 correction_state.all: {en: "All", es: "Todas"}
 
-side.inside: {en: "{{.system}}", es: "{{.system}}"}
 side.file: {en: "the uploaded file", es: "el archivo subido"}
 compared.total: {en: "Total", es: "Total"}
 compared.amount: {en: "Amount", es: "Importe"}
@@ -94,8 +93,8 @@ correction.now_applied: {en: "The repair has been made.", es: "El arreglo está 
 correction.now_failed: {en: "The repair could not be made.", es: "No se pudo hacer el arreglo."}
 correction.now_rejected: {en: "Rejected. Nothing was sent.", es: "Rechazada. No se envió nada."}
 correction.now_stale:
-  en: "Nothing was sent, because the data had changed."
-  es: "No se envió nada porque los datos habían cambiado."
+  en: "Nothing was sent, because a fresh look did not confirm it."
+  es: "No se envió nada porque una nueva consulta no lo confirmó."
 correction.now_obsolete: {en: "It is no longer needed.", es: "Ya no hace falta."}
 correction.next_letter:
   en: "Its dead letter says what went wrong, and can be replayed once that is put right."
@@ -181,8 +180,27 @@ reason.no_correction_ticked: {en: "Tick at least one correction first.", es: "Ma
 reason.edit_waiting:
   en: "An edit of it is already waiting for a manager."
   es: "Ya hay una edición suya a la espera de un responsable."
+reason.edit_of_repair:
+  en: "This is a repair from reconciliation, which sends what the system that prevails holds. Change the record there."
+  es: "Es un arreglo de la conciliación, que envía lo que tiene el sistema que prevalece. Cambia el registro allí."
 reason.edit_in_doubt:
   en: "It may already have been applied, so its data can’t change until that is known."
   es: "Puede que ya se haya aplicado, así que sus datos no pueden cambiar hasta saberlo."
 reason.edit_empty: {en: "Nothing was changed.", es: "No se ha cambiado nada."}
 reason.edit_path_bad: {en: "The data has no place {{.path}}.", es: "Los datos no tienen el campo {{.path}}."}
+
+entry.proposed_missing:
+  en: "Reconciliation found it missing from another system."
+  es: "La conciliación vio que faltaba en otro sistema."
+entry.proposed_different:
+  en: "Reconciliation found that two systems disagree on it."
+  es: "La conciliación vio que dos sistemas no coinciden."
+entry.proposed_extra:
+  en: "Reconciliation found it in a system where it should not be."
+  es: "La conciliación lo encontró en un sistema en el que no debería estar."
+entry.proposed_duplicate:
+  en: "Reconciliation found it more than once in one system."
+  es: "La conciliación lo encontró más de una vez en un sistema."
+entry.proposed_edit: {en: "Its data has been edited.", es: "Se han editado sus datos."}
+trace.correction_waits: {en: "A correction is waiting for a manager.", es: "Hay una corrección a la espera de un responsable."}
+trace.see_correction: {en: "See the correction", es: "Ver la corrección"}

@@ -44,6 +44,9 @@ reason.answer_unreadable:
 reason.answer_too_large:
   en: "The answer is larger than the limit of {{.limit}}."
   es: "La respuesta supera el tamaño máximo de {{.limit}}."
+reason.answer_complains:
+  en: "It answered as if all were well, but with an error that the config does not foresee: {{.detail}}"
+  es: "Respondió como si todo fuera bien, pero con un error que la configuración no prevé: {{.detail}}"
 reason.answer_is_page:
   en: "A web page came instead of data, perhaps a sign-in or maintenance page."
   es: "Llegó una página web en lugar de datos, quizá de acceso o de mantenimiento."

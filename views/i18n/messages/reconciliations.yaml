@@ -166,6 +166,12 @@ reason.column_missing:
 reason.column_twice:
   en: "The file has two columns called “{{.column}}”. Rename one."
   es: "El archivo tiene dos columnas llamadas «{{.column}}». Cambia el nombre de una."
+reason.key_zeros:
+  en: "The file has {{.value}} where the other system has {{.key}}. Export that column as text, so that its leading zeros stay as they are."
+  es: "El archivo tiene {{.value}} donde el otro sistema tiene {{.key}}. Exporta esa columna como texto, para que los ceros iniciales no cambien."
+reason.quote_unclosed:
+  en: "A cell in row {{.row}} starts with a quotation mark and does not end with one, so it is unclear where it ends."
+  es: "Una celda de la fila {{.row}} empieza con comillas y no acaba con ellas, así que no se sabe dónde termina."
 reason.row_too_long:
   en: "Row {{.row}} has more cells than the header. A value in it probably holds the separator without quotes."
   es: "La fila {{.row}} tiene más celdas que la cabecera. Seguramente un valor contiene el separador sin comillas."

@@ -76,6 +76,9 @@ wait.after:
 wait.once:
   en: "Another event is making this same change in {{.system}}. This one waits for the result."
   es: "Otro evento está haciendo este mismo cambio en {{.system}}. Este espera el resultado."
+wait.check:
+  en: "Both systems are being read again before the correction is sent."
+  es: "Se están volviendo a consultar los dos sistemas antes de enviar la corrección."
 wait.node:
   en: "No running copy of Relevo has this step in its configuration. It waits for one that does."
   es: "Ninguna copia de Relevo en marcha tiene este paso en su configuración. Espera a una que lo tenga."

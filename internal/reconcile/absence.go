@@ -1,0 +1,106 @@
+package reconcile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"relevo/internal/mapping"
+	"relevo/models"
+)
+
+const (
+	canaries = 3
+	// A side that holds nothing at all is more likely out of order than empty if it
+	// lacks this many records, or this many that it is known to have had.
+	emptySideDoubt = 10
+	vanishedDoubt  = 3
+)
+
+// believeAbsences stops the run unless each side that lacks records can still find
+// one. If a side may really be empty, the run goes on, but is not sure.
+func (r *runner) believeAbsences(ctx context.Context) (sure bool, err error) {
+	sure = true
+	truth, copied := sidesOf(r.of)
+	for s, progress := range map[side]models.RunSide{truth: r.run.Truth, copied: r.run.Copy} {
+		if progress.Absent == 0 || s.Upload != nil {
+			continue
+		}
+		if progress.Records > 0 {
+			if found, err := r.findsListed(ctx, s); err != nil || !found {
+				return false, cmp.Or(err, error(models.Because(models.GetsFindNothing, "side", s.name())))
+			}
+			continue
+		}
+		found := progress.Found > 0
+		if !found {
+			if found, err = r.findsOlder(ctx, s); err != nil {
+				return false, err
+			}
+		}
+		if found {
+			continue
+		}
+		had, err := r.knownToHaveHad(s)
+		if sure = false; err != nil || progress.Absent >= emptySideDoubt || min(had, progress.Absent) >= vanishedDoubt {
+			return false, cmp.Or(err, error(models.Because(models.SideEmpty, "side", s.name())))
+		}
+	}
+	return sure, nil
+}
+
+func (r *runner) findsListed(ctx context.Context, s side) (bool, error) {
+	var samples []struct {
+		Key           string
+		Record, Truth []byte
+	}
+	err := r.db.Raw(`
+		SELECT key, record, CASE WHEN record IS NOT NULL THEN (
+			SELECT record FROM listed_records WHERE run_id = @run AND in_truth AND key = sample.key LIMIT 1) END AS truth
+		FROM (SELECT key, record FROM listed_records WHERE run_id = @run AND in_truth = @truth AND digest IS NOT NULL LIMIT @limit) sample`,
+		map[string]any{"run": r.run.ID, "truth": s.isTruth(), "limit": canaries}).Scan(&samples).Error
+	for _, sample := range samples {
+		if records, err := r.get(ctx, s, sample.Key, decoded(sample.Truth), decoded(sample.Record)); err != nil || len(records) > 0 {
+			return true, err
+		}
+	}
+	return false, err
+}
+
+// findsOlder looks for any record of the last year, since a side whose webhook was
+// switched off has none in the run's window.
+func (r *runner) findsOlder(ctx context.Context, s side) (bool, error) {
+	vars := mapping.Vars{
+		"$from": r.run.StartedAt.AddDate(-1, 0, 0).UTC().Format(time.RFC3339), "$to": r.run.StartedAt.UTC().Format(time.RFC3339), "$page": 1,
+	}
+	reply, err := r.ask(ctx, s, &s.List.Request, vars, "")
+	if err != nil || reply.Reason != nil { // it may refuse so wide a window
+		return false, err
+	}
+	items, _ := pageItems(s, reply)
+	for _, item := range items[:min(len(items), canaries)] {
+		record, _ := s.read(item) // its key will do
+		records, err := r.get(ctx, s, record.key, item, item)
+		if _, refused := errors.AsType[*models.Reason](err); len(records) > 0 || err != nil && !refused {
+			return true, err
+		}
+	}
+	return false, nil
+}
+
+// knownToHaveHad counts a side's records by the last run, or else the suspects that Relevo itself wrote to it.
+func (r *runner) knownToHaveHad(s side) (count int64, err error) {
+	var last models.Run
+	err = r.db.Where("reconciliation = ? AND state = 'complete' AND listed", r.of.Name).Order("id DESC").Limit(1).Find(&last).Error
+	if count = last.Copy.Records; s.isTruth() {
+		count = last.Truth.Records
+	}
+	if err != nil || count >= vanishedDoubt {
+		return count, err
+	}
+	err = r.db.Raw(`
+		SELECT count(*) FROM suspects WHERE run_id = ? AND finding IS NOT NULL AND EXISTS (
+			SELECT FROM marks WHERE entity_key = (finding->>'EntityKey')::uuid AND system = ?)`, r.run.ID, s.name()).Scan(&count).Error
+	return count, err
+}

@@ -1,0 +1,65 @@
+package reconcile
+
+import (
+	"time"
+
+	"relevo/models"
+)
+
+// covers reports whether the run has anything to say about a record. An uploaded file may not.
+func (r *runner) covers(p pair, suspect *models.Suspect) (bool, error) {
+	if r.run.UploadID == nil {
+		return true, nil
+	}
+	var changed *time.Time
+	if len(p.truths) > 0 {
+		changed = p.truths[0].changed
+	}
+	switch {
+	case len(p.copies) > 0: // unless the truth has moved on since
+		return changed == nil || !changed.After(r.run.To) || p.kind() != models.Different, nil
+	case len(p.truths) == 0 && !suspect.InTruth:
+		return r.wouldHaveItsRow(p)
+	case changed == nil:
+		return suspect.InTruth, nil
+	case !r.within(*changed):
+		return false, nil
+	case changed.Before(r.finishedUntil()) || p.kind() == "":
+		return true, nil
+	}
+	// The file may have been exported before Relevo delivered it.
+	delivered, err := r.underWay(p.finding(), r.finishedUntil())
+	return !delivered, err
+}
+
+func (r *runner) within(at time.Time) bool { return !at.Before(r.run.From) && !at.After(r.run.To) }
+
+// finishedUntil is the end of what a file covers whole: today is not over.
+func (r *runner) finishedUntil() time.Time {
+	year, month, day := r.run.StartedAt.In(r.of.Timezone).Date()
+	if today := time.Date(year, month, day, 0, 0, 0, 0, r.of.Timezone); today.Before(r.run.To) {
+		return today
+	}
+	return r.run.To
+}
+
+// wouldHaveItsRow reports whether the file covers the row that an earlier one had too many.
+func (r *runner) wouldHaveItsRow(p pair) (bool, error) {
+	var open models.Correction
+	err := r.db.Where("reconciliation = ? AND key_hash = ? AND state IN ('pending', 'approved')", r.of.Name, models.Hash(p.key)).Limit(1).Find(&open).Error
+	rows := p.withCopiesOf(&open).copies
+	return len(rows) == 0 || rows[0].changed == nil || r.within(*rows[0].changed), err
+}
+
+// checkZeros stops a run whose file spells a key with other leading zeros, as
+// spreadsheets do, since each such record would be both missing and extra.
+func (r *runner) checkZeros() error {
+	var keys struct{ Truth, Copy string }
+	err := r.db.Raw(`
+		SELECT min(key) FILTER (WHERE in_truth) AS truth, min(key) FILTER (WHERE in_copy) AS copy FROM suspects
+		WHERE run_id = ? AND in_truth <> in_copy GROUP BY ltrim(key, '0') HAVING bool_or(in_truth) AND bool_or(in_copy) LIMIT 1`, r.run.ID).Scan(&keys).Error
+	if err != nil || keys.Truth == "" {
+		return err
+	}
+	return models.Because(models.KeyZeros, "value", keys.Copy, "key", keys.Truth)
+}
