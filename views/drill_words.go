@@ -21,14 +21,22 @@ func DrillTitle(l *i18n.Locale, name string) string { return l.T("drill." + name
 
 // DrillStep is a line of a drill's story.
 func DrillStep(l *i18n.Locale, step drill.Step) string {
-	return l.T("drill_step."+step.Says, step.Args...)
+	return inEuros(l, l.T("drill_step."+step.Says, step.Args...))
 }
 
-var drillWord = regexp.MustCompile(`[a-z_]+`)
+var (
+	drillWord   = regexp.MustCompile(`[a-z_]+`)
+	drillAmount = regexp.MustCompile(`\d+\.\d\d\b`)
+)
+
+// inEuros writes the amounts in a text as the reader does. The pretend shop has one currency.
+func inEuros(l *i18n.Locale, text string) string {
+	return drillAmount.ReplaceAllStringFunc(text, func(amount string) string { return l.Amount(amount, "EUR") })
+}
 
 // drillValue translates the words of ours in what was expected or found.
 func drillValue(l *i18n.Locale, value string) string {
-	return drillWord.ReplaceAllStringFunc(value, func(word string) string {
+	return drillWord.ReplaceAllStringFunc(inEuros(l, value), func(word string) string {
 		if id := "drill_word." + word; l.Has(id) {
 			return l.T(id)
 		}

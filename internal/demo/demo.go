@@ -101,9 +101,9 @@ func (d *Demo) addUsers(ctx context.Context) (err error) {
 
 // Stop stops it all, and removes the demo's folder.
 func (d *Demo) Stop() (err error) {
-	if d.World != nil {
-		d.Heal()
-		defer d.World.Close()
+	if world := d.World; world != nil {
+		world.Heal()
+		defer world.Close()
 	}
 	if d.App != nil {
 		err = d.App.Stop()

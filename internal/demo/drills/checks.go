@@ -43,8 +43,8 @@ func (s *stage) checkSystems(created pretend.Webhook) {
 		listOf(s.crm.SalesByOrder(n), func(sale pretend.Sale) string { return sale.Amount.String() }))
 }
 
-func (s *stage) checkOrderCalls(expected int) {
-	s.check(drill.Systems, "erp_calls", strconv.Itoa(expected), count(s.erp.Requests(pretend.RouteCreateOrder)))
+func (s *stage) checkOneOrderCall() {
+	s.check(drill.Systems, "erp_calls", "1", count(s.erp.Requests(pretend.RouteCreateOrder)))
 }
 
 // checkRecord expects one idempotency record in that state, or none.
@@ -80,6 +80,6 @@ func (s *stage) finish(created pretend.Webhook) {
 	_, err := s.post(s.node, next)
 	s.must(err)
 	s.awaitRest()
-	s.check(drill.Recovery, "next_arrives", "1, 1", count(s.erp.OrdersByRef(number(next)))+", "+count(s.crm.SalesByOrder(number(next))))
+	s.checkCopies(next, 1, 1)
 	s.checkLetters(none)
 }

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	patience     = 90 * time.Second // for a whole drill, on a busy machine
+	patience     = time.Minute // for a whole drill, on a busy machine
 	pollInterval = 50 * time.Millisecond
 )
 

@@ -40,7 +40,7 @@ func (s *stage) checkLookedUp(trouble string) {
 		searched = "yes"
 	}
 	s.check(drill.Recovery, "erp_searched", "yes", searched)
-	s.checkOrderCalls(1)
+	s.checkOneOrderCall()
 }
 
 func partialFailure(s *stage) {
@@ -59,7 +59,7 @@ func partialFailure(s *stage) {
 	s.say("replay_not_applied")
 	s.check(drill.Recovery, "request", "allowed", s.actOnLetter("replay", `{"reason": "the CRM has no such sale", "not_applied": true}`))
 	s.awaitRest()
-	s.checkOrderCalls(1)
+	s.checkOneOrderCall()
 	s.finish(order)
 }
 

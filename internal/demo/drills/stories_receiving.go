@@ -34,7 +34,7 @@ func duplicates(s *stage) {
 	s.check(drill.Answer, "told_duplicate", strconv.Itoa(copies-1), strconv.Itoa(told["200 duplicate"]))
 	s.check(drill.Record, "events_named", "1", strconv.Itoa(len(events)))
 	s.awaitRest()
-	s.checkOrderCalls(1)
+	s.checkOneOrderCall()
 	s.finish(order)
 }
 
@@ -96,7 +96,7 @@ func lostWebhook(s *stage) {
 	s.awaitRest()
 	s.check(drill.Recovery, "corrections", fmt.Sprint(number(order), " missing"),
 		s.read(`SELECT key || ' ' || kind FROM corrections WHERE state = 'pending'`))
-	s.checkOrderCalls(1)
+	s.checkOneOrderCall()
 
 	s.say("approve")
 	s.check(drill.Recovery, "request", "allowed", s.ask("/corrections/"+s.read(`SELECT id FROM corrections LIMIT 1`)+"/approve", `{}`))

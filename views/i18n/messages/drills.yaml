@@ -7,6 +7,8 @@ drills.start: {en: "Run", es: "Ejecutar"}
 drills.harmless:
   en: "They take under a minute, with pretend systems and a database of their own. No real data is touched."
   es: "Tardan menos de un minuto, con sistemas simulados y una base de datos propia. No tocan ningún dato real."
+drills.again: {en: "Run it again", es: "Repetirlo"}
+drills.now: {en: "Now:", es: "Ahora:"}
 drills.progress: {en: "Running: {{.ended}} of {{.total}} finished.", es: "En marcha: {{.ended}} de {{.total}} terminados."}
 drills.refresh: {en: "Refresh", es: "Actualizar"}
 drills.started_by: {en: "Started by {{.who}}: {{.when}}.", es: "Iniciado por {{.who}}: {{.when}}."}
@@ -100,7 +102,7 @@ drill_step.older_last:
   en: "Its older change (total {{.total}}) arrives last."
   es: "Su cambio más antiguo (total {{.total}}) llega el último."
 drill_step.look_up:
-  en: "Relevo can't know whether the order was saved, so it should look for it."
+  en: "Relevo can’t know whether the order was saved, so it should look for it."
   es: "Relevo no puede saber si el pedido se guardó, así que debe buscarlo."
 drill_step.replay_blindly:
   en: "The CRM is back. Someone asks for a replay without having looked in it."
@@ -117,14 +119,14 @@ drill_step.reconcile:
 drill_step.approve: {en: "A manager approves the correction.", es: "Un responsable aprueba la corrección."}
 drill_step.arrives_late: {en: "The lost webhook turns up after all.", es: "El aviso perdido acaba llegando."}
 drill_step.kill:
-  en: "While the ERP is saving it, Relevo's process is killed."
+  en: "While the ERP is saving it, Relevo’s process is killed."
   es: "Mientras el ERP lo guarda, se mata el proceso de Relevo."
 drill_step.restart: {en: "Another Relevo node starts.", es: "Arranca otro nodo de Relevo."}
 drill_step.freeze:
   en: "That node freezes while sending order {{.order}}, which never reaches the ERP. A third takes over."
   es: "Ese nodo se congela al enviar el pedido {{.order}}, que no llega al ERP. Un tercero toma el relevo."
 drill_step.thaw:
-  en: "The frozen node wakes in the middle of its successor's call. It must not interfere."
+  en: "The frozen node wakes in the middle of its successor’s call. It must not interfere."
   es: "El nodo congelado despierta en mitad de la llamada de su sucesor. No debe interferir."
 drill_step.repeat: {en: "The shop sends order {{.order}} once more.", es: "La tienda envía el pedido {{.order}} una vez más."}
 drill_step.final: {en: "The shop, the ERP and the CRM are compared.", es: "Se comparan la tienda, el ERP y el CRM."}
@@ -139,7 +141,7 @@ drill_step.told_duplicate: {en: "Answers that say “duplicate”", es: "Respues
 drill_step.events_named: {en: "Different events named in the answers", es: "Eventos distintos citados en las respuestas"}
 drill_step.erp_orders: {en: "Copies of order {{.order}} in the ERP", es: "Copias del pedido {{.order}} en el ERP"}
 drill_step.crm_sales: {en: "Sales for order {{.order}} in the CRM", es: "Ventas del pedido {{.order}} en el CRM"}
-drill_step.erp_total: {en: "Total in the ERP, against the shop's", es: "Total en el ERP, frente al de la tienda"}
+drill_step.erp_total: {en: "Total in the ERP, against the shop’s", es: "Total en el ERP, frente al de la tienda"}
 drill_step.crm_amount: {en: "Amount in the CRM, against the order as placed", es: "Importe en el CRM, frente al pedido original"}
 drill_step.erp_calls: {en: "Times the ERP was asked to create an order", es: "Veces que se pidió al ERP crear un pedido"}
 drill_step.erp_old_writes: {en: "Times the ERP was sent the older total", es: "Veces que se envió al ERP el total antiguo"}
@@ -148,13 +150,12 @@ drill_step.first_call: {en: "How the first call ended", es: "Cómo acabó la pri
 drill_step.died_of: {en: "What ended the process", es: "Qué acabó con el proceso"}
 drill_step.record: {en: "Its idempotency record", es: "Su registro de idempotencia"}
 drill_step.references:
-  en: "Ids in the answer, against the ERP's and CRM's"
+  en: "Ids in the answer, against the ERP’s and CRM’s"
   es: "Códigos en la respuesta, frente a los del ERP y el CRM"
 drill_step.letters: {en: "Open dead letters", es: "Mensajes apartados abiertos"}
 drill_step.request: {en: "The request is", es: "La petición queda"}
 drill_step.corrections: {en: "Corrections proposed", es: "Correcciones propuestas"}
 drill_step.correction: {en: "The correction is", es: "La corrección queda"}
-drill_step.next_arrives: {en: "Its copies in the ERP and in the CRM", es: "Sus copias en el ERP y en el CRM"}
 
 drill_word.none: {en: "none", es: "ninguno"}
 drill_word.yes: {en: "yes", es: "sí"}
@@ -178,7 +179,7 @@ drill_word.worker_lost: {en: "node lost", es: "nodo perdido"}
 
 faults.title: {en: "Practise on the demo", es: "Practica con la demo"}
 faults.subtitle:
-  en: "Make one of this demo's systems misbehave, see what the other pages say, and then heal it."
+  en: "Make one of this demo’s systems misbehave, see what the other pages say, and then heal it."
   es: "Haz fallar un sistema de esta demo, mira qué dicen las demás páginas y después repáralo."
 faults.runbook: {en: "Open the runbook", es: "Abrir la guía de actuación"}
 faults.shop: {en: "Shop", es: "Tienda"}
@@ -187,7 +188,7 @@ faults.crm: {en: "CRM", es: "CRM"}
 faults.heal: {en: "Heal", es: "Reparar"}
 fault.healthy: {en: "Healthy", es: "Funciona"}
 fault.healthy_means:
-  en: "It works, apart from the demo's passing mishaps."
+  en: "It works, apart from the demo’s passing mishaps."
   es: "Funciona, salvo por los tropiezos pasajeros de la demo."
 fault.slow: {en: "Slow", es: "Lento"}
 fault.slow_means:
@@ -217,7 +218,7 @@ reason.drills_under_way:
   en: "Drills are already running on this node. Wait for them to finish."
   es: "Ya hay simulacros en marcha en este nodo. Espera a que terminen."
 reason.drills_need_postgres:
-  en: "Drills can't run here. They start a PostgreSQL of their own, so as never to touch yours, and this machine or container lacks its programs. Run “relevo drill” on a computer that has PostgreSQL installed."
+  en: "Drills can’t run here. They start a PostgreSQL of their own, so as never to touch yours, and this machine or container lacks its programs. Run “relevo drill” on a computer that has PostgreSQL installed."
   es: "Aquí no se pueden ejecutar simulacros. Arrancan un PostgreSQL propio para no tocar nunca el tuyo, y esta máquina o contenedor no tiene sus programas. Ejecuta «relevo drill» en un equipo con PostgreSQL instalado."
 reason.drills_not_offered: {en: "This node was started without drills.", es: "Este nodo se inició sin simulacros."}
 audit.area_drill: {en: "Drills", es: "Simulacros"}
