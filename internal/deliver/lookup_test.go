@@ -43,7 +43,7 @@ func TestFoundMayReadAnErrorAsAbsence(t *testing.T) {
 func TestResolvingNeedsTheReferenceThatAnotherFlowUses(t *testing.T) {
 	r := New(t)
 	r.System("CRM", nil)
-	erp := r.System("ERP", InTurn(Reply{Status: 500}, Reply{}))
+	erp := r.System("ERP", func(c Call) Reply { return map[string]Reply{"POST": {Status: 500}}[c.Method] })
 	r.Start(flows(`
   create: {source: shop, types: [created], steps: [{name: create, system: erp, path: /orders, repeatable: false, reference: .id}]}
   update: {source: shop, types: [updated], steps: [{name: update, system: erp, method: PUT, path: '/orders/\($refs.erp)'}]}`))

@@ -73,7 +73,7 @@ func TestAManagersWholePathInSpanish(t *testing.T) {
 	b.Shows("Rechazada. No se envió nada", "venta anulada")
 
 	b.Go("/corrections")
-	b.Do(chromedp.Click(chromedp.CSS("[data-ticks]")))
+	b.Do(chromedp.Click(chromedp.CSS("[data-tick-all]")))
 	b.Follow("Aprobar las marcadas")
 	b.Shows("2 correcciones decididas")
 	w.Await("all three to be applied", func() bool { return w.Count("corrections WHERE state = 'applied'") == 3 })
