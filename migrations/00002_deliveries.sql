@@ -21,11 +21,14 @@ CREATE TABLE deliveries (
     checked_until timestamptz,
     created_at  timestamptz NOT NULL,
     finished_at timestamptz,
-    UNIQUE (event_id, flow)
+    UNIQUE (event_id, flow),
+    CHECK ((finished_at IS NULL) = (state IN ('waiting', 'running')))
 ) WITH (autovacuum_vacuum_scale_factor = 0.01);
 -- The order of a lane. 'running' sorts first, so a call cut short by a crash is taken up before any other.
 CREATE INDEX deliveries_in_lane ON deliveries (system, entity_key, state, sequence, event_id, id)
     WHERE state IN ('running', 'waiting');
+-- The same rows by another condition, so that no query of a lane can be planned through it.
+CREATE INDEX deliveries_queued ON deliveries (system, created_at) WHERE finished_at IS NULL;
 CREATE INDEX deliveries_correcting ON deliveries (correction_id) WHERE correction_id IS NOT NULL;
 -- Those that have stepped out of their lane, to wait for something else.
 CREATE INDEX deliveries_aside ON deliveries (entity_key, system, due_at)
@@ -44,7 +47,7 @@ CREATE TABLE lanes (
     held_by    bigint,
     PRIMARY KEY (system, entity_key)
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, autovacuum_vacuum_cost_delay = 0);
-CREATE INDEX lanes_due ON lanes (system, retry, due_at);
+CREATE INDEX lanes_due ON lanes (system, retry, due_at) WHERE fence IS NULL;
 CREATE INDEX lanes_leased ON lanes (system, due_at) WHERE fence IS NOT NULL;
 
 -- Steps and attempts point at each other, so a worker draws their ids beforehand.

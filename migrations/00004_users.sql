@@ -57,11 +57,10 @@ CREATE INDEX events_by_type ON events (left(type, 200), received_at, id);
 CREATE INDEX events_not_done ON events (state, received_at, id) WHERE state <> 'done';
 CREATE INDEX idempotency_records_repeated ON idempotency_records (event_id) WHERE repeats > 0;
 CREATE INDEX steps_retried ON steps (delivery_id) WHERE tries > 1;
-CREATE INDEX deliveries_queued ON deliveries (system, created_at) WHERE state IN ('running', 'waiting');
 CREATE INDEX dead_letters_by_entity ON dead_letters (entity_key);
 CREATE INDEX dead_letters_open_by_cause ON dead_letters (cause, system, created_at) WHERE state = 'open';
 
 -- +goose Down
-DROP INDEX dead_letters_open_by_cause, dead_letters_by_entity, deliveries_queued, steps_retried, idempotency_records_repeated,
+DROP INDEX dead_letters_open_by_cause, dead_letters_by_entity, steps_retried, idempotency_records_repeated,
     events_not_done, events_by_type, events_by_source, events_by_time;
 DROP TABLE guesses, password_links, setup_tokens, api_tokens, sessions, users;

@@ -19,6 +19,7 @@ import (
 	"relevo/internal/deliver"
 	"relevo/internal/drill"
 	"relevo/internal/jobs"
+	"relevo/internal/postgres"
 	"relevo/internal/receive"
 	"relevo/internal/remote"
 	"relevo/internal/secret"
@@ -108,16 +109,16 @@ func (a *App) wire(ctx context.Context, o Options) (workers *deliver.Workers, er
 	if err := a.Key.Claim(a.DB.WithContext(ctx)); err != nil {
 		return nil, err
 	}
-	workerDB, err := a.pool(ctx, workerConns)
+	workerDB, err := a.pool(ctx, postgres.OpenByKey, workerConns)
 	if err != nil {
 		return nil, err
 	}
-	receiverDB, err := a.pool(ctx, receive.Flights+1)
+	receiverDB, err := a.pool(ctx, postgres.OpenByKey, receive.Flights+1)
 	if err != nil {
 		return nil, err
 	}
 
-	if a.taskDB, err = a.pool(ctx, taskConns); err != nil {
+	if a.taskDB, err = a.pool(ctx, postgres.Open, taskConns); err != nil {
 		return nil, err
 	}
 	if a.Jobs, err = jobs.New(a.taskDB, o.Log, a.taskEnded); err != nil {

@@ -47,14 +47,14 @@ func Connect(ctx context.Context, storage Storage, log *slog.Logger) (d *Databas
 		}
 		d.URL = d.private.URL()
 	}
-	if d.DB, err = d.pool(ctx, generalConns); err != nil {
+	if d.DB, err = d.pool(ctx, postgres.Open, generalConns); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
 	return d, nil
 }
 
-func (d *Database) pool(ctx context.Context, conns int) (*gorm.DB, error) {
-	pool, err := postgres.Open(ctx, d.URL, conns)
+func (d *Database) pool(ctx context.Context, open func(context.Context, string, int) (*gorm.DB, error), conns int) (*gorm.DB, error) {
+	pool, err := open(ctx, d.URL, conns)
 	if err == nil {
 		d.pools = append(d.pools, pool)
 	}

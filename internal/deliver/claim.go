@@ -40,8 +40,8 @@ func readBacklog(db *gorm.DB, system string) (b backlog, err error) {
 	err = db.Raw(`
 		SELECT systems.*, statement_timestamp() AS now, leased.in_flight, leased.suspects,
 			EXISTS (SELECT FROM pauses WHERE kind = 'system' AND pauses.name = systems.name) AS paused,
-			LEAST(leased.lapsed, (SELECT min(due_at) FROM lanes WHERE system = name AND NOT retry)) AS next_first,
-			(SELECT min(due_at) FROM lanes WHERE system = name AND retry) AS next_retry
+			LEAST(leased.lapsed, (SELECT min(due_at) FROM lanes WHERE system = name AND fence IS NULL AND NOT retry)) AS next_first,
+			(SELECT min(due_at) FROM lanes WHERE system = name AND fence IS NULL AND retry) AS next_retry
 		FROM systems, LATERAL (
 			SELECT count(*) FILTER (WHERE due_at > statement_timestamp()) AS in_flight, min(due_at) AS lapsed,
 			       count(*) FILTER (WHERE due_at > statement_timestamp() AND lapses >= ?) AS suspects

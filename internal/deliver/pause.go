@@ -54,7 +54,7 @@ func Resume(ctx context.Context, db *gorm.DB, by models.Actor, kind models.Pause
 		}
 		err := tx.Exec(`
 			UPDATE lanes SET due_at = due_at - ` + shelf + `
-			WHERE system = ANY(ARRAY(SELECT name FROM systems)) AND retry IN (false, true) AND due_at > now() + ` + shelf + ` / 2`).Error
+			WHERE system = ANY(ARRAY(SELECT name FROM systems)) AND fence IS NULL AND retry IN (false, true) AND due_at > now() + ` + shelf + ` / 2`).Error
 		if err := cmp.Or(err, closeGap(tx, kind, name)); err != nil {
 			return err
 		}

@@ -64,7 +64,7 @@ const fates = `
 			FROM steps WHERE delivery_id = d.id AND system = @system) AS calls
 		WHERE state <> 'skipped' AND (d.system = @system OR calls.count > 0) AND NOT (d.system = @system AND state IN ('running', 'waiting'))
 		UNION ALL
-		SELECT event_id, entity_key, NULL, 2 FROM deliveries WHERE system = @system AND state IN ('running', 'waiting') AND created_at <= @to
+		SELECT event_id, entity_key, NULL, 2 FROM deliveries WHERE system = @system AND finished_at IS NULL AND created_at <= @to
 	), orders AS (
 		SELECT DISTINCT ON (entity_key) * FROM fates WHERE rank < 4 OR @all ORDER BY entity_key, rank, event_id)`
 

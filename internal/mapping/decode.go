@@ -2,13 +2,9 @@ package mapping
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"mime"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"golang.org/x/net/html/charset"
@@ -86,62 +82,6 @@ func (b Body) Decode() (any, error) {
 		return b.decodeForm()
 	}
 	return DecodeJSON(b.Text)
-}
-
-// DecodeJSON reads UTF-8 JSON, keeping every digit of its numbers.
-func DecodeJSON(text []byte) (value any, err error) {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if err := decoder.Decode(&value); err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return nil, fmt.Errorf("not valid JSON, at byte %d: %w", syntax.Offset, err)
-		}
-		return nil, errors.New("not valid JSON: it ends too soon")
-	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return nil, errors.New("not valid JSON: more follows the first value")
-	}
-	if err := withinLimits(value, 0); err != nil {
-		return nil, err
-	}
-	return value, nil
-}
-
-var errTooDeep = fmt.Errorf("it is nested more than %d levels deep", MaxDepth)
-
-func withinLimits(value any, depth int) error {
-	if depth > MaxDepth {
-		return errTooDeep
-	}
-	switch value := value.(type) {
-	case json.Number:
-		if !saneNumber(string(value)) {
-			return fmt.Errorf("it has a number of more than %d digits", maxDigits)
-		}
-	case []any:
-		for _, item := range value {
-			if err := withinLimits(item, depth+1); err != nil {
-				return err
-			}
-		}
-	case map[string]any:
-		for _, item := range value {
-			if err := withinLimits(item, depth+1); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func saneNumber(text string) bool {
-	if at := strings.IndexAny(text, "eE"); at >= 0 {
-		exponent, err := strconv.Atoi(text[at+1:])
-		if err != nil || exponent > maxDigits || exponent < -maxDigits {
-			return false
-		}
-	}
-	return len(text) <= maxDigits
 }
 
 // decodeForm makes a list of a name that repeats.

@@ -3,9 +3,9 @@ package mapping
 import (
 	"crypto/sha256"
 	"encoding/json"
-	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/itchyny/gojq"
 	"github.com/shopspring/decimal"
@@ -65,8 +65,13 @@ func canonical(out []byte, value any) []byte {
 	switch value := value.(type) {
 	case map[string]any:
 		out = append(out, '{')
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			out = canonical(canonical(out, key), value[key])
+		keys := make([]string, 0, 16)
+		for key := range value {
+			keys = append(keys, key)
+		}
+		slices.Sort(keys)
+		for _, key := range keys {
+			out = canonical(canonicalText(out, key), value[key])
 		}
 		return append(out, '}')
 	case []any:
@@ -76,14 +81,21 @@ func canonical(out []byte, value any) []byte {
 		}
 		return append(out, ']')
 	case string:
-		out = strconv.AppendInt(append(out, '"'), int64(len(value)), 10)
-		return append(append(out, ':'), value...)
+		return canonicalText(out, value)
 	case json.Number:
+		if !strings.ContainsAny(string(value), "-.eE") {
+			return append(append(out, value...), ',')
+		}
 		if number, err := decimal.NewFromString(string(value)); err == nil {
 			return append(append(out, number.String()...), ',')
 		}
 	}
 	return append(append(out, Encode(value)...), ',')
+}
+
+func canonicalText(out []byte, text string) []byte {
+	out = strconv.AppendInt(append(out, '"'), int64(len(text)), 10)
+	return append(append(out, ':'), text...)
 }
 
 // MapStrings returns a copy of a value with each string, though no key, changed.

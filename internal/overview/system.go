@@ -68,7 +68,7 @@ func readSystems(db *gorm.DB, cfg *config.Config, now time.Time) ([]System, erro
 		err := db.Raw(`
 			SELECT count(*) AS waiting, min(created_at) AS oldest,
 			       (SELECT max(minute) FROM tallies WHERE minute > @idle AND kind = 'attempted' AND subject = @name) AS last_call
-			FROM (SELECT created_at FROM deliveries WHERE system = @name AND state IN ('running', 'waiting')
+			FROM (SELECT created_at FROM deliveries WHERE system = @name AND finished_at IS NULL
 			      ORDER BY created_at LIMIT @most) AS queue`,
 			map[string]any{"name": name, "idle": now.Add(-idleAfter), "most": paging.MaxCount + 1}).Scan(&queue).Error
 		if err != nil {

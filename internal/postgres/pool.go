@@ -25,12 +25,26 @@ const connectTimeout = 5 * time.Second
 //   - Compiling our short queries takes longer than running them.
 //   - "Accepted means stored" needs a synchronous commit. Any level but off
 //     will do, and setting it here keeps a later reload from lowering it.
+//   - The default compression of a body costs more than all the rest of its row.
 const sessionSettings = `
 	SET timezone = 'UTC';
 	SET idle_in_transaction_session_timeout = '10s';
 	SET jit = off;
 	SELECT set_config('synchronous_commit',
-		coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'), false)`
+		coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'), false);
+	SELECT set_config(name, 'lz4', false) FROM pg_settings WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals);`
+
+// byKeySettings keep a plan from depending on statistics. A queue's tables are
+// empty when they are planned, and hold a million rows a few minutes later.
+const byKeySettings = `
+	SET plan_cache_mode = force_generic_plan;
+	SET enable_seqscan = off;
+	SET enable_bitmapscan = off;
+	SET enable_hashjoin = off;
+	SET enable_mergejoin = off;
+	SET enable_material = off;
+	SET enable_memoize = off;
+	SET max_parallel_workers_per_gather = 0;`
 
 var errBadURL = errors.New("the database URL is not valid: write it as " +
 	"postgres://USER:PASSWORD@HOST:5432/DATABASE, with any @ : / ? # % in the password percent-encoded")
@@ -38,13 +52,29 @@ var errBadURL = errors.New("the database URL is not valid: write it as " +
 // Open connects to url with a pool of at most conns connections. Broken
 // connections are replaced, so the pool outlives a restart of the database.
 func Open(ctx context.Context, url string, conns int) (*gorm.DB, error) {
+	return open(ctx, url, conns, sessionSettings)
+}
+
+// OpenByKey is Open for work that reaches every row through an index.
+func OpenByKey(ctx context.Context, url string, conns int) (*gorm.DB, error) {
+	return open(ctx, url, conns, sessionSettings+byKeySettings)
+}
+
+// dialector spares GORM spelling out every query's parameters for a log that is discarded.
+type dialector struct{ postgres.Dialector }
+
+func (dialector) Explain(sql string, _ ...any) string { return sql }
+
+func open(ctx context.Context, url string, conns int, settings string) (*gorm.DB, error) {
 	config, err := parseURL(url)
 	if err != nil {
 		return nil, err
 	}
 	conns = max(conns, 1) // database/sql takes 0 for "no limit"
 
-	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(prepareSession))
+	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		return prepareSession(ctx, conn, settings)
+	}))
 	pool.SetMaxOpenConns(conns)
 	pool.SetMaxIdleConns(conns)
 	pool.SetConnMaxIdleTime(5 * time.Minute)
@@ -54,7 +84,7 @@ func Open(ctx context.Context, url string, conns int) (*gorm.DB, error) {
 		return nil, fmt.Errorf("connect to the database: %w", err)
 	}
 
-	return gorm.Open(postgres.New(postgres.Config{Conn: pool}), &gorm.Config{
+	return gorm.Open(dialector{postgres.Dialector{Config: &postgres.Config{Conn: pool}}}, &gorm.Config{
 		Logger:                 logger.Discard, // the others print parameters, which hold personal data
 		SkipDefaultTransaction: true,
 		DisableAutomaticPing:   true,
@@ -92,7 +122,7 @@ func passwordSpilled(config *pgx.ConnConfig) bool {
 	return strings.Contains(config.Database, "@") || !isSocket && strings.Contains(config.Host, "@")
 }
 
-func prepareSession(ctx context.Context, conn *pgx.Conn) error {
+func prepareSession(ctx context.Context, conn *pgx.Conn, settings string) error {
 	conn.TypeMap().RegisterType(&pgtype.Type{
 		Name:  "timestamptz",
 		OID:   pgtype.TimestamptzOID,
@@ -101,7 +131,7 @@ func prepareSession(ctx context.Context, conn *pgx.Conn) error {
 
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
-	if _, err := conn.Exec(ctx, sessionSettings); err != nil {
+	if _, err := conn.Exec(ctx, settings); err != nil {
 		_ = conn.Close(ctx)
 		return fmt.Errorf("prepare the session: %w", err)
 	}

@@ -10,6 +10,7 @@ import (
 	"mime"
 	"net/http"
 	"net/netip"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,7 +18,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/itchyny/gojq"
 
 	"relevo/internal/config"
 	"relevo/internal/mapping"
@@ -200,7 +200,7 @@ func itemsOf(each *mapping.Expr, body content, vars mapping.Vars) ([]content, *m
 		return []content{body}, nil
 	}
 	values, why := each.All(body.data, vars)
-	if why != nil || len(values) == 1 && gojq.Compare(values[0], body.data) == 0 {
+	if why != nil || len(values) == 1 && reflect.DeepEqual(values[0], body.data) {
 		return []content{body}, why
 	}
 	items := make([]content, min(len(values), MaxBatch+1))

@@ -72,7 +72,7 @@ func (r Reader) EventQuery(f EventFilter) *gorm.DB {
 	where(!f.Since.IsZero(), "received_at >= ?", f.Since)
 	where(!f.Until.IsZero(), "received_at < ?", f.Until)
 	where(f.WaitingFor != "", `state <> 'done' AND id IN (
-		SELECT event_id FROM deliveries WHERE system = ? AND state IN ('running', 'waiting'))`, f.WaitingFor)
+		SELECT event_id FROM deliveries WHERE system = ? AND finished_at IS NULL)`, f.WaitingFor)
 	where(f.OnlyAccepted, "(reason IS NULL OR state = 'skipped')")
 	where(f.OnlyRepeats, "id IN (SELECT event_id FROM idempotency_records WHERE repeats > 0)")
 	where(f.OnlyRetried, `id IN (

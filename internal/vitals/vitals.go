@@ -35,7 +35,7 @@ func Systems(db *gorm.DB, cfg *config.Config) (systems []System, err error) {
 		       EXISTS (SELECT FROM pauses WHERE kind = 'system' AND pauses.name = known.name) AS paused
 		FROM unnest(?::text[]) AS known(name) LEFT JOIN systems USING (name), LATERAL (
 			SELECT count(*) AS depth, min(created_at) AS since FROM (
-				SELECT created_at FROM deliveries WHERE system = known.name AND state IN ('running', 'waiting')
+				SELECT created_at FROM deliveries WHERE system = known.name AND finished_at IS NULL
 				ORDER BY created_at LIMIT ?) AS head) AS queue
 		ORDER BY name`, models.Array(slices.Sorted(maps.Keys(cfg.Systems))), mostCounted).Scan(&systems).Error
 	return systems, err
