@@ -20,7 +20,7 @@ CREATE TABLE events (
     labels         jsonb,
     aliases        jsonb,
     links          jsonb,
-    state          text NOT NULL CHECK (state IN ('waiting', 'running', 'done', 'skipped', 'dead', 'discarded', 'compensated')),
+    state          text NOT NULL CHECK (state IN ('waiting', 'done', 'skipped', 'dead', 'discarded', 'compensated')),
     reason         jsonb
 );
 CREATE INDEX events_by_entity ON events (entity_key, id);

@@ -52,7 +52,7 @@ func largeBacklog(b *bench) {
 
 func (s *site) resumeAndSustain() float64 {
 	s.api("POST /systems/erp/resume")
-	s.await(func() bool { return s.count("(SELECT FROM lanes WHERE system = 'erp' LIMIT 1) AS some") == 0 })
+	s.await(func() bool { return s.count("(SELECT FROM lanes WHERE system = 'erp' LIMIT 1) AS unfinished") == 0 })
 	return s.sustained(*sample)
 }
 

@@ -80,7 +80,7 @@ func overload(b *bench) {
 	}
 	sending.Wait()
 	s.await(func() bool {
-		return s.count("(SELECT FROM deliveries WHERE state IN ('running', 'waiting') LIMIT 1) AS some") == 0
+		return s.count("(SELECT FROM deliveries WHERE finished_at IS NULL LIMIT 1) AS unfinished") == 0
 	})
 
 	report("offered", "%.1f times the sustained rate", float64(l.accepted.Load()+l.refused.Load())/sample.Seconds()/capacity)

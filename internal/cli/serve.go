@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -22,6 +23,9 @@ func (serveCommand) Help() string {
 }
 
 func (serveCommand) Run(r *run) error {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(250) // the heap is so small that collecting at Go's own pace takes a fifth of the time
+	}
 	hangups := make(chan os.Signal, 1)
 	signal.Notify(hangups, syscall.SIGHUP)
 	defer signal.Stop(hangups)

@@ -132,7 +132,7 @@ func (b *batch) load(deliveries []*models.Delivery, cargos map[models.EventID]*c
 
 	byEntity, byID := make(map[uuid.UUID]*job, len(deliveries)), make(map[int64]*job, len(deliveries))
 	for _, delivery := range deliveries {
-		j := &job{batch: b, cargo: cargos[delivery.EventID], delivery: delivery}
+		j := &job{batch: b, cargo: cargos[delivery.EventID], delivery: delivery, wasUnderWay: delivery.FinishedAt == nil}
 		j.useEdit()
 		byEntity[delivery.EntityKey], byID[delivery.ID], b.jobs = j, j, append(b.jobs, j)
 	}

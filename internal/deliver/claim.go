@@ -23,6 +23,7 @@ const (
 type claim struct {
 	leases []*lease
 	rest   time.Duration
+	shut   bool // the system lets nothing in, so new work is no reason to look sooner
 }
 
 // backlog is a system's shared state, and the state of its lanes.
@@ -96,11 +97,16 @@ func (b *backlog) rest(allowed remote.Allowance) time.Duration {
 // claim leases as many due lanes as the system's limits allow. It is the one gate
 // for all of them, and the system's row makes nodes pass it one at a time.
 func (d *dispatcher) claim(ctx context.Context, system *config.System) (claimed claim, err error) {
+	if d.inFlight.Load() >= int64(system.Concurrency) {
+		return claim{rest: pollInterval}, nil // the end of a turn wakes it
+	}
 	ctx, cancel := context.WithTimeout(ctx, claimTimeout)
 	defer cancel()
 	db := d.DB.WithContext(ctx)
 	b, err := readBacklog(db, system.Name)
-	if claimed.rest = b.rest(b.allowance(system)); err != nil || claimed.rest > 0 {
+	allowed := b.allowance(system)
+	if claimed.rest = b.rest(allowed); err != nil || claimed.rest > 0 {
+		claimed.shut = b.Paused || allowed.Requests == 0 && b.InFlight == 0 && b.OpenUntil != nil
 		return claimed, err
 	}
 

@@ -2,6 +2,7 @@ package deliver
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"gorm.io/gorm"
@@ -19,6 +20,7 @@ type dispatcher struct {
 	*Workers
 	system    string
 	woken     chan struct{}
+	inFlight  atomic.Int64 // its turns
 	committer *together.Committer[*turn]
 }
 
@@ -54,10 +56,16 @@ func (d *dispatcher) run(ctx, calls context.Context) {
 		}
 		for _, lease := range claimed.leases {
 			t := &turn{cfg: cfg, system: system, lease: lease}
+			d.inFlight.Add(1)
 			d.turns.Go(func() { d.take(calls, t) })
 		}
+		d.sweepLanes(ctx, len(claimed.leases))
+		woken := d.woken
+		if claimed.shut {
+			woken = nil
+		}
 		select {
-		case <-d.woken:
+		case <-woken:
 		case <-time.After(claimed.rest):
 		case <-ctx.Done():
 		}

@@ -16,6 +16,7 @@ type job struct {
 	*batch
 	*cargo
 	delivery    *models.Delivery
+	wasUnderWay bool // when it was loaded
 	rows        []*models.Step
 	entityMarks []*models.Mark
 	entityRefs  []*models.Ref

@@ -1,6 +1,7 @@
 package deliver
 
 import (
+	"context"
 	"encoding/binary"
 	"slices"
 
@@ -101,4 +102,20 @@ func (b *batch) releaseLanes(system string, lanes []*models.Lane) {
 		UPDATE lanes SET due_at = next.due_at, retry = next.retry, fence = NULL FROM next
 		WHERE system = @system AND lanes.entity_key = ANY(@entities) AND lanes.entity_key = next.entity_key AND next.due_at IS NOT NULL`,
 		map[string]any{"system": system, "entities": models.Column(lanes, func(l *models.Lane) [16]byte { return l.EntityKey })}).Error)
+}
+
+const turnsPerSweep = 10_000
+
+// sweepLanes clears the dead rows that turns leave at the head of the lanes' indexes.
+// Every claim has to step over them, and autovacuum comes only once a minute.
+func (w *Workers) sweepLanes(ctx context.Context, turns int) {
+	if w.unswept.Add(int64(turns)) < turnsPerSweep {
+		return
+	}
+	w.unswept.Store(0)
+	w.turns.Go(func() {
+		if err := w.DB.WithContext(ctx).Exec(`VACUUM (SKIP_LOCKED, INDEX_CLEANUP ON, TRUNCATE OFF) lanes`).Error; err != nil {
+			w.trouble(ctx, "vacuum the lanes", err)
+		}
+	})
 }

@@ -2,6 +2,7 @@ package deliver
 
 import (
 	"bytes"
+	"slices"
 
 	"relevo/internal/alert"
 	"relevo/internal/config"
@@ -57,18 +58,24 @@ func (b *batch) saveSteps() {
 // updateEvents gives each event the most pressing state of its deliveries, and
 // keeps that and its references in its idempotency record.
 func (b *batch) updateEvents() {
+	jobs := slices.DeleteFunc(slices.Clone(b.jobs), func(j *job) bool {
+		return j.wasUnderWay && j.delivery.FinishedAt == nil && len(j.references()) == 0
+	})
+	if len(jobs) == 0 {
+		return
+	}
 	b.check(b.tx.Exec(`
 		WITH changed AS (
 			UPDATE events SET state = (
-				SELECT state FROM deliveries WHERE event_id = events.id ORDER BY array_position(?::text[], state) LIMIT 1)
+				SELECT replace(state, 'running', 'waiting') FROM deliveries WHERE event_id = events.id ORDER BY array_position(?::text[], state) LIMIT 1)
 			FROM unnest(?::bigint[], ?::jsonb[]) AS job(event_id, refs)
 			WHERE events.id = job.event_id RETURNING events.id, source, key_hash, state, job.refs)
 		UPDATE idempotency_records record
 		SET state = changed.state, refs = nullif(jsonb_strip_nulls(coalesce(record.refs, '{}') || changed.refs), '{}') FROM changed
 		WHERE (record.source, record.key_hash, record.event_id) = (changed.source, changed.key_hash, changed.id)`,
 		models.Column(models.States, func(s models.State) string { return string(s) }),
-		models.Column(b.jobs, func(j *job) int64 { return int64(j.event.ID) }),
-		models.Column(b.jobs, func(j *job) string { return string(mapping.Encode(j.references())) })).Error)
+		models.Column(jobs, func(j *job) int64 { return int64(j.event.ID) }),
+		models.Column(jobs, func(j *job) string { return string(mapping.Encode(j.references())) })).Error)
 }
 
 // updateLimits tells the system's breaker what the answers say, and gives back

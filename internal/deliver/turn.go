@@ -43,6 +43,7 @@ type call struct {
 // take runs a turn. If it fails, the lease runs out and the lane is claimed anew.
 func (d *dispatcher) take(ctx context.Context, t *turn) {
 	defer d.wake()
+	defer d.inFlight.Add(-1)
 	defer d.leases.drop(t.lease)
 	defer func() {
 		if cause := recover(); cause != nil {

@@ -16,6 +16,7 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -54,6 +55,7 @@ type Workers struct {
 	leases      leases
 	dispatchers sync.Map // *dispatcher by system
 	turns       sync.WaitGroup
+	unswept     atomic.Int64 // turns
 }
 
 // Run delivers until ctx ends, and then lets the calls in flight finish.

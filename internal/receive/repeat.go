@@ -19,7 +19,9 @@ func (s *storing) repeat(e *entry) error {
 	var records []models.IdempotencyRecord
 	err := s.tx.Raw(`
 		UPDATE idempotency_records SET repeats = repeats + 1, repeated_at = ?
-		WHERE source = ? AND key_hash = ANY(?) AND fingerprint = ? RETURNING *`,
+		WHERE source = ? AND key_hash = ANY(?) AND fingerprint = ?
+		RETURNING event_id, refs, CASE WHEN state = 'waiting' AND EXISTS (
+			SELECT FROM deliveries WHERE event_id = idempotency_records.event_id AND state = 'running') THEN 'running' ELSE state END AS state`,
 		s.now, e.Event.Source, models.Array([][]byte{e.Event.KeyHash, models.Hash(e.forcedKey())}), e.fingerprint).Scan(&records).Error
 	if err != nil {
 		return err

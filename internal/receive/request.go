@@ -11,13 +11,11 @@ import (
 	"net/http"
 	"net/netip"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
-
 
 	"relevo/internal/config"
 	"relevo/internal/mapping"
@@ -211,15 +209,16 @@ func itemsOf(each *mapping.Expr, body content, vars mapping.Vars) ([]content, *m
 }
 
 var (
-	credentialName = regexp.MustCompile(`(?i)authorization|cookie|signature|hmac|token|secret|passw|api[-_]?key`)
-	transportOnly  = []string{"host", "connection", "content-length", "content-encoding", "transfer-encoding", "accept", "accept-encoding", "expect"}
+	credentialParts = strings.Fields("authorization cookie signature hmac token secret passw apikey api-key api_key")
+	transportOnly   = []string{"host", "connection", "content-length", "content-encoding", "transfer-encoding", "accept", "accept-encoding", "expect"}
 )
 
 func withoutCredentials(source *config.Source, values map[string]string) map[string]string {
 	kept := models.CleanAll(values)
 	maps.DeleteFunc(kept, func(name, _ string) bool {
+		lower := strings.ToLower(name)
 		return slices.Contains(transportOnly, name) || slices.Contains(source.Provider.Credentials, name) ||
-			strings.EqualFold(name, source.Signature.Header) || credentialName.MatchString(name)
+			strings.EqualFold(name, source.Signature.Header) || slices.ContainsFunc(credentialParts, func(part string) bool { return strings.Contains(lower, part) })
 	})
 	return kept
 }

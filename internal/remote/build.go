@@ -5,6 +5,7 @@ package remote
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"maps"
 	"net/http"
 	"net/url"
@@ -200,5 +201,12 @@ func (b *builder) addToForm(form url.Values, name string, value any) {
 
 // Digest is the same for two messages that would have the same effect.
 func (m Message) Digest() []byte {
-	return models.Hash(m.Method + " " + m.Show(m.Target) + "\n" + m.Show(string(m.Body)))
+	body := m.Body
+	if len(m.Blanks) > 0 {
+		body = []byte(m.Show(string(body)))
+	}
+	sum := sha256.New()
+	sum.Write([]byte(m.Method + " " + m.Show(m.Target) + "\n"))
+	sum.Write(body)
+	return sum.Sum(nil)
 }

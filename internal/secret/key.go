@@ -10,7 +10,9 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"hash"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -22,6 +24,7 @@ const minKeyLength = 16
 type Key struct {
 	sealer  cipher.AEAD
 	hashing []byte
+	macs    sync.Pool // setting one up costs more than a hash
 }
 
 // NewKey derives a key from the text of --secret-key.
@@ -53,7 +56,12 @@ func (k *Key) Open(sealed []byte, owner string) ([]byte, error) {
 
 // Hash is a digest of text that nobody can match by guessing without the key.
 func (k *Key) Hash(text string) []byte {
-	mac := hmac.New(sha256.New, k.hashing)
+	mac, reused := k.macs.Get().(hash.Hash)
+	if !reused {
+		mac = hmac.New(sha256.New, k.hashing)
+	}
+	defer k.macs.Put(mac)
+	mac.Reset()
 	mac.Write([]byte(text))
 	return mac.Sum(nil)
 }

@@ -18,14 +18,18 @@ const (
 	maxGroup      = 128
 	commitTimeout = 30 * time.Second
 	pingTimeout   = 2 * time.Second
+	// Small groups side by side cost more than one after another, so a second
+	// transaction starts only for a fair number, or when the first seems to be held up.
+	fairGroup = 24
+	patience  = 25 * time.Millisecond
 )
 
-// Committer commits items in groups. There is no timer: a group is whatever has
-// gathered while the ones before it were being committed.
+// Committer commits items in groups. Nothing waits for company: a group is whatever
+// has gathered while the ones before it were being committed.
 type Committer[T any] struct {
-	db    *gorm.DB
-	work  func(tx *gorm.DB, items []T) error
-	slots chan struct{}
+	db           *gorm.DB
+	work         func(tx *gorm.DB, items []T) error
+	first, spare chan struct{} // hold a token for each open transaction
 
 	mu      sync.Mutex
 	waiting []*ticket[T]
@@ -39,7 +43,7 @@ type ticket[T any] struct {
 // New makes a committer that has up to flights transactions open at a time. work
 // may be given an item again, if its group fails.
 func New[T any](db *gorm.DB, flights int, work func(tx *gorm.DB, items []T) error) *Committer[T] {
-	return &Committer[T]{db: db, work: work, slots: make(chan struct{}, flights)}
+	return &Committer[T]{db: db, work: work, first: make(chan struct{}, 1), spare: make(chan struct{}, flights-1)}
 }
 
 // Commit returns once item is committed, or has failed. ctx bounds only the wait
@@ -48,24 +52,36 @@ func (c *Committer[T]) Commit(ctx context.Context, item T) error {
 	own := &ticket[T]{item, make(chan error, 1)}
 	c.mu.Lock()
 	c.waiting = append(c.waiting, own)
+	var spare chan struct{}
+	if len(c.waiting) >= fairGroup {
+		spare = c.spare
+	}
 	c.mu.Unlock()
 
+	impatient := time.NewTimer(patience)
+	defer impatient.Stop()
 	for {
+		slot := c.first
 		select {
 		case err := <-own.done:
 			return err
-		case c.slots <- struct{}{}:
-			group, taken := c.take(own)
-			if len(group) > 0 {
-				c.commit(context.WithoutCancel(ctx), group)
-			}
-			if <-c.slots; taken {
-				return <-own.done
-			}
 		case <-ctx.Done():
 			if c.withdraw(own) {
 				return ctx.Err()
 			}
+			return <-own.done
+		case <-impatient.C:
+			spare = c.spare
+			continue
+		case spare <- struct{}{}:
+			slot = spare
+		case slot <- struct{}{}:
+		}
+		group, taken := c.take(own)
+		if len(group) > 0 {
+			c.commit(context.WithoutCancel(ctx), group)
+		}
+		if <-slot; taken {
 			return <-own.done
 		}
 	}

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -22,7 +23,7 @@ func (r Reader) eventsOf(entity uuid.UUID, most int) (events []models.Event, err
 	err = r.DB.Where("entity_key BETWEEN ? AND ?", entity, entity).
 		Order("entity_key DESC, id DESC").Limit(most).Find(&events).Error
 	slices.Reverse(events)
-	return events, err
+	return events, cmp.Or(err, r.noteRunning(events))
 }
 
 // linkedTo finds the entities that these events link to, and those that link to theirs.

@@ -28,7 +28,11 @@ func (r Reader) Event(id models.EventID) (*Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	work, err := r.loadWork([]models.Event{stored})
+	alone := []models.Event{stored}
+	if err := r.noteRunning(alone); err != nil {
+		return nil, err
+	}
+	work, err := r.loadWork(alone)
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,9 @@
 package trace
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -48,7 +50,27 @@ func (r Reader) Events(filter EventFilter, request paging.Request) (paging.Page[
 	for i := range page.Items {
 		maskEvent(&page.Items[i])
 	}
-	return page, err
+	return page, cmp.Or(err, r.noteRunning(page.Items))
+}
+
+// sending is the events that have a call in flight.
+const sending = `SELECT event_id FROM lanes, LATERAL (
+	SELECT event_id FROM deliveries WHERE system = lanes.system AND entity_key = lanes.entity_key AND state = 'running' LIMIT 1) AS head
+	WHERE fence IS NOT NULL`
+
+// noteRunning tells those events from the others that are stored as waiting.
+func (r Reader) noteRunning(events []models.Event) error {
+	if !slices.ContainsFunc(events, func(e models.Event) bool { return e.State == models.Waiting }) {
+		return nil
+	}
+	var running []models.EventID
+	err := r.DB.Raw(sending).Scan(&running).Error
+	for i, event := range events {
+		if event.State == models.Waiting && slices.Contains(running, event.ID) {
+			events[i].State = models.Running
+		}
+	}
+	return err
 }
 
 // EventQuery is the events that a filter picks, to count them or to act on them.
@@ -66,7 +88,9 @@ func (r Reader) EventQuery(f EventFilter) *gorm.DB {
 	if f.Key != "" {
 		query = query.Where("key = ? AND id = ANY(ARRAY(SELECT event_id FROM event_terms WHERE terms @> ?))", f.Key, models.Terms{r.Key.Term(f.Key)})
 	}
-	where(f.State != "", "state = ?", f.State)
+	where(f.State != "" && f.State != models.Running, "state = ?", f.State)
+	where(f.State == models.Running, "state = 'waiting' AND id = ANY(ARRAY("+sending+"))")
+	where(f.State == models.Waiting, "id <> ALL(ARRAY("+sending+"))")
 	// Spelled out, because a prepared plan cannot reach a partial index through a parameter.
 	where(f.State != "" && f.State != models.Done, "state <> 'done'")
 	where(!f.Since.IsZero(), "received_at >= ?", f.Since)
