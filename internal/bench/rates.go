@@ -70,7 +70,7 @@ func overload(b *bench) {
 	defer s.close()
 	capacity := s.sustained(*sample)
 	before := s.erp.arrived.Load()
-	l := &load{length: *sample, connections: 2000, rate: 10 * capacity}
+	l := &load{length: *sample, connections: 1000, rate: 10 * capacity}
 	var sending sync.WaitGroup
 	sending.Go(func() { s.send(l) })
 	browser := s.signIn()

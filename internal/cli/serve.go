@@ -5,7 +5,7 @@ import (
 	"maps"
 	"os"
 	"os/signal"
-	"runtime/debug"
+	"runtime"
 	"slices"
 	"syscall"
 
@@ -23,9 +23,10 @@ func (serveCommand) Help() string {
 }
 
 func (serveCommand) Run(r *run) error {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(250) // the heap is so small that collecting at Go's own pace takes a fifth of the time
-	}
+	// The heap is so small that collecting it would take a fifth of the time. This is never
+	// touched, so it takes no memory, and unlike a higher GOGC it does not multiply a large heap.
+	defer runtime.KeepAlive(make([]byte, 24<<20))
+
 	hangups := make(chan os.Signal, 1)
 	signal.Notify(hangups, syscall.SIGHUP)
 	defer signal.Stop(hangups)

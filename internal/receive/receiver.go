@@ -34,6 +34,8 @@ const (
 // ErrNotStored means that the sender must try again.
 var ErrNotStored = errors.New("not stored")
 
+var errBusy = errors.New("too many requests are waiting")
+
 // Receiver is a node's receiver.
 type Receiver struct {
 	config func() *config.Config
@@ -44,6 +46,8 @@ type Receiver struct {
 	committer *together.Committer[[]*Arrival]
 	waiting   atomic.Int64
 	journal   journal
+
+	unlogged, loggedAt atomic.Int64
 }
 
 // New makes a receiver. db should be a pool of its own, so that nothing else can
@@ -90,6 +94,11 @@ func (r *Receiver) Accept(ctx context.Context, request Request) (Receipt, error)
 	if source == nil {
 		return Receipt{}, models.NotFound()
 	}
+	// Before any work is spent on it, so that a flood leaves time for those that were let in.
+	defer r.waiting.Add(-1)
+	if r.waiting.Add(1) > maxWaiting {
+		return Receipt{}, r.notStored(request, errBusy)
+	}
 	reading, rejection := Read(source, request, time.Now())
 	if rejection != nil {
 		r.Reject(request, rejection)
@@ -102,10 +111,18 @@ func (r *Receiver) Accept(ctx context.Context, request Request) (Receipt, error)
 		return Receipt{Status: http.StatusOK, Reply: reading.Greeting}, nil
 	}
 	if err := r.commit(ctx, reading.Arrivals); err != nil {
-		r.log.Warn("a request was not stored", "source", source.Name, "error", err, "correlation_id", request.Correlation)
-		return Receipt{}, fmt.Errorf("%w: %w", ErrNotStored, err)
+		return Receipt{}, r.notStored(request, err)
 	}
 	return r.receipt(ctx, source, reading.Arrivals), nil
+}
+
+// notStored logs at most once a second, since a flood must not become one of lines too.
+func (r *Receiver) notStored(request Request, err error) error {
+	r.unlogged.Add(1)
+	if second := time.Now().Unix(); r.loggedAt.Swap(second) != second {
+		r.log.Warn("a request was not stored", "source", request.Source, "error", err, "requests", r.unlogged.Swap(0), "correlation_id", request.Correlation)
+	}
+	return fmt.Errorf("%w: %w", ErrNotStored, err)
 }
 
 // Reject notes a request that was turned away, for the dashboard.
@@ -117,10 +134,6 @@ func (r *Receiver) Reject(request Request, rejection *Rejection) {
 func (r *Receiver) Close() { r.journal.flush() }
 
 func (r *Receiver) commit(ctx context.Context, arrivals []*Arrival) error {
-	defer r.waiting.Add(-1)
-	if r.waiting.Add(1) > maxWaiting {
-		return errors.New("too many requests are waiting")
-	}
 	ctx, cancel := context.WithTimeout(ctx, maxWait)
 	defer cancel()
 	return r.committer.Commit(ctx, arrivals)
