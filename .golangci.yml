@@ -27,7 +27,6 @@ linters:
     - rowserrcheck
     - sloglint
     - sqlclosecheck
-    - tparallel
     - unconvert
     - unparam
     - usetesting

@@ -30,7 +30,7 @@ func (s *site) signIn() browser {
 }
 
 func (b browser) do(request *http.Request) {
-	response := check(b.client.Do(request)) //nolint:bodyclose // on the next line
+	response := check(b.client.Do(request)) //nolint:bodyclose,gosec // closed on the next line, and the address is our own process's
 	defer response.Body.Close()
 	if check(io.Copy(io.Discard, response.Body)); response.StatusCode != http.StatusOK || response.Request.URL.Path == "/login" {
 		panic(fmt.Sprint(request.URL, ": ", response.Status, " from ", response.Request.URL))

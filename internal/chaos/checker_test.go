@@ -55,8 +55,8 @@ func check(t *testing.T, c *cluster) (figures string) {
 		}
 		mishaps += s.mishaps
 	}
-	if logs := c.logs(); strings.Contains(logs, "panic") {
-		breaks("no worker crashes", "%.2000s", logs[strings.Index(logs, "panic"):])
+	if _, rest, crashed := strings.Cut(c.logs(), "panic"); crashed {
+		breaks("no worker crashes", "panic%.2000s", rest)
 	}
 
 	for promise, cases := range broken {

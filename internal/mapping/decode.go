@@ -105,7 +105,8 @@ func (b Body) decodeForm() (any, error) {
 func addMember(object map[string]any, name string, value any) {
 	earlier, repeats := object[name]
 	if list, isList := earlier.([]any); isList {
-		value = append(list, value)
+		list = append(list, value)
+		value = list
 	} else if repeats {
 		value = []any{earlier, value}
 	}

@@ -1,6 +1,7 @@
 package receive
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/hex"
 	"slices"
@@ -165,7 +166,7 @@ func (a *Arrival) readKey() *models.Reason {
 		}
 	}
 	a.fingerprint = mapping.Fingerprint([]any{a.Event.Type, stable})
-	if !utf8.Valid(a.Body.Body) && strings.ContainsRune(string(mapping.Encode(stable)), utf8.RuneError) {
+	if !utf8.Valid(a.Body.Body) && bytes.ContainsRune(mapping.Encode(stable), utf8.RuneError) {
 		a.fingerprint = models.Hash(a.Event.Type + string(a.Body.Body)) // decoding has made different bytes alike
 	}
 

@@ -18,14 +18,12 @@ systems:
 flows:
   payments: {source: shop, steps: [{name: tell, system: erp, repeatable: false, json: $event.type}]}`
 
-func payment(status string) Reply {
-	return JSON(`{"resource": "payment", "id": "tr_1", "status": "` + status + `"}`)
-}
+var paid = JSON(`{"resource": "payment", "id": "tr_1", "status": "paid"}`)
 
 func TestEachChangeBehindANoticeIsDeliveredOnce(t *testing.T) {
 	r := New(t)
 	refunded := JSON(`{"resource": "payment", "id": "tr_1", "status": "paid", "amountRefunded": {"value": "5.00"}}`)
-	api := r.System("MOLLIE", InTurn(Reply{Status: 500}, payment("paid"), payment("paid"), refunded, refunded, payment("paid"), payment("paid")))
+	api := r.System("MOLLIE", InTurn(Reply{Status: 500}, paid, paid, refunded, refunded, paid, paid))
 	erp := r.System("ERP", nil)
 	r.Start(mollie)
 	for range 6 {

@@ -168,7 +168,8 @@ func unwrap(p *provider.Provider, signed *provider.Request, body content) (conte
 func split(source *config.Source, request Request, body content, unreadable error) ([]*Arrival, *Rejection) {
 	shared := models.EventBody{Headers: withoutCredentials(source, request.Headers), Query: withoutCredentials(source, request.Query)}
 	vars := varsOf(shared)
-	items, why := []content{body}, (*models.Reason)(nil)
+	var why *models.Reason
+	items := []content{body}
 	if unreadable != nil {
 		why = models.Because(models.BodyUnreadable, "detail", unreadable.Error())
 	} else {

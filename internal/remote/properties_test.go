@@ -46,7 +46,8 @@ func TestPausesDoubleWithinTheirBounds(t *testing.T) {
 			t.Fatalf("the pause is %v, for a span of %v", pause, span)
 		}
 	})
-	if retry := (config.Retry{First: time.Hour, Max: time.Hour}); Pause(retry, 1)-Pause(retry, 1) == 0 {
+	retry := config.Retry{First: time.Hour, Max: time.Hour}
+	if one, another := Pause(retry, 1), Pause(retry, 1); one == another {
 		t.Error("there is no jitter")
 	}
 }

@@ -174,7 +174,7 @@ func (call Call) authorize(request *http.Request, body []byte) *models.Reason {
 			h.Set(header.Name, inHeader.escape(value))
 		}
 		for name, value := range call.Credential.Cookies {
-			request.AddCookie(&http.Cookie{Name: name, Value: value})
+			request.AddCookie(&http.Cookie{Name: name, Value: value}) //nolint:gosec // a request's cookie has no attributes
 		}
 	}
 	return nil
