@@ -67,6 +67,8 @@ func (l *loader) reportSyntax(text string, err error) {
 		switch near := lines[max(line, 1)-1]; {
 		case strings.HasPrefix(strings.TrimLeft(near, " "), "\t"):
 			cause += " (indent with spaces, not tabs)"
+		case strings.Contains(near, "\u00a0"):
+			cause += " (it has a no-break space, as text pasted from a web page may: type a plain one)"
 		case strings.Contains(near, "${") || strings.Contains(near, `\(`) || strings.Count(near, ": ") > 1:
 			cause += " (put a value with braces, brackets, `: ` or \\( in 'single quotes')"
 		}

@@ -311,3 +311,23 @@ func TestStoppingLetsTheCallInFlightFinish(t *testing.T) {
 	r.Must(<-stopped)
 	Equal(t, "the delivery's state", r.Delivery(id).State, models.Done)
 }
+
+func TestAnEventIsRunningWhileItsCallIsInFlight(t *testing.T) {
+	r, release := New(t), make(chan struct{})
+	defer close(release)
+	erp := r.System("ERP", func(Call) Reply {
+		<-release
+		return Reply{}
+	})
+	r.Start(oneStep(quick, byPerson))
+	running := r.Send(Order("created", 1, 1))
+	erp.AwaitCalls(1)
+	waiting := r.Send(Order("created", 1, 2))
+	Equal(t, "a repeat's state", r.Post("shop", Order("created", 1, 1)).Events[0].State, "running")
+	for state, id := range map[string]string{"running": running, "waiting": waiting} {
+		list := r.API(models.Support, "GET /events?state="+state, "").Body
+		Equal(t, "events that are "+state, strings.Count(list, `"id":"ev_`), 1)
+		Contains(t, "the list", list, `"id":"`+id+`"`, `"state":"`+state+`"`)
+		Contains(t, "the event", r.API(models.Support, "GET /events/"+id, "").Body, `"state":"`+state+`"`)
+	}
+}

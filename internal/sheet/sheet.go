@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/unicode/norm"
@@ -204,7 +205,7 @@ func (t *Table) whyNot(row Row, wanted Wanted) string {
 	// A count of rows may stand in the key's column, but so may the key of a customer called Total.
 	case totalLabel.MatchString(key), totalLabel.MatchString(first) && (key == "" || strings.EqualFold(strings.Trim(first, ": "), "total")):
 		return Total
-	case key == "":
+	case !strings.ContainsFunc(key, func(char rune) bool { return unicode.IsLetter(char) || unicode.IsDigit(char) }): // a rule of dashes too
 		return NoKey
 	case filled(row.Cells) == 1 && filled(t.Columns) > 1 && strings.Contains(key, " "): // a footer, such as "Page 1 of 3"
 		return Title

@@ -39,6 +39,7 @@ func TestAFileAsOfficesSaveIt(t *testing.T) {
 	for name, content := range map[string]string{
 		"clean":                            clean,
 		"with a mark":                      "\xef\xbb\xbf" + clean,
+		"ruled off":                        strings.ReplaceAll(clean, "A, ", "A,\u00a0") + "\n-----\n",
 		"old Mac":                          strings.ReplaceAll(clean, "\n", "\r"),
 		"UTF-8 whose first accent is late": strings.Repeat("title ", 400) + "\n" + clean,
 		"Spanish":                          spanish,

@@ -99,7 +99,7 @@ var keptAsText = regexp.MustCompile(`^(?:="(.*)"|'([\d=+@-].*))$`)
 
 // plain undoes the ways in which exports keep a spreadsheet from changing a value, as in ="00123".
 func plain(cell string) string {
-	cell = strings.Trim(strings.TrimSpace(cell), "\ufeff\u200b")
+	cell = strings.Trim(strings.TrimSpace(strings.ReplaceAll(cell, "\u00a0", " ")), "\ufeff\u200b")
 	if cell != "" && (cell[0] == '=' || cell[0] == '\'') {
 		return keptAsText.ReplaceAllString(cell, "$1$2")
 	}
