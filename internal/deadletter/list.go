@@ -83,7 +83,7 @@ func (f Filter) Query(db *gorm.DB) *gorm.DB {
 		query = query.Where("dead_letters.entity_key = ?", models.EntityKey(f.Entity))
 	}
 	if f.Superseded != nil {
-		query = query.Where(models.IsSuperseded+" = ?", *f.Superseded)
+		query = query.Where(map[bool]string{false: "NOT "}[*f.Superseded] + models.IsSuperseded) // as a join, which "= ?" is not
 	}
 	if !f.Since.IsZero() {
 		query = query.Where("dead_letters.created_at >= ?", f.Since)
