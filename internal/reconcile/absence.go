@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
 
-	"relevo/internal/mapping"
 	"relevo/models"
 )
 
@@ -71,9 +69,7 @@ func (r *runner) findsListed(ctx context.Context, s side) (bool, error) {
 // findsOlder looks for any record of the last year, since a side whose webhook was
 // switched off has none in the run's window.
 func (r *runner) findsOlder(ctx context.Context, s side) (bool, error) {
-	vars := mapping.Vars{
-		"$from": r.run.StartedAt.AddDate(-1, 0, 0).UTC().Format(time.RFC3339), "$to": r.run.StartedAt.UTC().Format(time.RFC3339), "$page": 1,
-	}
+	vars := between(r.run.StartedAt.AddDate(-1, 0, 0), r.run.StartedAt).With("$page", 1)
 	reply, err := r.ask(ctx, s, &s.List.Request, vars, "")
 	if err != nil || reply.Reason != nil { // it may refuse so wide a window
 		return false, err

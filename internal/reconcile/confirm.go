@@ -48,7 +48,8 @@ func (r *runner) confirm(ctx context.Context) error {
 	for i, suspect := range suspects {
 		r.count(suspect, pairs[i])
 	}
-	if r.run.Confirmed <= confirmBatch { // early too, to spare a side that is out of order thousands of reads
+	// A long run asks early too, to spare a side that is out of order thousands of reads.
+	if r.run.Confirmed <= confirmBatch && r.run.Suspects > confirmBatch {
 		if _, err := r.believeAbsences(ctx); err != nil {
 			return err
 		}

@@ -168,6 +168,8 @@ func (r *runner) tidy() error {
 		UPDATE runs SET due_at = NULL WHERE id = ?`, r.run.UploadID, r.run.ID).Error
 }
 
-func (r *runner) window() mapping.Vars {
-	return mapping.Vars{"$from": r.run.From.UTC().Format(time.RFC3339), "$to": r.run.To.UTC().Format(time.RFC3339)}
+func (r *runner) window() mapping.Vars { return between(r.run.From, r.run.To) }
+
+func between(from, to time.Time) mapping.Vars {
+	return mapping.Vars{"$from": from.UTC().Format(time.RFC3339), "$to": to.UTC().Format(time.RFC3339)}
 }
