@@ -2,6 +2,10 @@
 
 -- Text from outside can be longer than an index entry may be, so indexes hold
 -- hashes of it: key_hash, entity_key, term.
+--
+-- The rows that every event brings (body, terms, deliveries, steps, attempts) have no
+-- foreign keys, whose checks would lock each parent row. They are written in their
+-- parent's transaction or under its entity's lock, and retention removes them together.
 
 -- An event's id is also its place in the order of arrival.
 CREATE TABLE events (
@@ -24,9 +28,14 @@ CREATE TABLE events (
     reason         jsonb
 );
 CREATE INDEX events_by_entity ON events (entity_key, id);
+-- What the lists and their filters read. A type comes from outside, so only its start is indexed.
+CREATE INDEX events_by_time ON events (received_at, id);
+CREATE INDEX events_by_source ON events (source, received_at, id);
+CREATE INDEX events_by_type ON events (left(type, 200), received_at, id);
+CREATE INDEX events_not_done ON events (state, received_at, id) WHERE state <> 'done';
 
 CREATE TABLE event_bodies (
-    event_id     bigint PRIMARY KEY REFERENCES events ON DELETE CASCADE,
+    event_id     bigint PRIMARY KEY,
     content_type text NOT NULL,
     headers      jsonb,
     query        jsonb,
@@ -36,12 +45,12 @@ CREATE TABLE event_bodies (
 
 -- Apart from events, so that a change of state does not rewrite the search index.
 CREATE TABLE event_terms (
-    event_id bigint PRIMARY KEY REFERENCES events ON DELETE CASCADE,
+    event_id bigint PRIMARY KEY,
     terms    bigint[] NOT NULL
 );
 CREATE INDEX event_terms_search ON event_terms USING gin (terms);
 
--- No foreign key: a record outlives its event.
+-- A record outlives its event.
 CREATE TABLE idempotency_records (
     source      text NOT NULL,
     key_hash    bytea NOT NULL,
@@ -54,6 +63,7 @@ CREATE TABLE idempotency_records (
     repeated_at timestamptz,
     PRIMARY KEY (source, key_hash)
 ) WITH (fillfactor = 90);
+CREATE INDEX idempotency_records_repeated ON idempotency_records (event_id) WHERE repeats > 0;
 
 -- One row for each source and reason, however many requests are turned away.
 CREATE TABLE rejections (

@@ -50,17 +50,5 @@ CREATE TABLE guesses (
 );
 CREATE INDEX guesses_by_expiry ON guesses (expires_at);
 
--- What the lists and their filters read. A type comes from outside, so only its start is indexed.
-CREATE INDEX events_by_time ON events (received_at, id);
-CREATE INDEX events_by_source ON events (source, received_at, id);
-CREATE INDEX events_by_type ON events (left(type, 200), received_at, id);
-CREATE INDEX events_not_done ON events (state, received_at, id) WHERE state <> 'done';
-CREATE INDEX idempotency_records_repeated ON idempotency_records (event_id) WHERE repeats > 0;
-CREATE INDEX steps_retried ON steps (delivery_id) WHERE tries > 1;
-CREATE INDEX dead_letters_by_entity ON dead_letters (entity_key);
-CREATE INDEX dead_letters_open_by_cause ON dead_letters (cause, system, created_at) WHERE state = 'open';
-
 -- +goose Down
-DROP INDEX dead_letters_open_by_cause, dead_letters_by_entity, steps_retried, idempotency_records_repeated,
-    events_not_done, events_by_type, events_by_source, events_by_time;
 DROP TABLE guesses, password_links, setup_tokens, api_tokens, sessions, users;

@@ -1,4 +1,4 @@
-// Package migrations holds the schema as numbered SQL files.
+// Package migrations holds the schema as numbered SQL files. Number 7 is River's tables, which package postgres adds.
 package migrations
 
 import "embed"

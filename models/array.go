@@ -1,6 +1,9 @@
 package models
 
-import "github.com/jackc/pgx/v5/pgtype"
+import (
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5/pgtype"
+)
 
 // Array makes one parameter of a slice, which GORM would spell out as a list.
 func Array[T any](items []T) pgtype.Array[T] {
@@ -14,4 +17,9 @@ func Column[R, T any](rows []R, field func(R) T) pgtype.Array[T] {
 		items[i] = field(row)
 	}
 	return Array(items)
+}
+
+// UUIDs is Array for ids, which the driver would otherwise spell out and parse again.
+func UUIDs(ids []uuid.UUID) pgtype.Array[[16]byte] {
+	return Column(ids, func(id uuid.UUID) [16]byte { return id })
 }

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"gorm.io/gorm"
 )
 
 // Cause is the kind of trouble behind a dead letter.
@@ -63,21 +62,7 @@ type DeadLetter struct {
 	// MarkScope and MarkSystems name the marks that a replay would have to pass.
 	MarkScope   string
 	MarkSystems []string `gorm:"serializer:json"`
+	Superseded  bool     // newer data has overtaken it, and it may yet be replayed
 	CreatedAt   time.Time
 	ClosedAt    *time.Time
-
-	Superseded bool `gorm:"->"` // read by WithSuperseded
-}
-
-// IsSuperseded is the SQL condition under which newer data has overtaken the
-// row of dead_letters.
-const IsSuperseded = `EXISTS (
-	SELECT FROM deliveries JOIN marks USING (entity_key)
-	WHERE deliveries.id = dead_letters.delivery_id AND dead_letters.state IN ('open', 'discarded')
-	  AND marks.scope = dead_letters.mark_scope AND dead_letters.mark_systems @> to_jsonb(marks.system)
-	  AND ` + BelowMark + `)`
-
-// WithSuperseded is the scope that fills in DeadLetter.Superseded.
-func WithSuperseded(db *gorm.DB) *gorm.DB {
-	return db.Select("dead_letters.*, " + IsSuperseded + " AS superseded")
 }

@@ -40,6 +40,7 @@ type Step struct {
 	Key      uuid.UUID
 	Request  *Request `gorm:"serializer:json"`
 	Body     []byte
+	AsCame   bool // its body is its event's, and is not stored again
 	OnceHash []byte
 	Adopted  bool // it took over the write, and the doubt, of another with its `once`
 

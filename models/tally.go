@@ -3,8 +3,6 @@ package models
 import (
 	"slices"
 	"time"
-
-	"gorm.io/gorm"
 )
 
 // TallyKind is what a tally counts.
@@ -50,17 +48,17 @@ func (ts *Tallies) Count(kind TallyKind, subject string, took time.Duration) {
 	(*ts)[at].Millis += took.Milliseconds()
 }
 
-// Save adds the counts to the present minute.
-func (ts Tallies) Save(tx *gorm.DB) error {
+// Write adds the counts to the present minute.
+func (ts Tallies) Write() Write {
 	if len(ts) == 0 {
-		return nil
+		return Write{}
 	}
-	return tx.Exec(`
+	return NewWrite(`
 		INSERT INTO tallies
 		SELECT date_trunc('minute', now()), kind, subject, pg_backend_pid(), count, millis
 		FROM unnest(?::text[], ?::text[], ?::bigint[], ?::bigint[]) AS part(kind, subject, count, millis)
 		ON CONFLICT (minute, kind, subject, backend) DO UPDATE
 		SET count = tallies.count + excluded.count, millis = tallies.millis + excluded.millis`,
 		Column(ts, func(t Tally) string { return string(t.Kind) }), Column(ts, func(t Tally) string { return t.Subject }),
-		Column(ts, func(t Tally) int64 { return t.Count }), Column(ts, func(t Tally) int64 { return t.Millis })).Error
+		Column(ts, func(t Tally) int64 { return t.Count }), Column(ts, func(t Tally) int64 { return t.Millis }))
 }

@@ -40,7 +40,7 @@ func largeBacklog(b *bench) {
 	s.stop()
 	s.exec(`UPDATE deliveries SET system = 'stuck', flow = 'stuck', state = 'waiting' WHERE state IN ('waiting', 'running')`)
 	s.exec(`UPDATE lanes SET system = 'stuck', fence = NULL`)
-	s.exec(`DELETE FROM steps WHERE state = 'pending'`)
+	s.exec(`WITH cut AS (DELETE FROM steps WHERE state = 'pending' RETURNING id) DELETE FROM attempts WHERE step_id IN (TABLE cut)`)
 	s.exec(`VACUUM ANALYZE`)
 	s.exec(`CHECKPOINT`)
 	s.start()

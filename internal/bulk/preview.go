@@ -69,7 +69,7 @@ func obstacle(action models.BulkKind) clause.Expr {
 		return gorm.Expr(`CASE WHEN state <> 'skipped' THEN ? WHEN reason->>'code' IN ? THEN '' ELSE ? END`,
 			models.NotSkipped, deadletter.Reprocessable, models.SkippedForGood)
 	case models.BulkReplay:
-		return gorm.Expr(`CASE WHEN state <> 'open' THEN ? WHEN cause = 'key_conflict' THEN ? WHEN `+models.IsSuperseded+` THEN ?
+		return gorm.Expr(`CASE WHEN state <> 'open' THEN ? WHEN cause = 'key_conflict' THEN ? WHEN superseded THEN ?
 			WHEN in_doubt THEN ? ELSE '' END`, models.LetterClosed, models.LetterConflicts, models.LetterSuperseded, models.LetterInDoubt)
 	default:
 		return gorm.Expr(`CASE WHEN state <> 'open' THEN ? ELSE '' END`, models.LetterClosed)
@@ -79,7 +79,7 @@ func obstacle(action models.BulkKind) clause.Expr {
 // countDoubts leaves out the doubts that a replay can settle, with a key or a lookup.
 func (a Actions) countDoubts(db *gorm.DB, s Selection) (count int64, err error) {
 	var letters []models.DeadLetter
-	if err := a.query(db, s).Where("state = 'open' AND in_doubt AND NOT " + models.IsSuperseded).Find(&letters).Error; err != nil {
+	if err := a.query(db, s).Where("state = 'open' AND in_doubt AND NOT superseded").Find(&letters).Error; err != nil {
 		return 0, err
 	}
 	for _, letter := range letters {

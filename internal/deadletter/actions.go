@@ -124,8 +124,9 @@ func (d Desk) act(ctx context.Context, id int64, c change, do func(*gorm.DB, *mo
 		if letter.State != c.from {
 			return models.Conflict(models.Because(models.LetterClosed, "state", string(letter.State)))
 		}
-		err = tx.Exec(`UPDATE dead_letters SET state = ?, closed_at = CASE WHEN ? THEN now() END WHERE id = ?`,
-			c.to, c.to != models.LetterOpen, id).Error
+		err = tx.Exec(`
+			UPDATE dead_letters SET state = @state, closed_at = CASE WHEN @state <> 'open' THEN now() END,
+				superseded = superseded AND @state IN ('open', 'discarded') WHERE id = @id`, map[string]any{"state": c.to, "id": id}).Error
 		if err != nil {
 			return err
 		}
@@ -150,6 +151,6 @@ func lock(tx *gorm.DB, id int64) (*models.DeadLetter, error) {
 		return nil, err
 	}
 	var letter models.DeadLetter
-	err := tx.Scopes(models.WithSuperseded).Where("id = ?", id).Take(&letter).Error
+	err := tx.Where("id = ?", id).Take(&letter).Error
 	return &letter, err
 }

@@ -33,8 +33,8 @@ type Listed struct {
 
 // List reads a page of dead letters, newest first.
 func List(ctx context.Context, db *gorm.DB, filter Filter, request paging.Request) (paging.Page[Listed], error) {
-	query := filter.Query(db.WithContext(ctx)).Order("id DESC").Select(`dead_letters.*, ` +
-		models.IsSuperseded + ` AS superseded, (SELECT labels FROM events WHERE events.id = dead_letters.event_id) AS labels`)
+	query := filter.Query(db.WithContext(ctx)).Order("id DESC").
+		Select(`dead_letters.*, (SELECT labels FROM events WHERE events.id = dead_letters.event_id) AS labels`)
 	if request.Cursor != "" {
 		before, err := strconv.ParseInt(request.Cursor, 10, 64)
 		if err != nil {
@@ -83,7 +83,7 @@ func (f Filter) Query(db *gorm.DB) *gorm.DB {
 		query = query.Where("dead_letters.entity_key = ?", models.EntityKey(f.Entity))
 	}
 	if f.Superseded != nil {
-		query = query.Where(map[bool]string{false: "NOT "}[*f.Superseded] + models.IsSuperseded) // as a join, which "= ?" is not
+		query = query.Where(map[bool]string{false: "NOT "}[*f.Superseded] + "superseded") // a parameter could not reach the partial index
 	}
 	if !f.Since.IsZero() {
 		query = query.Where("dead_letters.created_at >= ?", f.Since)

@@ -174,7 +174,7 @@ func (b *batch) loadCargos(deliveries []*models.Delivery, cargos map[models.Even
 	}
 	for _, body := range bodies {
 		if cargo := cargos[body.EventID]; cargo != nil {
-			cargo.body = body
+			cargo.body, cargo.asCame = body, body.Body
 		}
 	}
 }

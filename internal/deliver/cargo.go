@@ -10,9 +10,10 @@ import (
 
 // cargo is an event and its data, which never change.
 type cargo struct {
-	event *models.Event
-	body  *models.EventBody
-	data  any
+	event  *models.Event
+	body   *models.EventBody
+	asCame []byte // the stored body, which an edit leaves as it is
+	data   any
 }
 
 func (c *cargo) input() any {

@@ -161,7 +161,7 @@ func (d *dispatcher) leaseLanes(tx *gorm.DB, b *backlog, allowed remote.Allowanc
 		UPDATE lanes SET fence = gen_random_uuid(), due_at = @until, lapses = lapses + (lanes.fence IS NOT NULL)::int
 		WHERE system = @system AND entity_key = ANY(ARRAY(SELECT entity_key FROM chosen)) RETURNING *`,
 		map[string]any{
-			"system": d.system, "now": b.Now, "until": b.Now.Add(d.Lease), "own": models.Array(d.leases.fences()),
+			"system": d.system, "now": b.Now, "until": b.Now.Add(d.Lease), "own": models.UUIDs(d.leases.fences()),
 			"requests": allowed.Requests, "retries": allowed.Retries, "suspect": suspectLapses, "suspects": max(0, 1-b.Suspects),
 		}).Scan(&lanes).Error
 	return lanes, err

@@ -126,7 +126,7 @@ func (j *job) useEdit() {
 func (c *cargo) edited(data []byte) *cargo {
 	body := *c.body
 	body.ContentType, body.Body = "application/json", data
-	return &cargo{event: c.event, body: &body}
+	return &cargo{event: c.event, body: &body, asCame: c.asCame}
 }
 
 // Body is the data that the delivery goes by: its event's, or its last edit.

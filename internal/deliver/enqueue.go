@@ -2,7 +2,6 @@ package deliver
 
 import (
 	"github.com/shopspring/decimal"
-	"gorm.io/gorm"
 
 	"relevo/internal/config"
 	"relevo/models"
@@ -44,13 +43,10 @@ func NewDelivery(event *models.Event, flow *config.Flow) *models.Delivery {
 }
 
 // Enqueue puts new deliveries in their lanes. The caller has locked their entities.
-func Enqueue(tx *gorm.DB, deliveries []*models.Delivery) error {
+func Enqueue(deliveries []*models.Delivery) []models.Write {
 	lanes := make(laneKeys, len(deliveries))
 	for i, d := range deliveries {
 		lanes[i] = laneKey{d.System, d.EntityKey}
 	}
-	if err := models.Insert(tx, deliveries); err != nil {
-		return err
-	}
-	return lanes.open(tx)
+	return []models.Write{models.Insert(deliveries), lanes.open()}
 }

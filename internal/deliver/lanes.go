@@ -52,28 +52,28 @@ func (keys laneKeys) systems() (systems []string) {
 
 // open makes the lanes due. One that is leased is left to its worker, who will
 // see the new work when letting it go.
-func (keys laneKeys) open(tx *gorm.DB) error {
+func (keys laneKeys) open() models.Write {
 	if len(keys) == 0 {
-		return nil
+		return models.Write{}
 	}
-	return tx.Exec(`
+	return models.NewWrite(`
 		INSERT INTO lanes (system, entity_key, due_at)
 		SELECT DISTINCT system, entity_key, now() FROM unnest(?::text[], ?::uuid[]) AS lane(system, entity_key)
 		ON CONFLICT (system, entity_key) DO UPDATE SET due_at = excluded.due_at
 		WHERE lanes.fence IS NULL AND lanes.due_at > excluded.due_at`,
 		models.Column(keys, func(k laneKey) string { return k.system }),
-		models.Column(keys, func(k laneKey) [16]byte { return k.entity })).Error
+		models.Column(keys, func(k laneKey) [16]byte { return k.entity }))
 }
 
 // lockLanes gives, by fence, those of the turns' lanes that are still ours.
 func (b *batch) lockLanes(system string, turns []*turn) map[uuid.UUID]*models.Lane {
-	entities := models.Column(turns, func(t *turn) uuid.UUID { return t.lease.entity })
-	b.check(LockEntities(b.tx, entities.Elements...))
+	entities := models.Column(turns, func(t *turn) uuid.UUID { return t.lease.entity }).Elements
+	b.check(LockEntities(b.tx, entities...))
 	b.readClock()
 
 	var lanes []*models.Lane
 	b.check(b.tx.Raw(`SELECT * FROM lanes WHERE system = ? AND entity_key = ANY(?) AND fence = ANY(?) FOR UPDATE`,
-		system, entities, models.Column(turns, func(t *turn) [16]byte { return t.lease.fence })).Scan(&lanes).Error)
+		system, models.UUIDs(entities), models.Column(turns, func(t *turn) [16]byte { return t.lease.fence })).Scan(&lanes).Error)
 	byFence := make(map[uuid.UUID]*models.Lane, len(lanes))
 	for _, lane := range lanes {
 		byFence[*lane.Fence] = lane

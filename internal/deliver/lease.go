@@ -79,7 +79,7 @@ func (w *Workers) renewLeases(ctx context.Context) {
 			UPDATE lanes SET due_at = now() + make_interval(secs => ?)
 			WHERE (system, entity_key) IN (
 				SELECT system, entity_key FROM lanes WHERE fence IS NOT NULL AND fence = ANY(?) FOR UPDATE SKIP LOCKED)
-			RETURNING fence`, w.Lease.Seconds(), models.Array(fences)).Scan(&renewed).Error
+			RETURNING fence`, w.Lease.Seconds(), models.UUIDs(fences)).Scan(&renewed).Error
 		cancel()
 		if err == nil {
 			w.leases.extend(renewed, began.Add(w.Lease))

@@ -102,7 +102,7 @@ func (j *job) parkedHolder(once models.Once) *models.Step {
 // adopt makes the row the same write as the holder, with its key, bytes and doubt.
 func (t task) adopt(holder *models.Step, why *models.Reason) {
 	row := t.row
-	row.Key, row.Request, row.Body, row.Reason = holder.Key, holder.Request, holder.Body, why
+	row.Key, row.Request, row.Body, row.AsCame, row.Reason = holder.Key, holder.Request, t.bodyOf(holder), false, why
 	row.KeyedUntil, row.DoubtFrom, row.Adopted = holder.KeyedUntil, holder.DoubtFrom, true
 	t.check(t.onceOf(row).Updates(map[string]any{"step_id": row.ID, "shared": true}).Error)
 }

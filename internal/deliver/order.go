@@ -61,13 +61,32 @@ func (t task) raiseMark() {
 	t.marks.add(mark)
 }
 
+// overtaken reports whether the job's new dead letter is below a mark already.
+func (j *job) overtaken() bool {
+	return slices.ContainsFunc(j.entityMarks, func(mark *models.Mark) bool {
+		return mark.Scope == j.letter.MarkScope && slices.Contains(j.letter.MarkSystems, mark.System) && mark.Above(j.delivery)
+	})
+}
+
+// supersedeLetters does the same for the older letters of entities whose marks have risen.
+func (b *batch) supersedeLetters() {
+	if len(b.marks.rows) > 0 {
+		b.check(b.tx.Exec(`
+			UPDATE dead_letters SET superseded = true
+			WHERE entity_key = ANY(?) AND NOT superseded AND state NOT IN ('replayed', 'resolved') AND EXISTS (
+				SELECT FROM deliveries JOIN marks USING (entity_key)
+				WHERE deliveries.id = delivery_id AND scope = mark_scope AND mark_systems @> to_jsonb(marks.system) AND `+models.BelowMark+`)`,
+			models.Column(b.marks.rows, func(m *models.Mark) [16]byte { return m.EntityKey })).Error)
+	}
+}
+
 // unchanged drops a write that equals the entity's last to the system.
 func (t task) unchanged() bool {
 	if !t.step.SkipUnchanged || t.row.Tries > 0 || t.row.InDoubt() || t.delivery.CheckedUntil != nil { // a correction knows better
 		return false
 	}
 	earlier := t.lastWrite()
-	if earlier == nil || !bytes.Equal(remote.Message{Request: earlier.Request, Body: earlier.Body}.Digest(), t.message().Digest()) {
+	if earlier == nil || !bytes.Equal(remote.Message{Request: earlier.Request, Body: t.bodyOf(earlier)}.Digest(), t.message().Digest()) {
 		return false
 	}
 	t.end(models.StepSkipped, models.Because(models.Unchanged))

@@ -1,6 +1,7 @@
 package deliver
 
 import (
+	"bytes"
 	"regexp"
 
 	"github.com/google/uuid"
@@ -61,14 +62,31 @@ func (t task) build() bool {
 		t.fail(models.MappingFailed, t.masked(why, nil))
 		return false
 	}
-	if t.row.Request, t.row.Body = message.Request, message.Body; t.row.Writes {
+	t.row.Request, t.row.Body = message.Request, message.Body
+	if t.row.AsCame = len(message.Body) > 0 && bytes.Equal(message.Body, t.asCame); t.row.AsCame {
+		t.row.Body = nil
+	}
+	if t.row.Writes {
 		t.row.Key = uuid.Must(uuid.NewV7()) // in order of time, which their index likes
 	}
 	return true
 }
 
 func (t task) message() remote.Message {
-	return remote.Message{Request: t.row.Request, Body: t.row.Body}
+	return remote.Message{Request: t.row.Request, Body: t.bodyOf(t.row)}
+}
+
+// bodyOf gives the bytes that a row sends, whichever delivery it is of.
+func (j *job) bodyOf(row *models.Step) []byte {
+	switch {
+	case !row.AsCame:
+		return row.Body
+	case row.DeliveryID == j.delivery.ID:
+		return j.asCame
+	}
+	var other models.EventBody
+	j.check(j.tx.Where("event_id = (SELECT event_id FROM deliveries WHERE id = ?)", row.DeliveryID).Find(&other).Error)
+	return other.Body
 }
 
 // mayWrite applies the guards that stand before every write. If one stops it,

@@ -20,25 +20,22 @@ func (b *batch) save() {
 	deliveries := make([]*models.Delivery, len(b.jobs))
 	for i, j := range b.jobs {
 		if deliveries[i] = j.delivery; j.letter != nil {
-			letters = append(letters, j.letter)
+			j.letter.Superseded, letters = j.overtaken(), append(letters, j.letter)
 		}
 	}
-	b.check(models.Update(b.tx, deliveries, "EventID", "Flow", "EntityKey", "Sequence", "Sequenced", "CreatedAt"))
-	b.saveSteps()
-	b.check(models.Insert(b.tx, b.newAttempts))
-	b.check(models.Update(b.tx, b.attempts.rows, "StepID", "System", "Purpose", "Request", "Body", "StartedAt", "Deadline"))
 	b.saveOnces()
-	b.check(models.Put(b.tx, b.marks.rows))
-	b.check(models.Put(b.tx, b.refs.rows))
-	b.check(models.Insert(b.tx, letters))
-	b.check(models.InsertNew(b.tx, b.finished))
-	b.check(b.opened.open(b.tx))
-	b.check(b.tallies.Save(b.tx))
+	b.check(models.Save(b.tx, append(b.stepWrites(),
+		models.Update(deliveries, "EventID", "Flow", "EntityKey", "Sequence", "Sequenced", "CreatedAt"),
+		models.Insert(b.newAttempts),
+		models.Update(b.attempts.rows, "StepID", "System", "Purpose", "Request", "Body", "StartedAt", "Deadline"),
+		models.Put(b.marks.rows), models.Put(b.refs.rows), models.Insert(letters), models.InsertNew(b.finished),
+		b.opened.open(), b.tallies.Write())...))
+	b.supersedeLetters()
 	b.updateEvents()
 }
 
-// saveSteps does not send a body again unless it has changed.
-func (b *batch) saveSteps() {
+// stepWrites does not send a body again unless it has changed.
+func (b *batch) stepWrites() []models.Write {
 	var added, rebuilt, others []*models.Step
 	for _, row := range b.steps.rows {
 		switch body, stored := b.storedBodies[row]; {
@@ -50,9 +47,10 @@ func (b *batch) saveSteps() {
 			others = append(others, row)
 		}
 	}
-	b.check(models.Insert(b.tx, added))
-	b.check(models.Update(b.tx, rebuilt))
-	b.check(models.Update(b.tx, others, "DeliveryID", "Name", "Item", "ItemValue", "Undo", "System", "Writes", "Body", "CreatedAt"))
+	return []models.Write{
+		models.Insert(added), models.Update(rebuilt),
+		models.Update(others, "DeliveryID", "Name", "Item", "ItemValue", "Undo", "System", "Writes", "Body", "CreatedAt"),
+	}
 }
 
 // updateEvents gives each event the most pressing state of its deliveries, and

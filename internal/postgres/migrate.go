@@ -61,7 +61,7 @@ func newMigrator(db *gorm.DB) (*goose.Provider, error) {
 		return nil, err
 	}
 	return goose.NewProvider(goose.DialectPostgres, pool, migrations.FS, goose.WithSessionLocker(locker),
-		goose.WithGoMigrations(goose.NewGoMigration(5, &goose.GoFunc{RunDB: migrateRiver}, nil)))
+		goose.WithGoMigrations(goose.NewGoMigration(7, &goose.GoFunc{RunDB: migrateRiver}, nil)))
 }
 
 // migrateRiver runs River's own migrations as one of ours, and so under our lock.

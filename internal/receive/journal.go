@@ -87,9 +87,9 @@ func (j *journal) flush() {
 		DoUpdates: append(clause.AssignmentColumns(strings.Fields("reason status address correlation_id last_at")),
 			clause.Assignment{Column: clause.Column{Name: "count"}, Value: gorm.Expr("rejections.count + excluded.count")}),
 	}
-	err := models.Put(db, uses)
+	err := models.Save(db, models.Put(uses), tallies.Write())
 	if len(rejections) > 0 {
-		err = cmp.Or(err, db.Clauses(addUp).Create(rejections).Error, tallies.Save(db))
+		err = cmp.Or(err, db.Clauses(addUp).Create(rejections).Error)
 	}
 	if err != nil {
 		j.log.Debug("the receiver's notes were not written", "error", err)

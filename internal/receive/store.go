@@ -160,11 +160,9 @@ func (s *storing) add(e *entry, outcome Outcome) {
 }
 
 func (s *storing) save(replaying bool) error {
-	var err error
+	writes := append(deliver.Enqueue(s.deliveries), models.Insert(s.letters), s.tallies.Write())
 	if replaying {
-		err = cmp.Or(models.Put(s.tx, s.events), models.Put(s.tx, s.terms))
-	} else {
-		err = cmp.Or(models.Insert(s.tx, s.events), models.Insert(s.tx, s.bodies), models.Insert(s.tx, s.terms))
+		return models.Save(s.tx, append(writes, models.Put(s.events), models.Put(s.terms))...)
 	}
-	return cmp.Or(err, deliver.Enqueue(s.tx, s.deliveries), models.Insert(s.tx, s.letters), s.tallies.Save(s.tx))
+	return models.Save(s.tx, append(writes, models.Insert(s.events), models.Insert(s.bodies), models.Insert(s.terms))...)
 }

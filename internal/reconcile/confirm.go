@@ -54,7 +54,7 @@ func (r *runner) confirm(ctx context.Context) error {
 			return err
 		}
 	}
-	return r.commit(func(tx *gorm.DB) error { return models.Put(tx, suspects) })
+	return r.commit(func(tx *gorm.DB) error { return models.Save(tx, models.Put(suspects)) })
 }
 
 // judge sets a suspect's verdict. It gives what it read, if it read anything.

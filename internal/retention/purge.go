@@ -144,12 +144,18 @@ func dropData(tx *gorm.DB, events []int64) error {
 	return cmp.Or(
 		tx.Exec(`UPDATE attempts SET request = NULL, body = NULL, headers = NULL, answer = NULL
 			WHERE step_id = ANY(ARRAY(SELECT id FROM steps WHERE `+stepsOfEvents+`))`, ids).Error,
-		tx.Exec(`UPDATE steps SET request = NULL, body = NULL, result = NULL, item_value = NULL WHERE `+stepsOfEvents, ids).Error,
+		tx.Exec(`UPDATE steps SET request = NULL, body = NULL, as_came = false, result = NULL, item_value = NULL WHERE `+stepsOfEvents, ids).Error,
 		tx.Exec(`DELETE FROM event_bodies WHERE event_id = ANY(?)`, ids).Error)
 }
 
 func dropEvents(tx *gorm.DB, events []int64) error {
-	return cmp.Or(noteOnceOwners(tx, events), tx.Exec(`DELETE FROM events WHERE id = ANY(?)`, models.Array(events)).Error)
+	return cmp.Or(noteOnceOwners(tx, events), tx.Exec(`
+		WITH bodies AS (DELETE FROM event_bodies WHERE event_id = ANY(@events)),
+		     terms AS (DELETE FROM event_terms WHERE event_id = ANY(@events)),
+		     deliveries AS (DELETE FROM deliveries WHERE event_id = ANY(@events) RETURNING id),
+		     steps AS (DELETE FROM steps WHERE delivery_id = ANY(ARRAY(TABLE deliveries)) RETURNING id),
+		     attempts AS (DELETE FROM attempts WHERE step_id = ANY(ARRAY(TABLE steps)))
+		DELETE FROM events WHERE id = ANY(@events)`, map[string]any{"events": models.Array(events)}).Error)
 }
 
 func noteOnceOwners(tx *gorm.DB, events []int64) error {

@@ -76,11 +76,17 @@ func TestOnlyWhatHasEndedIsPurged(t *testing.T) {
 	Equal(t, "bodies before their time", r.Count("event_bodies"), 5)
 	purgeAt(r, 31)
 	Equal(t, "bodies", entities(r, "events JOIN event_bodies ON id = event_id"), "order:2 order:3 order:4 order:5")
-	Equal(t, "requests and answers", [2]int{r.Count("steps WHERE body IS NOT NULL"), r.Count("attempts WHERE status = 200 AND answer IS NOT NULL")}, [2]int{3, 0})
+	Equal(t, "requests and answers", [2]int{r.Count("steps WHERE request IS NOT NULL"), r.Count("attempts WHERE status = 200 AND answer IS NOT NULL")}, [2]int{3, 0})
 	Equal(t, "an event with no body", r.API(models.Support, "GET /events/"+first, "").Status, 200)
 
 	purgeAt(r, 181)
 	Equal(t, "events", entities(r, "events"), "order:2 order:4 order:5")
+	for table, parent := range map[string]string{
+		"event_bodies": "events WHERE id = event_id", "event_terms": "events WHERE id = event_id", "deliveries": "events WHERE id = event_id",
+		"steps": "deliveries WHERE id = delivery_id", "attempts": "steps WHERE id = step_id",
+	} {
+		Equal(t, "rows left behind in "+table, r.Count(table+" WHERE NOT EXISTS (SELECT FROM "+parent+")"), 0)
+	}
 	repeat := r.Post("shop", Order("created", 1, 1))
 	Equal(t, "the repeat", [2]string{r.Outcome(repeat, 200, "duplicate"), repeat.Events[0].References["erp"]}, [2]string{first, "SO-1"})
 

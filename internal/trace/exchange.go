@@ -53,6 +53,9 @@ func (r Reader) Exchange(id int64) (*Exchange, error) {
 	exchange := &Exchange{Entry: attemptEntry(stepEntry(event, delivery, step), step, attempt), Event: event}
 	exchange.Revealed = r.revealing != nil && body != nil
 	if attempt.Purpose == models.Send {
+		if step.AsCame && body != nil {
+			step.Body = body.Body
+		}
 		exchange.setRequest(masker, step.Request, step.Body)
 		if step.Request != nil && step.Request.KeyHeader != "" {
 			exchange.Request.Headers[step.Request.KeyHeader] = step.Key.String()

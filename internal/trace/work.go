@@ -45,7 +45,7 @@ func (r Reader) loadWork(events []models.Event) (*work, error) {
 		into(&w.attempts, r.DB.Omit("request", "body", "headers", "answer").
 			Where("step_id = ANY(ARRAY(SELECT id FROM steps WHERE "+ofDeliveries+"))", ids).
 			Order("started_at DESC, id DESC").Limit(maxAttempts)),
-		into(&w.letters, models.WithSuperseded(r.DB).Where("event_id IN ?", ids).Order("id")),
+		into(&w.letters, r.DB.Where("event_id IN ?", ids).Order("id")),
 		into(&w.lanes, r.DB.Where("system = ANY(ARRAY(SELECT name FROM systems)) AND entity_key IN ?", distinct(entities))),
 		into(&w.systems, r.DB),
 		into(&w.pauses, r.DB),

@@ -206,7 +206,7 @@ func (r *Rig) Parks(id string, want models.Cause) (letter models.DeadLetter) {
 	r.T.Helper()
 	event, _ := models.ParseEventID(id)
 	r.Await(id+" to become a dead letter", func() bool {
-		r.Must(r.DB.Scopes(models.WithSuperseded).Where("event_id = ? AND state = 'open'", event).Limit(1).Find(&letter).Error)
+		r.Must(r.DB.Where("event_id = ? AND state = 'open'", event).Limit(1).Find(&letter).Error)
 		if letter.ID == 0 && r.Count("events WHERE id = ? AND state IN ('done', 'skipped')", event) > 0 {
 			r.T.Fatalf("%s has ended well, want a dead letter %s", id, want)
 		}

@@ -31,8 +31,5 @@ CREATE TABLE bulk_items (
     PRIMARY KEY (bulk_action_id, target)
 );
 
-CREATE INDEX dead_letters_by_time ON dead_letters (created_at);
-
 -- +goose Down
-DROP INDEX dead_letters_by_time;
 DROP TABLE bulk_items, bulk_actions;

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -16,29 +17,61 @@ import (
 	"gorm.io/gorm/schema"
 )
 
-// These write many rows with one array for each column. GORM would spell out every
-// value, and so make a new statement to parse and plan for each number of rows.
-
-// Insert writes new rows. An id that is left at zero is drawn by the database, and not read back.
-func Insert[R any](tx *gorm.DB, rows []*R) error {
-	return write(tx, rows, nil, func(t table) string { return t.insert() })
+// A Write is a statement that changes many rows, with one array for each column. GORM
+// would spell out every value, and so make a new statement to plan for each number of rows.
+// The zero Write does nothing.
+type Write struct {
+	sql    string // with a ? for each array
+	arrays []any
+	err    error
 }
 
+// NewWrite is a Write in SQL, with no WITH of its own.
+func NewWrite(sql string, arrays ...any) Write { return Write{sql: sql, arrays: arrays} }
+
+// Save sends writes as one statement, which costs one trip to the database.
+// So none of them sees another's rows, and no two may change the same row.
+func Save(tx *gorm.DB, writes ...Write) error {
+	var parts []string
+	var arrays []any
+	for i, w := range writes {
+		if w.err != nil {
+			return w.err
+		}
+		if w.sql == "" {
+			continue
+		}
+		pieces := strings.Split(w.sql, "?")
+		for n := range w.arrays {
+			pieces[n] += "$" + strconv.Itoa(len(arrays)+n+1)
+		}
+		parts, arrays = append(parts, fmt.Sprintf("write%d AS (%s)", i, strings.Join(pieces, ""))), append(arrays, w.arrays...)
+	}
+	if len(parts) == 0 {
+		return nil
+	}
+	_, err := tx.Statement.ConnPool.ExecContext(tx.Statement.Context, "WITH "+strings.Join(parts, ", ")+" SELECT", arrays...)
+	return err
+}
+
+// Insert writes new rows. An id that is left at zero is drawn by the database, and not read back.
+func Insert[R any](rows []*R) Write { return write(rows, nil, table.insert) }
+
 // InsertNew is Insert, less the rows that are there already.
-func InsertNew[R any](tx *gorm.DB, rows []*R) error {
-	return write(tx, rows, nil, func(t table) string { return t.insert() + " ON CONFLICT DO NOTHING" })
+func InsertNew[R any](rows []*R) Write {
+	return write(rows, nil, func(t table) string { return t.insert() + " ON CONFLICT DO NOTHING" })
 }
 
 // Put writes rows whole, in place of any that have their primary keys.
-func Put[R any](tx *gorm.DB, rows []*R) error {
-	return write(tx, rows, nil, func(t table) string {
+func Put[R any](rows []*R) Write {
+	return write(rows, nil, func(t table) string {
 		return t.insert() + " ON CONFLICT (" + list(t.keys, "%s", ", ") + ") DO UPDATE SET " + list(t.others, "%s = excluded.%[1]s", ", ")
 	})
 }
 
 // Update writes rows that exist, but for the fields that are named as fixed.
-func Update[R any](tx *gorm.DB, rows []*R, fixed ...string) error {
-	return write(tx, rows, fixed, func(t table) string {
+func Update[R any](rows []*R, fixed ...string) Write {
+	return write(rows, fixed, func(t table) string {
 		return "UPDATE " + t.name + " SET " + list(t.others, "%s = given.%[1]s", ", ") + " FROM (" + t.given + ") AS given WHERE " +
 			list(t.keys, t.name+".%s = given.%[1]s", " AND ")
 	})
@@ -65,13 +98,13 @@ func list(columns []string, format, separator string) string {
 
 var schemas sync.Map
 
-func write[R any](tx *gorm.DB, rows []*R, fixed []string, statement func(table) string) error {
+func write[R any](rows []*R, fixed []string, statement func(table) string) Write {
 	if len(rows) == 0 {
-		return nil
+		return Write{}
 	}
-	s, err := schema.Parse(rows[0], &schemas, tx.NamingStrategy)
+	s, err := schema.Parse(rows[0], &schemas, schema.NamingStrategy{})
 	if err != nil {
-		return err
+		return Write{err: err}
 	}
 	t := table{name: s.Table}
 	var arrays []any
@@ -87,7 +120,7 @@ func write[R any](tx *gorm.DB, rows []*R, fixed []string, statement func(table) 
 		array, kind, cast := arrayOf(field, values)
 		name := `"` + field.DBName + `"`
 		arrays, t.columns = append(arrays, array), append(t.columns, name)
-		parameters, selected = append(parameters, fmt.Sprintf("$%d::%s[]", len(arrays), kind)), append(selected, name+cast)
+		parameters, selected = append(parameters, "?::"+kind+"[]"), append(selected, name+cast)
 		if field.PrimaryKey {
 			t.keys = append(t.keys, name)
 		} else {
@@ -95,8 +128,7 @@ func write[R any](tx *gorm.DB, rows []*R, fixed []string, statement func(table) 
 		}
 	}
 	t.given = "SELECT " + strings.Join(selected, ", ") + " FROM unnest(" + strings.Join(parameters, ", ") + ") AS unnested(" + strings.Join(t.columns, ", ") + ")"
-	_, err = tx.Statement.ConnPool.ExecContext(tx.Statement.Context, statement(t), arrays...)
-	return err
+	return NewWrite(statement(t), arrays...)
 }
 
 // arrayOf gives a field's values, their type in the array, and the cast that makes them the column's.
