@@ -2,6 +2,7 @@ version: "2"
 
 run:
   timeout: 10m
+  build-tags: [outside]
 
 linters:
   default: standard
@@ -87,6 +88,11 @@ linters:
           files: ["!$test", "${base-path}/internal/**", "!${base-path}/internal/{cli,app}/**"]
           deny:
             - {pkg: relevo/views, desc: a feature returns data and leaves the page to handlers}
+        bulk:
+          files: ["!$test", "${base-path}/internal/{deadletter,receive,deliver,remote}/**"]
+          deny:
+            - {pkg: relevo/internal/bulk, desc: bulk is above deadletter}
+            - {pkg: relevo/internal/reconcile, desc: reconcile is above deadletter}
         models:
           files: ["!$test", "${base-path}/models/**"]
           deny:

@@ -45,7 +45,7 @@ CREATE TABLE lanes (
     lapses     integer NOT NULL DEFAULT 0,
     held_until timestamptz,
     held_by    bigint,
-    PRIMARY KEY (system, entity_key)
+    PRIMARY KEY (entity_key, system) -- in this order, so that no plan reads all of a system's lanes to find a few
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, autovacuum_vacuum_cost_delay = 0);
 CREATE INDEX lanes_due ON lanes (system, retry, due_at) WHERE fence IS NULL;
 CREATE INDEX lanes_leased ON lanes (system, due_at) WHERE fence IS NOT NULL;
@@ -75,6 +75,7 @@ CREATE TABLE steps (
     tries         integer NOT NULL,
     looks         integer NOT NULL,
     looked        boolean NOT NULL,
+    looking_in    integer NOT NULL DEFAULT 0,
     stale_token   integer NOT NULL,
     keyed_until   timestamptz,
     doubt_from    timestamptz,
@@ -121,6 +122,7 @@ CREATE TABLE onces (
     digest     bytea,
     result     bytea,
     reference  text NOT NULL,
+    applied_at timestamptz,
     PRIMARY KEY (source, system, hash)
 );
 

@@ -1,5 +1,7 @@
 package models
 
+import "time"
+
 // OnceState is how far the write behind a business key has come.
 type OnceState string
 
@@ -22,4 +24,5 @@ type Once struct {
 	Digest    []byte // of the request, to tell whether a later one differs
 	Result    []byte
 	Reference string
+	AppliedAt *time.Time
 }

@@ -31,6 +31,7 @@ const (
 
 // Why data could not be picked, or did not meet a contract.
 const (
+	ConfigObjects    Code = "config_objects"    // detail, as its error(…) has it
 	ExpressionFailed Code = "expression_failed" // expression, detail
 	ValueMissing     Code = "value_missing"     // expression: it gave nothing where a value is needed
 	PathUnsafe       Code = "path_unsafe"       // expression: a value would have changed the shape of the address

@@ -47,6 +47,8 @@ type Step struct {
 	Tries  int  // attempts used
 	Looks  int  // lookups that failed in a row
 	Looked bool // `lookup.first` has found nothing since the last refusal
+	// LookingIn is how many of the lookup's requests have found nothing so far.
+	LookingIn int
 	// StaleToken is the version of the credential that got the last answer, if that was a 401.
 	StaleToken int
 

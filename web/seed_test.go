@@ -177,10 +177,10 @@ func (s *site) seedShop() (sh shop) {
 		Reason: models.Because(models.ServerFailed, "status", "500"),
 	})
 
-	s.must(models.Tallies{
+	s.must(models.Save(s.db, models.Tallies{
 		{Kind: models.TallyAccepted, Subject: "shop", Count: 1200},
 		{Kind: models.TallyAttempted, Subject: "erp", Count: 40, Millis: 8000},
 		{Kind: models.TallyFailed, Subject: "erp", Count: 2},
-	}.Save(s.db))
+	}.Write()))
 	return sh
 }

@@ -56,8 +56,8 @@ flows:
         path: /res.partner/create
         json: |
           {vals_list: [{name: (.billing_address.name // email), email: email} + (.billing_address | address($steps.countries))]}
-        # With the day in it, later orders look again, and so follow a merge of contacts.
-        once: customer:\(email):\(.created_at[:10])
+        once: customer:\(email)
+        once_for: 15m   # later orders look again, and so follow a merge of contacts
         lookup:
           first: true
           path: /res.partner/search_read

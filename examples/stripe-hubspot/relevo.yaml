@@ -37,7 +37,8 @@ flows:
         json: |
           .data.object | [.customer_details.name // "" | scan("\\S+")] as $words
           | {properties: {email: email, firstname: ($words[0] // ""), lastname: ($words[1:] | join(" "))}}
-        once: contact:\(.data.object.id)
+        once: contact:\(.data.object | email)
+        once_for: 2m   # later payments look again, and so follow a merge of contacts
         lookup:
           first: true
           path: /contacts/\(.data.object | email)

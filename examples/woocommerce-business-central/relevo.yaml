@@ -85,8 +85,8 @@ flows:
             type: (if (.company // "") == "" then "Person" else "Company" end), email: $email,
             addressLine1: .address_1, addressLine2: .address_2, city, state, postalCode: .postcode, country
           }
-        # With the day in it, later orders look again, and so follow a merge of customers.
-        once: customer:\(email):\(.date_created_gmt[:10])
+        once: customer:\(email)
+        once_for: 10m   # later orders look again, and so follow a merge of customers
         lookup:
           first: true
           path: /customers
@@ -111,10 +111,8 @@ flows:
           }) // {})
         once: order:\(.id)
         lookup:
-          first: true
-          path: /salesOrders
-          query: {$filter: '\(by_order(.id))'}
-          found: .value
+          - {first: true, path: /salesOrders, query: {$filter: '\(by_order(.id))'}, found: .value}
+          - {path: /salesInvoices, query: {$filter: '\(by_order(.id))'}, found: .value}
         reference: .number
 
       # Business Central works out the taxes. 0.05 is how far its total may be from the shop's, for rounding.

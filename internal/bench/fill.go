@@ -44,7 +44,7 @@ var (
 			lpad(to_hex(id), 32, '0')::uuid, '{"method": "POST", "target": "/orders"}', 1, 0, false, 0, '', at, at FROM made`,
 		`INSERT INTO attempts (id, step_id, system, purpose, started_at, deadline, finished_at, meaning, status)
 		 SELECT id, id, @system, 'send', at, at, at, CASE WHEN @state = 'done' THEN 'done' ELSE 'refused' END, 200 FROM made`,
-		`INSERT INTO tallies SELECT date_trunc('minute', at), kind, subject, 0, count(*), count(*)
+		`INSERT INTO tallies SELECT date_trunc(CASE WHEN at < now() - interval '2 hours' THEN 'hour' ELSE 'minute' END, at), kind, subject, 0, count(*), count(*)
 		 FROM made, (VALUES ('accepted', 'shop'), ('attempted', 'erp'), ('delivered', 'erp')) AS kinds(kind, subject) GROUP BY 1, 2, 3 ON CONFLICT DO NOTHING`,
 	}
 	ofDead = []string{

@@ -10,10 +10,12 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 
+	"relevo/examples"
 	"relevo/internal/app"
 	"relevo/internal/config"
 	"relevo/internal/postgres"
@@ -39,14 +41,15 @@ Exit codes: 0 done, 1 failed, 2 the command line was wrong.`
 type commands struct {
 	flags
 
-	Demo  demoCommand  `cmd:"" help:"Run Relevo with a pretend shop, ERP and CRM, live orders and faults."`
-	Init  initCommand  `cmd:"" help:"Write a short config and a sample event. Never overwrites."`
-	Check checkCommand `cmd:"" help:"Check the config. Needs no database."`
-	Try   tryCommand   `cmd:"" help:"Show an event's identity and the requests that it would cause. Sends nothing."`
-	Send  sendCommand  `cmd:"" help:"Sign an event as its source would, and post it to the receiver."`
-	Serve serveCommand `cmd:"" help:"Run the receiver, the workers, the dashboard and the API."`
-	Drill drillCommand `cmd:"" help:"Make things fail around a Relevo with pretend systems, and check that each order arrives once."`
-	User  struct {
+	Demo   demoCommand   `cmd:"" help:"Run Relevo with a pretend shop, ERP and CRM, live orders and faults."`
+	Init   initCommand   `cmd:"" help:"Write a short config, or a recipe, and a sample event. Never overwrites."`
+	Check  checkCommand  `cmd:"" help:"Check the config. Needs no database."`
+	Schema schemaCommand `cmd:"" help:"Print the JSON Schema of the config, for an editor."`
+	Try    tryCommand    `cmd:"" help:"Show an event's identity and the requests that it would cause. Sends nothing."`
+	Send   sendCommand   `cmd:"" help:"Sign an event as its source would, and post it to the receiver."`
+	Serve  serveCommand  `cmd:"" help:"Run the receiver, the workers, the dashboard and the API."`
+	Drill  drillCommand  `cmd:"" help:"Make things fail around a Relevo with pretend systems, and check that each order arrives once."`
+	User   struct {
 		Add   userAddCommand   `cmd:"" help:"Add a user. The password comes from a prompt or from standard input."`
 		Reset userResetCommand `cmd:"" help:"Print a link at which a user chooses a new password."`
 	} `cmd:"" help:"Manage users."`
@@ -98,7 +101,7 @@ func Run(args []string, in io.Reader, out, errOut io.Writer) (code int) {
 	var line commands
 	dataDir, _ := postgres.DefaultDataDir() // a command that needs one says so
 	parser := kong.Must(&line, kong.Name("relevo"), kong.Description(description), kong.Writers(out, errOut),
-		kong.Vars{"version": "relevo " + buildVersion(), "data_dir": dataDir},
+		kong.Vars{"version": "relevo " + buildVersion(), "data_dir": dataDir, "recipes": strings.Join(examples.Recipes(), ", ")},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true}),
 		kong.Exit(func(code int) { panic(exit(code)) })) // --help and --version end the parsing
 	if len(args) == 0 {

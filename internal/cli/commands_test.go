@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
+	"relevo/examples"
 	. "relevo/internal/app/apptest"
 	"relevo/internal/provider"
 )
@@ -77,4 +79,52 @@ func TestTryAndSendForEveryProvider(t *testing.T) {
 		f.Await("the event of "+name, func() bool { return len(erp.Calls("POST /"+name)) == 1 })
 	}
 	Equal(t, "providers", len(erp.Calls("")), 16)
+}
+
+func TestTryJudgesAnAnswerAsADeliveryWould(t *testing.T) {
+	f := newFolder(t)
+	f.write("relevo.yaml", Shop+`
+systems: {erp: {url: 'https://erp.example.com', expect: {error: .problem}}}
+flows:
+  orders:
+    source: shop
+    steps:
+      - {name: create, system: erp, repeatable: false}
+      - {name: confirm, system: erp, repeatable: true, json: '$steps.create.id // error("the ERP gave no id")'}`)
+	order := Order("created", 1, 1)
+	f.write("create.json", `{"problem": "no credit"}`)
+	refused := f.run("try shop - --answers .", order, 1)
+	Contains(t, "a refusal", refused, "no credit")
+	Equal(t, "it went on", strings.Contains(refused, "confirm"), false)
+	f.write("create.json", `{}`)
+	Contains(t, "the config's own error", f.run("try shop - --answers .", order, 1), "A rule in the config stopped it: the ERP gave no id.")
+}
+
+func TestEveryRecipeWorksAsItsGuideSays(t *testing.T) {
+	t.Parallel()
+	for _, name := range examples.Recipes() {
+		t.Run(name, func(t *testing.T) {
+			f := newFolder(t)
+			printed := f.run("init --recipe "+name, "", 0)
+			guide := f.read(examples.GuideName)
+			_, variables, _ := strings.Cut(printed, "what to do next.")
+			for variable := range strings.FieldsSeq(variables) {
+				Contains(t, "the guide", guide, "`"+variable+"`")
+				Contains(t, "check, with it unset", f.run("check", "", 1), variable+" is not set")
+				if f.Env[variable] = "x"; strings.HasSuffix(variable, "_URL") {
+					f.Env[variable] = "https://example.com"
+				}
+			}
+			Contains(t, "check", f.run("check", "", 0), "is valid")
+
+			tried := f.run(regexp.MustCompile(`(?m)^relevo (try .*)$`).FindStringSubmatch(guide)[1], "", 0)
+			Contains(t, "try", tried, "Flow ", "Nothing was sent.")
+			Equal(t, "a step is not built", strings.Contains(tried, "Not built") || strings.Contains(tried, "--answer"), false)
+			Equal(t, "the schema", f.read(examples.SchemaName), f.run("schema", "", 0))
+		})
+	}
+}
+
+func TestInitNamesTheRecipes(t *testing.T) {
+	Contains(t, "an unknown one", newFolder(t).run("init --recipe sap", "", 1), "shopify-odoo", "stripe-hubspot", "tryton", "woocommerce-business-central")
 }

@@ -6,13 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"relevo/internal/config"
 	"relevo/internal/deliver"
-	"relevo/internal/mapping"
 	"relevo/internal/receive"
 	"relevo/internal/remote"
 	"relevo/models"
@@ -21,7 +22,8 @@ import (
 
 type tryCommand struct {
 	draft
-	Answer []string `sep:"none" placeholder:"STEP=FILE" help:"What a step's system would answer, for the steps after it. May be repeated."`
+	Answer  []string `sep:"none" placeholder:"STEP=FILE" help:"What a step's system would answer, for the steps after it. May be repeated."`
+	Answers string   `type:"existingdir" placeholder:"DIR" help:"A folder of such answers, each in a file that is named after its step."`
 }
 
 func (c tryCommand) Run(r *run) error {
@@ -59,29 +61,39 @@ func (c tryCommand) Run(r *run) error {
 	return nil
 }
 
-func (c tryCommand) readAnswers(r *run, source *config.Source) (map[string]any, error) {
-	answers := map[string]any{}
+func (c tryCommand) readAnswers(r *run, source *config.Source) (answers deliver.Answers, err error) {
+	paths := map[string]string{}
+	if c.Answers != "" {
+		files, err := os.ReadDir(c.Answers)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			if step := strings.TrimSuffix(file.Name(), filepath.Ext(file.Name())); hasStep(source, step) {
+				paths[step] = filepath.Join(c.Answers, file.Name())
+			}
+		}
+	}
 	for _, answer := range c.Answer {
 		step, path, ok := strings.Cut(answer, "=")
 		if !ok {
 			return nil, fmt.Errorf("write --answer as STEP=FILE, not %q", answer)
 		}
-		if !slices.ContainsFunc(append([]*config.Flow{source.Fetch}, source.Flows...), func(f *config.Flow) bool { return f.Step(step) != nil }) {
+		if paths[step] = path; !hasStep(source, step) {
 			return nil, fmt.Errorf("no flow of %s has a step %q", source.Name, step)
 		}
-		text, err := r.readFile(path)
-		if err != nil {
+	}
+	answers = deliver.Answers{}
+	for step, path := range paths {
+		if answers[step], err = r.readFile(path); err != nil {
 			return nil, err
-		}
-		data, err := mapping.Decode("", text)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		if answers[step] = data; mapping.At(data, "Envelope", "Body") != nil {
-			answers[step] = mapping.At(data, "Envelope", "Body")
 		}
 	}
 	return answers, nil
+}
+
+func hasStep(source *config.Source, step string) bool {
+	return slices.ContainsFunc(append([]*config.Flow{source.Fetch}, source.Flows...), func(f *config.Flow) bool { return f.Step(step) != nil })
 }
 
 func english(why *models.Reason) string { return i18n.English().Reason(why) }
@@ -122,19 +134,19 @@ func (r *run) printCall(flow *config.Flow, call deliver.RehearsedCall) {
 	if call.Once != "" {
 		r.printf("  once: %s\n", call.Once)
 	}
-	if call.Lookup.Request != nil {
-		r.printf("  lookup: %s %s%s\n", call.Lookup.Method, system.URL, call.Lookup.Show(call.Lookup.Target))
+	for _, lookup := range call.Lookups {
+		r.printf("  lookup: %s\n", strings.TrimSpace(lookup.Method+" "+system.URL+lookup.Show(lookup.Target+" "+models.Clean(string(lookup.Body)))))
 	}
 	if call.Message.Request != nil {
 		r.printMessage(system, call.Message)
 	}
-	if call.Failed() {
+	switch {
+	case call.Failed():
 		r.printf("  It would fail: %s\n", english(call.Why))
-	} else if call.Why != nil {
+	case len(call.Awaits) > 0:
+		r.printf("  It uses earlier answers. Give them with --answer %s=FILE\n", strings.Join(call.Awaits, "=FILE --answer "))
+	case call.Why != nil:
 		r.printf("  Not built: %s\n", english(call.Why))
-	}
-	for _, step := range call.Awaits {
-		r.printf("  It may use the answer to %[1]s: give one with --answer %[1]s=FILE.\n", step)
 	}
 }
 

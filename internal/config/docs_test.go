@@ -63,6 +63,8 @@ func TestEveryConfigInTheDocsLoads(t *testing.T) {
 			blocks++
 			if _, err := ParseWith(page, []byte(whole(block[1])), likelyValue); err != nil {
 				t.Errorf("%v\nin:\n%s", err, block[1])
+			} else if why := checkAgainstSchema(t, whole(block[1])); why != nil {
+				t.Errorf("the JSON Schema says %v\nin:\n%s", why, block[1])
 			}
 		}
 	}

@@ -10,10 +10,11 @@ import (
 // Envelope reads what a provider says about a request's items, before any is
 // taken as an event or as a notice.
 type Envelope struct {
-	Each    *mapping.Expr // nil if a request is one item
-	Type    *mapping.Expr // of a notice
-	Account *mapping.Expr
-	Live    *mapping.Expr
+	Each          *mapping.Expr // nil if a request is one item
+	Type          *mapping.Expr // of a notice
+	Account       *mapping.Expr
+	AccountNeeded bool // an item that names none is refused
+	Live          *mapping.Expr
 }
 
 // EventRules read an event's identity and labels from its body.
@@ -42,7 +43,8 @@ type EventRules struct {
 
 func (s *Source) readEvent(o *object) {
 	preset, builtIn := s.Provider.Preset, value{loader: o.loader, node: node{line: o.line}, path: o.path}
-	s.Envelope.Account = builtIn.or(preset.Account).expr(eventScope)
+	s.Envelope.Account = o.get("account").or(preset.Account).expr(eventScope)
+	s.Envelope.AccountNeeded = o.get("account").set() || s.Provider.NeedsAccount || s.Provider.AccountHeader != ""
 	s.Envelope.Live = builtIn.or(preset.Live).expr(eventScope)
 
 	e, each, noticeType := &s.Event, o.get("each"), ""

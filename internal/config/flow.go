@@ -77,15 +77,25 @@ func (f *Flow) noteUsedResults(written []value) {
 		if compensates {
 			later += written[i].member("undo").allText()
 		}
-		step.ResultUsed = mentions(later, "$steps", step.Name) ||
-			step.Reference != nil && step.System != nil && mentions(later, "$refs", step.System.Name)
+		step.ResultUsed = step.usedIn(later)
+		own := ""
 		for _, member := range written[i].children {
 			if member.key != "undo" {
-				later += member.allText()
+				own += member.allText() + "\n"
 			}
 		}
+		for _, earlier := range f.Steps[:i] {
+			if earlier.usedIn(own) {
+				step.Uses = append(step.Uses, earlier.Name)
+			}
+		}
+		later += own
 		compensates = compensates || step.OnFailure == Compensate
 	}
+}
+
+func (s *Step) usedIn(jq string) bool {
+	return mentions(jq, "$steps", s.Name) || s.Reference != nil && s.System != nil && mentions(jq, "$refs", s.System.Name)
 }
 
 // noteUsedReferences runs once all flows are known.

@@ -145,7 +145,7 @@ func (s *Source) checkClosed(o *object) {
 		o.need("account", "all customers of "+p.Name+" send from the same addresses, so name your own id there")
 	}
 	if s.Account != "" && s.Envelope.Account == nil {
-		o.get("account").fail("%s sends no id of its own, so there is nothing to compare it with", p.Name)
+		o.get("account").fail("%s has no usual place for the sender's id: say where it is, as in `event: {account: .shop_id}`", p.Name)
 	}
 }
 

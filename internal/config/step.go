@@ -1,7 +1,9 @@
 package config
 
 import (
+	"cmp"
 	"net/http"
+	"time"
 
 	"relevo/internal/mapping"
 )
@@ -27,21 +29,22 @@ type Step struct {
 	// Repeatable is whether the request may be sent again with no key to protect it.
 	Repeatable    bool
 	Once          *mapping.Template
+	OnceFor       time.Duration // after which the lookup is asked again; zero for never
 	Lookup        *Lookup
 	SkipUnchanged bool
 	OnFailure     OnFailure
 	Result        *mapping.Expr
 	Reference     *mapping.Expr
-	ResultUsed    bool // by a later step, or by an undo that may run
-	ReferenceUsed bool // by any flow, as $refs
+	ResultUsed    bool     // by a later step, or by an undo that may run
+	ReferenceUsed bool     // by any flow, as $refs
+	Uses          []string // the earlier steps whose results it takes
 	Undo          *Step
 }
 
 // Lookup finds out whether a write has happened.
 type Lookup struct {
-	Request Request
-	Found   *mapping.Expr
-	First   bool
+	Gets  []Get // each place where the record may be, in the order that it moves through them
+	First bool
 }
 
 const unchosenDoubt = "this write could be doubled after a timeout, so choose what happens then. " +
@@ -67,10 +70,7 @@ func (c *Config) readStep(o *object, f *Flow) *Step {
 	s.SkipUnchanged = o.get("skip_unchanged").flag(false)
 	s.readDoubt(o)
 
-	once := o.get("once")
-	if s.Once = once.template(flowScope); s.Once != nil && !s.Once.Varies() {
-		once.fail(`would let only one event ever through: put the record's id in it, as in create-order:\(.id)`)
-	}
+	s.readOnce(o)
 	if undo := o.get("undo"); undo.set() {
 		s.Undo = &Step{Name: s.Name, System: s.System, OnFailure: Park}
 		undo.object(func(o *object) {
@@ -86,19 +86,36 @@ func (c *Config) readStep(o *object, f *Flow) *Step {
 	return s
 }
 
+func (s *Step) readOnce(o *object) {
+	once := o.get("once")
+	if s.Once = once.template(flowScope); s.Once != nil && !s.Once.Varies() {
+		once.fail(`would let only one event ever through: put the record's id in it, as in create-order:\(.id)`)
+	}
+	switch onceFor := o.get("once_for"); {
+	case !onceFor.set() || s.System == nil:
+	case s.Once == nil || s.Lookup == nil || !s.Lookup.First:
+		onceFor.fail("needs a `once`, and a `lookup` with `first: true` to find the record again")
+	default:
+		if s.OnceFor = onceFor.duration(s.System.Settle); s.OnceFor < s.System.Settle {
+			onceFor.fail("must be at least the system's `settle` (%s), before which a lookup may miss the record", Duration(s.System.Settle))
+		}
+	}
+}
+
 // readDoubt reads what makes it safe to send a write again.
 func (s *Step) readDoubt(o *object) {
 	repeatable := o.get("repeatable")
 	byMethod := s.Request.Method == http.MethodPut || s.Request.Method == http.MethodDelete
 	s.Repeatable = s.Read || repeatable.flag(byMethod)
-	if lookup := o.get("lookup"); lookup.set() {
+	for _, lookup := range o.get("lookup").items() {
+		s.Lookup = cmp.Or(s.Lookup, &Lookup{})
 		lookup.object(func(o *object) {
-			s.Lookup = &Lookup{
-				Request: readRequest(o, s.System, flowScope, ""),
-				Found:   o.need("found", "jq that gives the record from the answer, or nothing, such as .items").expr(answerScope),
-				First:   o.get("first").flag(false),
+			get := Get{
+				readRequest(o, s.System, flowScope, ""),
+				o.need("found", "jq that gives the record from the answer, or nothing, such as .items").expr(answerScope),
 			}
-			s.Lookup.Request.Searches = true
+			get.Request.Searches = true
+			s.Lookup.Gets, s.Lookup.First = append(s.Lookup.Gets, get), o.get("first").flag(false) || s.Lookup.First
 		})
 	}
 	if s.System != nil && !s.Repeatable && !repeatable.set() && s.Lookup == nil && s.System.KeysKept == 0 {

@@ -37,12 +37,13 @@ type backlog struct {
 	NextRetry *time.Time
 }
 
+// readBacklog has no min(due_at) of waiting lanes, which a plan made on an empty table gets by reading them all.
 func readBacklog(db *gorm.DB, system string) (b backlog, err error) {
 	err = db.Raw(`
 		SELECT systems.*, statement_timestamp() AS now, leased.in_flight, leased.suspects,
 			EXISTS (SELECT FROM pauses WHERE kind = 'system' AND pauses.name = systems.name) AS paused,
-			LEAST(leased.lapsed, (SELECT min(due_at) FROM lanes WHERE system = name AND fence IS NULL AND NOT retry)) AS next_first,
-			(SELECT min(due_at) FROM lanes WHERE system = name AND fence IS NULL AND retry) AS next_retry
+			LEAST(leased.lapsed, (SELECT due_at FROM lanes WHERE system = name AND fence IS NULL AND NOT retry ORDER BY due_at LIMIT 1)) AS next_first,
+			(SELECT due_at FROM lanes WHERE system = name AND fence IS NULL AND retry ORDER BY due_at LIMIT 1) AS next_retry
 		FROM systems, LATERAL (
 			SELECT count(*) FILTER (WHERE due_at > statement_timestamp()) AS in_flight, min(due_at) AS lapsed,
 			       count(*) FILTER (WHERE due_at > statement_timestamp() AND lapses >= ?) AS suspects

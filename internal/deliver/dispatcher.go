@@ -78,7 +78,7 @@ func (d *dispatcher) resolve(db *gorm.DB, cfg *config.Config) (*config.System, e
 		return system, nil
 	}
 	var abandoned bool
-	err := db.Raw(`SELECT EXISTS (SELECT FROM lanes WHERE system = @name)
+	err := db.Raw(`SELECT EXISTS (SELECT FROM systems WHERE name = @name AND `+hasLanes+`)
 		AND NOT EXISTS (SELECT FROM nodes WHERE id <> @node AND `+liveNode+` AND systems @> to_jsonb(CAST(@name AS text)))`,
 		map[string]any{"name": d.system, "node": d.node}).Scan(&abandoned).Error
 	if !abandoned {

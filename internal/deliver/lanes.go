@@ -22,6 +22,10 @@ const headOfLane = `
 	  AND (lanes.held_until IS NULL OR lanes.held_until <= statement_timestamp() OR id = lanes.held_by OR state = 'running')
 	ORDER BY state, sequence, event_id, id LIMIT 1`
 
+// hasLanes is the condition that the row of systems has work. Each half reads one index.
+const hasLanes = `((SELECT true FROM lanes WHERE system = name AND fence IS NULL ORDER BY retry, due_at LIMIT 1)
+	OR (SELECT true FROM lanes WHERE system = name AND fence IS NOT NULL ORDER BY due_at LIMIT 1))`
+
 // LockEntities must come first in any transaction that changes an entity's
 // deliveries, lanes, marks or dead letters. The locks are taken in one order.
 func LockEntities(tx *gorm.DB, entities ...uuid.UUID) error {
@@ -71,8 +75,8 @@ func (b *batch) lockLanes(system string, turns []*turn) map[uuid.UUID]*models.La
 	b.check(LockEntities(b.tx, entities...))
 	b.readClock()
 
-	var lanes []*models.Lane
-	b.check(b.tx.Raw(`SELECT * FROM lanes WHERE system = ? AND entity_key = ANY(?) AND fence = ANY(?) FOR UPDATE`,
+	var lanes []*models.Lane // IS TRUE keeps the plan off lanes_leased, which is full of dead rows
+	b.check(b.tx.Raw(`SELECT * FROM lanes WHERE system = ? AND entity_key = ANY(?) AND (fence = ANY(?)) IS TRUE FOR UPDATE`,
 		system, models.UUIDs(entities), models.Column(turns, func(t *turn) [16]byte { return t.lease.fence })).Scan(&lanes).Error)
 	byFence := make(map[uuid.UUID]*models.Lane, len(lanes))
 	for _, lane := range lanes {
@@ -97,10 +101,10 @@ func (b *batch) releaseLanes(system string, lanes []*models.Lane) {
 			FROM lanes LEFT JOIN LATERAL (`+headOfLane+`) head ON true
 			WHERE lanes.system = @system AND lanes.entity_key = ANY(@entities)
 		), emptied AS (
-			DELETE FROM lanes USING next
-			WHERE system = @system AND lanes.entity_key = ANY(@entities) AND lanes.entity_key = next.entity_key AND next.due_at IS NULL)
+			DELETE FROM lanes WHERE system = @system AND entity_key = ANY(ARRAY(SELECT entity_key FROM next WHERE due_at IS NULL)))
 		UPDATE lanes SET due_at = next.due_at, retry = next.retry, fence = NULL FROM next
-		WHERE system = @system AND lanes.entity_key = ANY(@entities) AND lanes.entity_key = next.entity_key AND next.due_at IS NOT NULL`,
+		WHERE system = @system AND lanes.entity_key = next.entity_key
+		  AND lanes.entity_key = ANY(ARRAY(SELECT entity_key FROM next WHERE due_at IS NOT NULL))`,
 		map[string]any{"system": system, "entities": models.Column(lanes, func(l *models.Lane) [16]byte { return l.EntityKey })}).Error)
 }
 

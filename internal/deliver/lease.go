@@ -77,8 +77,7 @@ func (w *Workers) renewLeases(ctx context.Context) {
 		limited, cancel := context.WithTimeout(ctx, w.Lease)
 		err := w.DB.WithContext(limited).Raw(`
 			UPDATE lanes SET due_at = now() + make_interval(secs => ?)
-			WHERE (system, entity_key) IN (
-				SELECT system, entity_key FROM lanes WHERE fence IS NOT NULL AND fence = ANY(?) FOR UPDATE SKIP LOCKED)
+			WHERE ctid = ANY(ARRAY(SELECT ctid FROM lanes WHERE fence IS NOT NULL AND fence = ANY(?) FOR UPDATE SKIP LOCKED))
 			RETURNING fence`, w.Lease.Seconds(), models.UUIDs(fences)).Scan(&renewed).Error
 		cancel()
 		if err == nil {

@@ -5,16 +5,25 @@ import (
 	"strconv"
 	"time"
 
+	"relevo/internal/config"
 	"relevo/internal/remote"
 	"relevo/models"
 )
+
+// place is the lookup's request whose turn it is.
+func (t task) place() *config.Get {
+	if t.row.LookingIn >= len(t.step.Lookup.Gets) { // the config has changed
+		t.row.LookingIn = 0
+	}
+	return &t.step.Lookup.Gets[t.row.LookingIn]
+}
 
 func (t task) look() {
 	if !t.mayCall {
 		t.queue(t.row.System)
 		return
 	}
-	recipe, vars := &t.step.Lookup.Request, t.vars()
+	recipe, vars := &t.place().Request, t.vars()
 	message, why := remote.Build(t.step.System, recipe, t.input(), vars, nil)
 	if why != nil {
 		t.giveUpLooking(models.MappingFailed, t.masked(why, nil))
@@ -38,7 +47,7 @@ func (t task) awaitLookup(why *models.Reason) {
 
 func (t task) concludeLookup(attempt *models.Attempt, o outcome) {
 	row := t.row
-	records, v := remote.Find(o.answer, o.question, o.verdict, t.step.Lookup.Found)
+	records, v := remote.Find(o.answer, o.question, o.verdict, t.place().Found)
 	attempt.Meaning, attempt.Reason = v.Meaning, t.masked(v.Reason, v.Data)
 	if t.unauthorized(o) {
 		t.giveUpLooking(models.Unauthorized, attempt.Reason)
@@ -82,18 +91,22 @@ func (t task) weigh(attempt *models.Attempt, records []any, v remote.Verdict) {
 	case row.InDoubt() && attempt.StartedAt.Before(t.settled()):
 		attempt.Reason = models.Because(models.LookupAbsent)
 		t.awaitLookup(attempt.Reason)
+	case row.LookingIn+1 < len(t.step.Lookup.Gets):
+		attempt.Reason = models.Because(models.LookupAbsent)
+		row.LookingIn++
 	default:
 		attempt.Reason = models.Because(models.LookupAbsent)
 		if row.InDoubt() && row.Cause == "" && row.Tries >= t.step.System.Retry.Attempts {
 			row.Cause = models.RetriesExhausted
 		}
-		row.DoubtFrom, row.Looked = nil, true
+		row.DoubtFrom, row.Looked, row.LookingIn = nil, true, 0
 	}
 }
 
 // giveUpLooking leaves any doubt as it is. With none, the step fails: for its own
 // refusal, if it had one.
 func (t task) giveUpLooking(cause models.Cause, why *models.Reason) {
+	t.row.LookingIn = 0
 	switch {
 	case t.row.InDoubt():
 		t.parkInDoubt(why)

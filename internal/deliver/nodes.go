@@ -42,7 +42,7 @@ func (w *Workers) announce(ctx context.Context, cfg *config.Config) ([]string, e
 	err = db.Raw(`
 		WITH known AS (INSERT INTO systems (name) SELECT unnest(?::text[]) ORDER BY 1 ON CONFLICT DO NOTHING),
 		     gone AS (DELETE FROM nodes WHERE seen_at < now() - interval '1 day')
-		SELECT name FROM systems WHERE EXISTS (SELECT FROM lanes WHERE system = name)
+		SELECT name FROM systems WHERE `+hasLanes+`
 		   AND NOT EXISTS (SELECT FROM nodes WHERE `+liveNode+` AND nodes.systems @> to_jsonb(name))`,
 		models.Array(node.Systems)).Scan(&orphans).Error
 	return append(orphans, node.Systems...), err

@@ -66,6 +66,10 @@ func (t task) holdOnce() bool {
 	}
 	once := *t.once
 	t.once = nil
+	if t.hasLapsed(once) {
+		t.renewOnce()
+		return true
+	}
 	if once.State == models.OnceApplied {
 		t.reuse(once)
 		return false
@@ -86,6 +90,19 @@ func (t task) holdOnce() bool {
 		return true
 	}
 	return false
+}
+
+// hasLapsed reports whether a business key's result is older than `once_for`. Its
+// record may have been merged or deleted since, so the lookup decides again.
+func (t task) hasLapsed(once models.Once) bool {
+	return once.State == models.OnceApplied && t.step.OnceFor > 0 && !t.row.InDoubt() && t.now.Sub(*once.AppliedAt) > t.step.OnceFor
+}
+
+func (t task) renewOnce() {
+	t.row.Looked = false
+	t.check(t.onceOf(t.row).Updates(map[string]any{
+		"state": models.OnceReserved, "step_id": t.row.ID, "event_id": t.event.ID, "digest": t.message().Digest(), "shared": false,
+	}).Error)
 }
 
 // parkedHolder is the row that has a business key, if it has stopped in doubt.
@@ -152,11 +169,12 @@ func (b *batch) saveOnces() {
 		return
 	}
 	b.check(b.tx.Exec(`
-		INSERT INTO onces (source, system, hash, step_id, event_id, digest, result, reference, state, shared)
-		SELECT DISTINCT ON (1, 2, 3) *, 'applied', false
+		INSERT INTO onces (source, system, hash, step_id, event_id, digest, result, reference, state, shared, applied_at)
+		SELECT DISTINCT ON (1, 2, 3) *, 'applied', false, now()
 		FROM unnest(?::text[], ?::text[], ?::bytea[], ?::bigint[], ?::bigint[], ?::bytea[], ?::bytea[], ?::text[]) ORDER BY 1, 2, 3
 		ON CONFLICT (source, system, hash) DO UPDATE
-		SET state = 'applied', step_id = excluded.step_id, result = excluded.result, reference = excluded.reference WHERE onces.state = 'reserved'`,
+		SET state = 'applied', step_id = excluded.step_id, result = excluded.result, reference = excluded.reference, applied_at = now()
+		WHERE onces.state = 'reserved'`,
 		models.Column(onces, func(o *models.Once) string { return o.Source }), models.Column(onces, func(o *models.Once) string { return o.System }),
 		models.Column(onces, func(o *models.Once) []byte { return o.Hash }), models.Column(onces, func(o *models.Once) int64 { return o.StepID }),
 		models.Column(onces, func(o *models.Once) int64 { return int64(o.EventID) }), models.Column(onces, func(o *models.Once) []byte { return o.Digest }),

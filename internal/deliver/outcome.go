@@ -78,7 +78,7 @@ func (t task) retry(v remote.Verdict) {
 
 // doubt notes that a write may have been applied.
 func (t task) doubt(attempt *models.Attempt) {
-	t.row.DoubtFrom, t.row.Reason, t.row.Looks = &attempt.Deadline, attempt.Reason, 0
+	t.row.DoubtFrom, t.row.Reason, t.row.Looks, t.row.LookingIn = &attempt.Deadline, attempt.Reason, 0, 0
 	t.raiseMark()
 	mayStillLand := attempt.Reason.Has(models.TimedOut, models.WorkerLost) || attempt.Status == http.StatusGatewayTimeout
 	if mayStillLand && !t.keyed() {

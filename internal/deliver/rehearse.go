@@ -3,7 +3,9 @@ package deliver
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"strings"
+	"time"
 
 	"relevo/internal/config"
 	"relevo/internal/mapping"
@@ -13,19 +15,20 @@ import (
 
 // Rehearsal is the requests that a flow would make for an event.
 type Rehearsal struct {
-	Flow  *config.Flow
-	Calls []RehearsedCall
+	Flow    *config.Flow
+	Calls   []RehearsedCall
+	Results map[string]any // $steps, at its end
 }
 
 // RehearsedCall is one request of a rehearsal, or why there would be none.
 type RehearsedCall struct {
 	Step    *config.Step
 	Message remote.Message // its Request is nil if the step is skipped or fails
-	Lookup  remote.Message
+	Lookups []remote.Message
 	Once    string
 	Spent   bool // its `once` has been used, so nothing would be sent; only Preview tells
 	Why     *models.Reason
-	// Awaits names the earlier steps whose answers it may use, and that were not given.
+	// Awaits names the earlier steps whose answers it uses, and that were not given.
 	Awaits []string
 }
 
@@ -36,50 +39,65 @@ func (c RehearsedCall) Failed() bool {
 
 func (c RehearsedCall) needsRefs() bool { return strings.Contains(c.Why.Args["expression"], "$refs") }
 
-// Rehearse builds a flow's requests as a delivery would, and sends none. answers
-// stand in for the systems', by step.
-func Rehearse(flow *config.Flow, event *models.Event, body *models.EventBody, data any, answers map[string]any) Rehearsal {
+// Answers are the bodies that stand in for the systems' 200s, by step.
+type Answers map[string][]byte
+
+// Rehearse builds a flow's requests as a delivery would, and sends none.
+func Rehearse(flow *config.Flow, event *models.Event, body *models.EventBody, data any, answers Answers) Rehearsal {
 	vars := EventVars(event, body, data)
 	vars["$steps"], vars["$refs"] = map[string]any{}, map[string]any{}
 	return rehearse(flow, flow.Steps, body, vars, answers)
 }
 
-func rehearse(flow *config.Flow, steps []*config.Step, body *models.EventBody, vars mapping.Vars, answers map[string]any) Rehearsal {
+func rehearse(flow *config.Flow, steps []*config.Step, body *models.EventBody, vars mapping.Vars, answers Answers) Rehearsal {
 	r, data := Rehearsal{Flow: flow}, vars["$body"]
-	results, _ := vars["$steps"].(map[string]any)
+	r.Results, _ = vars["$steps"].(map[string]any)
 	refs, _ := vars["$refs"].(map[string]any)
-	var unanswered []string
+	unanswered := map[string]bool{}
 	for _, step := range steps {
+		awaits := slices.DeleteFunc(slices.Clone(step.Uses), func(name string) bool { return !unanswered[name] })
 		items, why := Items(step, data, vars)
 		if len(items) == 0 {
-			r.Calls = append(r.Calls, RehearsedCall{Step: step, Why: cmp.Or(why, models.Because(models.StepDeclined)), Awaits: unanswered})
+			r.Calls = append(r.Calls, RehearsedCall{Step: step, Why: cmp.Or(why, models.Because(models.StepDeclined)), Awaits: awaits})
+			unanswered[step.Name] = len(awaits) > 0
 			continue
 		}
 		for _, item := range items {
 			call := rehearseCall(step, body, data, vars.With("$item", item))
-			call.Awaits = unanswered
+			call.Awaits = awaits
 			r.Calls = append(r.Calls, call)
 		}
 
 		answer, given := answers[step.Name]
-		if !given {
-			if step.ResultUsed {
-				unanswered = append(unanswered, step.Name)
-			}
+		if unanswered[step.Name] = !given; !given {
 			continue
 		}
-		result, reference, why := Outcome(step, answer, vars.With("$status", http.StatusOK))
-		if why = cmp.Or(step.Request.Expect.Schema.Check(answer), why); why != nil {
-			r.Calls = append(r.Calls, RehearsedCall{Step: step, Why: why})
+		result, reference, why := hear(step, answer, vars.With("$item", items[0]))
+		if why != nil {
+			r.Calls[len(r.Calls)-1].Why = cmp.Or(r.Calls[len(r.Calls)-1].Why, why)
+			if len(awaits) == 0 && step.OnFailure != config.Continue {
+				return r
+			}
 		}
-		if results[step.Name] = result; step.Each != nil {
-			results[step.Name] = []any{result}
+		if r.Results[step.Name] = result; step.Each != nil {
+			r.Results[step.Name] = []any{result}
 		}
 		if reference != "" {
 			refs[step.System.Name] = reference
 		}
 	}
 	return r
+}
+
+// hear judges a made-up answer as a real one is judged.
+func hear(step *config.Step, answer []byte, vars mapping.Vars) (result any, reference string, why *models.Reason) {
+	question := remote.Ask(step.System, &step.Request, vars)
+	question.Needed = true
+	verdict := remote.Judge(remote.Answer{Status: http.StatusOK, Body: answer, Sent: true}, question, time.Now())
+	if verdict.Meaning != models.MeaningDone {
+		return nil, "", verdict.Reason
+	}
+	return Outcome(step, verdict.Data, verdict.Vars)
 }
 
 func rehearseCall(step *config.Step, asCame *models.EventBody, data any, vars mapping.Vars) (call RehearsedCall) {
@@ -90,8 +108,12 @@ func rehearseCall(step *config.Step, asCame *models.EventBody, data any, vars ma
 	if step.Once != nil {
 		call.Once, call.Why = step.Once.Key(data, vars)
 	}
-	if step.Lookup != nil && call.Why == nil {
-		call.Lookup, call.Why = remote.Build(step.System, &step.Lookup.Request, data, vars, nil)
+	for _, get := range cmp.Or(step.Lookup, &config.Lookup{}).Gets {
+		if lookup, why := remote.Build(step.System, &get.Request, data, vars, nil); why == nil {
+			call.Lookups = append(call.Lookups, lookup)
+		} else {
+			call.Why = cmp.Or(call.Why, why)
+		}
 	}
 	return call
 }

@@ -192,5 +192,8 @@ func (e *Expr) failure(err error) *models.Reason {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return e.Failed("it ran for more than " + timeLimit.String())
 	}
+	if raised, ok := errors.AsType[gojq.ValueError](err); ok && TextOf(raised.Value()) != "" {
+		return models.Because(models.ConfigObjects, "detail", TextOf(raised.Value()))
+	}
 	return e.Failed(preview.ReplaceAllString(err.Error(), "$1$2$3"))
 }

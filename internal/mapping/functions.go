@@ -42,6 +42,7 @@ func functions() []gojq.CompilerOption {
 		gojq.WithFunction("from_minor", 1, 1, fromMinor),
 		gojq.WithFunction("to_minor", 1, 1, toMinor),
 		gojq.WithFunction("in_zone", 1, 1, inZone),
+		gojq.WithFunction("as_list", 0, 0, asList),
 		gojq.WithFunction("fingerprint", 0, 0, func(value any, _ []any) any {
 			return hex.EncodeToString(Fingerprint(value)[:16])
 		}),
@@ -140,4 +141,15 @@ func DecimalOf(value any) (decimal.Decimal, error) {
 		return decimal.Zero, errNotAmount
 	}
 	return number, nil
+}
+
+// asList is for XML, where a list of one is not a list and a list of none is not there.
+func asList(value any, _ []any) any {
+	switch value.(type) {
+	case []any:
+		return value
+	case nil:
+		return []any{}
+	}
+	return []any{value}
 }

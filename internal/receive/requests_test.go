@@ -197,3 +197,12 @@ func TestCredentialsAreNotStoredWithAnEvent(t *testing.T) {
 	sent := erp.Calls("")[0].Header
 	Equal(t, "what is passed on", sent.Get("X-Correlation-Id")+" "+sent.Get("Traceparent"), "trace-me "+request.Headers["traceparent"])
 }
+
+func TestAnySenderMayBeHeldToItsAccount(t *testing.T) {
+	r := New(t)
+	r.System("ERP", nil)
+	r.Start(source(plain + ", account: acme, event: {account: .shop}"))
+	for body, status := range map[string]int{`{"id": 1, "shop": "acme"}`: 200, `{"id": 2, "shop": "other"}`: 403, `{"id": 3}`: 403} {
+		Equal(t, body, r.Post("shop", body).Status, status)
+	}
+}

@@ -15,16 +15,16 @@ type Trial struct {
 
 // Try shows what a request would cause. It stores and sends nothing. answers
 // stand in for the systems', by step; "fetch" is the record of a notice.
-func Try(source *config.Source, request Request, answers map[string]any) ([]Trial, *Rejection) {
+func Try(source *config.Source, request Request, answers deliver.Answers) ([]Trial, *Rejection) {
 	reading, rejection := Read(source, request, time.Now())
 	var trials []Trial
 	for queue := reading.Arrivals; len(queue) > 0; queue = queue[1:] {
 		trial := Trial{Arrival: queue[0]}
 		trial.Event.ReceivedAt = time.Now()
 		for _, flow := range trial.Flows {
-			trial.Rehearsals = append(trial.Rehearsals, deliver.Rehearse(flow, &trial.Event, &trial.Body, trial.Data, answers))
-			if answer, given := answers["fetch"]; given && flow.Fetches {
-				record, _, _ := deliver.Outcome(flow.Steps[0], answer, nil) // the rehearsal reports a failure
+			rehearsal := deliver.Rehearse(flow, &trial.Event, &trial.Body, trial.Data, answers)
+			trial.Rehearsals = append(trial.Rehearsals, rehearsal)
+			if record, answered := rehearsal.Results["fetch"]; answered && flow.Fetches {
 				queue = append(queue, ReadFetched(source, &trial.Event, &trial.Body, record)...)
 			}
 		}

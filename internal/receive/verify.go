@@ -78,8 +78,7 @@ func checkAccount(source *config.Source, item any, vars mapping.Vars) *Rejection
 		return nil
 	}
 	account, _ := source.Envelope.Account.Text(item, vars) // one that can't be read is none
-	always := source.Provider.NeedsAccount || source.Provider.AccountHeader != ""
-	if strings.EqualFold(account, source.Account) || account == "" && !always {
+	if strings.EqualFold(account, source.Account) || account == "" && !source.Envelope.AccountNeeded {
 		return nil
 	}
 	return &Rejection{http.StatusForbidden, models.Because(models.AccountWrong, "account", source.Account, "got", models.Clip(account, 100))}

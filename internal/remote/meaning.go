@@ -116,7 +116,9 @@ func (r *reading) decode() {
 		r.data = string(body.Text)
 		return
 	case err == nil:
-		r.data, err = body.Decode()
+		if r.data, err = body.Decode(); body.Format == mapping.Markup {
+			r.data = emptyAsNull(r.data)
+		}
 	}
 	if err != nil {
 		r.unreadable = models.Because(models.AnswerUnreadable, "detail", err.Error())

@@ -57,6 +57,26 @@ func (b *builder) userToken() (string, *models.Reason) {
 		`</wsse:Password></wsse:UsernameToken></wsse:Security>`, why
 }
 
+// emptyAsNull is for an answer in XML, where an empty element may be an empty list
+// of results. As null it can be looked into, and as text it could not.
+func emptyAsNull(data any) any {
+	switch data := data.(type) {
+	case map[string]any:
+		for name, member := range data {
+			data[name] = emptyAsNull(member)
+		}
+	case []any:
+		for i, item := range data {
+			data[i] = emptyAsNull(item)
+		}
+	case string:
+		if data == "" {
+			return nil
+		}
+	}
+	return data
+}
+
 // soapBody gives what an envelope's Body holds.
 func soapBody(data any) (body any, isEnvelope bool) {
 	envelope, _ := mapping.At(data, "Envelope").(map[string]any)
@@ -68,7 +88,7 @@ func soapBody(data any) (body any, isEnvelope bool) {
 var (
 	callerFaults = strings.Fields(`Client Sender VersionMismatch MustUnderstand DataEncodingUnknown
 		InvalidSecurity UnsupportedSecurityToken UnsupportedAlgorithm FailedCheck SecurityTokenUnavailable MessageExpired`)
-	loginFaults = []string{"FailedAuthentication", "InvalidSecurityToken"}
+	loginFaults = []string{"FailedAuthentication", "InvalidSecurityToken", "AuthenticationFailure"}
 )
 
 // soapFault reads a fault of either version. A code that it does not know may

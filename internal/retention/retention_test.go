@@ -171,3 +171,14 @@ func TestErasureReachesWhatOutlivesTheEvents(t *testing.T) {
 	Equal(t, "erasing", r.API(models.Admin, "POST /erasures", `{"entity": "order:1", "reason": "request 12"}`).Status, 200)
 	Equal(t, "tables with the name now", holders(r, "Muñoz"), "")
 }
+
+func TestOldMinutesAreMergedIntoHours(t *testing.T) {
+	r, _ := start(t)
+	r.Exec(`INSERT INTO tallies SELECT date_trunc('hour', now()) - interval '5 hours' + n * interval '1 minute', 'accepted', 'shop', n % 2, 1, 10
+		FROM generate_series(0, 119) AS n`)
+	r.Exec(`INSERT INTO tallies SELECT date_trunc('minute', now()) - n * interval '1 minute', 'accepted', 'till', 0, 1, 10 FROM generate_series(1, 60) AS n`)
+	purgeAt(r, 0)
+	Equal(t, "hours, old rows and recent rows", [3]int{
+		r.Count("tallies WHERE count = 60 AND millis = 600"), r.Count("tallies WHERE subject = 'shop'"), r.Count("tallies WHERE subject = 'till'"),
+	}, [3]int{2, 2, 60})
+}

@@ -2,6 +2,9 @@
 reason.expression_failed:
   en: "The rule {{.expression}} does not work on this data{{with .detail}}: {{.}}{{end}}."
   es: "La regla {{.expression}} no funciona con estos datos{{with .detail}}: {{.}}{{end}}."
+reason.config_objects:
+  en: "A rule in the config stopped it: {{.detail}}."
+  es: "Una regla de la configuración lo detuvo: {{.detail}}."
 reason.schema_missing: {en: "The field “{{.field}}” is missing.", es: "Falta el campo «{{.field}}»."}
 reason.schema_type:
   en: "The field “{{.field}}” should be {{.expected}}, but it is {{.got}}."

@@ -1,0 +1,164 @@
+owner: ${OWNER_EMAIL}
+
+jq: |
+  # Tryton takes exactly these three keys, and a context as the last parameter.
+  def rpc($method; $params; $context): {id: 1, method: "model.\($method)", params: ($params + [$context])};
+  def find($model; $domain; $fields): rpc("\($model).search_read"; [$domain, 0, null, null, $fields]; {});
+  def sale_fields: ["reference", "total_amount", "currency.code", "lines", "create_date", "write_date"];
+  def time: "\(.year)-\(.month)-\(.day) \(.hour):\(.minute):\(.second)" | strptime("%Y-%m-%d %H:%M:%S") | todate;
+  def customer_code: "shopify-\(.customer.id // "guest-\(.id)")";
+  def address: {street: .address1, city, postal_code: .zip};
+  # Goods and shipping, each with what it cost after discounts. Tryton needs a product SHIPPING.
+  def lines:
+    def net: .price as $price | ([.discount_allocations[]?.amount] | money_sum) as $off | .quantity | money_mul($price) | money_sub($off);
+    [(.line_items[] | {sku, title, quantity, net: net}),
+     (.shipping_lines[]? | .quantity = 1 | {sku: "SHIPPING", title, quantity, net: net})];
+  def find_products: find("product.product"; [["code", "in", [lines[].sku | values]]]; ["code", "sale_uom"]);
+  def sale_lines($products): [lines[] | . as $line
+    | (first($products[] | select(.code == $line.sku)) // error("Tryton has no product \(.sku | tojson)")) as $product
+    | {product: $product.id, unit: $product.sale_uom, description: .title, quantity,
+       unit_price: (.net | money_div($line.quantity; 4) | tostring)}];
+
+sources:
+  shop:
+    provider: shopify
+    secrets:
+      - value: ${SHOPIFY_SECRET}
+
+systems:
+  tryton:
+    url: ${TRYTON_URL}   # with the database, as in https://erp.example.com/erp
+    auth:
+      session:
+        secrets: {user: '${TRYTON_USER}', password: '${TRYTON_PASSWORD}'}
+        login: {path: /, json: '{id: 1, method: "common.db.login", params: [$secrets.user, {password: $secrets.password}]}'}
+        token: '.result | arrays | "\($secrets.user):\(.[0]):\(.[1])" | @base64'
+        headers: {Authorization: 'Session \($session)'}
+    expect:   # errors come with status 200
+      error: .error | arrays | if .[0] == "UserError" then .[1][0] else "the request was not understood (\(.[0]))" end
+      retry: .error[0] | test("^ConcurrencyException|^could not serialize")
+    concurrency: 4
+    settle: 2m   # no shorter than the longest that your server lets a request run
+  shopify:
+    url: ${SHOPIFY_API_URL}
+    auth:
+      api_key: {header: X-Shopify-Access-Token, value: '${SHOPIFY_TOKEN}'}
+
+flows:
+  create-sale:
+    source: shop
+    types: [orders/create]
+    when: .test | not
+    steps:
+      - &products
+        name: products
+        system: tryton
+        read: true
+        path: /
+        json: find_products
+        result: .result
+
+      - &context   # the user's company, which a sale needs
+        name: context
+        system: tryton
+        read: true
+        path: /
+        json: rpc("res.user.get_preferences"; [true]; {})
+        result: .result | {company}
+
+      # Tryton keeps codes unique, so a customer needs no `once`: a second one is refused, and then found.
+      - name: customer
+        system: tryton
+        path: /
+        json: |
+          rpc("party.party.create"; [[{
+            code: customer_code,
+            name: (.billing_address.name // ([.customer | .first_name, .last_name | values] | join(" "))),
+            addresses: [["create", [.billing_address | address]]]
+          }]]; {})
+        lookup:
+          first: true
+          path: /
+          json: find("party.party"; [["code", "=", customer_code]]; ["id"])
+          found: .result
+        result: '{id: .result[0]}'
+
+      - name: address
+        system: tryton
+        read: true
+        path: /
+        json: find("party.address"; [["party", "=", $steps.customer.id]]; ["id"])
+        result: .result[0]
+
+      - name: sale
+        system: tryton
+        path: /
+        json: |
+          rpc("sale.sale.create"; [[{
+            reference: (.id | tostring), description: .name, party: $steps.customer.id,
+            invoice_address: $steps.address.id, shipment_address: $steps.address.id,
+            lines: [["create", sale_lines($steps.products)]]
+          }]]; $steps.context)
+        once: sale:\(.id)
+        lookup:
+          path: /
+          json: find("sale.sale"; [["reference", "=", (.id | tostring)]]; ["id"])
+          found: .result
+        result: '{id: .result[0]}'
+        reference: .id
+
+  # For corrections only. It works on a draft; Tryton refuses it once the sale is confirmed.
+  replace-lines:
+    source: shop
+    types: []
+    steps:
+      - *products
+      - *context
+      - name: lines
+        system: tryton
+        path: /
+        json: 'rpc("sale.sale.write"; [[.sale.id], {lines: [["delete", .sale.lines], ["create", sale_lines($steps.products)]]}]; $steps.context)'
+        lookup:   # the write has happened if the sale has none of its old lines
+          path: /
+          json: find("sale.sale"; [["id", "=", .sale.id]]; ["lines"])
+          found: .result[] | select(.lines != [] and .lines - $body.sale.lines == .lines)
+
+reconciliations:
+  orders:
+    schedule: "@hourly"
+    entity: order:\($key)
+    truth:
+      system: shopify
+      list:
+        path: /orders.json
+        query: {status: any, updated_at_min: \($from), limit: "250"}
+        items: .orders[]
+        next_url: $links.next
+      get: {path: '/orders/\($key).json', found: .order}
+      key: .id
+      updated_at: .updated_at
+      when: .test | not
+      fields: {total: '[.total_price, .currency]'}
+    copy:
+      system: tryton
+      list:
+        path: /
+        json: |
+          # A sale's write_date starts null, and does not move when a line is edited.
+          ($from | fromdate | strftime("%Y-%m-%d %H:%M:%S")) as $since
+          | [["OR", ["create_date", ">=", $since], ["write_date", ">=", $since], ["lines.write_date", ">=", $since]], ["id", ">", $cursor // 0]]
+          | rpc("sale.sale.search_read"; [., 0, 100, [["id", "ASC"]], sale_fields]; {})
+        items: .result[] | select(.reference // "" | test("^[0-9]+$"))
+        next: .result[-1].id
+      get:
+        path: /
+        json: find("sale.sale"; [["reference", "=", $key]]; sale_fields)
+        found: .result
+      key: .reference
+      updated_at: .write_date // .create_date | time
+      fields: {total: '[.total_amount.decimal, .["currency."].code]'}
+    compare:
+      total: {as: money}
+    fix:
+      missing: {flow: create-sale}
+      different: {flow: replace-lines, event: '. + {sale: ($copy | {id, lines})}'}
