@@ -2,7 +2,6 @@ package audit
 
 import (
 	"context"
-	"strconv"
 	"strings"
 	"time"
 
@@ -25,7 +24,7 @@ func List(ctx context.Context, db *gorm.DB, by models.Actor, f Filter, request p
 	if err := by.Need(models.Support); err != nil {
 		return page, err
 	}
-	query := db.WithContext(ctx).Order("id DESC")
+	query := db.WithContext(ctx)
 	if f.UserID != 0 {
 		query = query.Where("actor = (SELECT email FROM users WHERE id = ?)", f.UserID)
 	}
@@ -38,14 +37,7 @@ func List(ctx context.Context, db *gorm.DB, by models.Actor, f Filter, request p
 	if !f.Until.IsZero() {
 		query = query.Where("created_at < ?", f.Until)
 	}
-	if request.Cursor != "" {
-		before, err := strconv.ParseInt(request.Cursor, 10, 64)
-		if err != nil {
-			return page, paging.Invalid("cursor")
-		}
-		query = query.Where("id < ?", before)
-	}
-	page, err = paging.Find(query, request.Limit, func(r models.AuditRecord) string { return strconv.FormatInt(r.ID, 10) })
+	page, err = paging.ByID(query, request, func(r models.AuditRecord) int64 { return r.ID })
 	for i := range page.Items {
 		record := &page.Items[i]
 		record.Reason = new(mask.Masker).Text(record.Reason) // people paste what customers tell them

@@ -1,7 +1,6 @@
 package auth
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
@@ -11,7 +10,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
@@ -19,7 +17,6 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
-	"relevo/internal/mapping"
 	"relevo/internal/secret"
 	"relevo/models"
 )
@@ -139,85 +136,4 @@ func (s SignOn) identify(ctx context.Context, t ticket, code string) (who identi
 		id: models.Clean(token.Issuer + " " + token.Subject), email: normalEmail(email),
 		verified: fmt.Sprint(claims["email_verified"]), role: s.roleOf(claims),
 	}, nil
-}
-
-// claim finds a claim by its name, or else by a path such as realm_access.roles.
-func claim(claims map[string]any, name string) any {
-	if value, has := claims[name]; has {
-		return value
-	}
-	var value any = claims
-	for part := range strings.SplitSeq(name, ".") {
-		value = mapping.At(value, part)
-	}
-	return value
-}
-
-// roleOf is the highest role that the claim gives; empty for none.
-func (s SignOn) roleOf(claims map[string]any) (role models.Role) {
-	value := claim(claims, s.Settings.Claim)
-	values, isList := value.([]any)
-	if !isList {
-		values = []any{value}
-	}
-	for _, candidate := range models.Roles {
-		for _, value := range values {
-			if text, isText := value.(string); isText && slices.Contains(s.Settings.Roles[candidate], text) {
-				role = candidate
-			}
-		}
-	}
-	return role
-}
-
-// identity is who the provider says that someone is.
-type identity struct {
-	id, email string
-	verified  string // "true", "false", or anything else if the provider does not say
-	role      models.Role
-}
-
-func (who identity) signIn(db *gorm.DB, session Session) error {
-	user, err := findUser(db.Where("identity = ?", who.id), nil)
-	if err != nil {
-		return err
-	}
-	if who.role == "" { // the provider has taken their access away, so their tokens go too
-		return cmp.Or(endAccess(db, user), models.Forbidden(models.Because(SignOnNoRole)))
-	}
-	return db.Transaction(func(tx *gorm.DB) (err error) {
-		if user.ID == 0 {
-			user, err = who.enrol(tx)
-		}
-		switch {
-		case err != nil:
-			return err
-		case user.Disabled:
-			return models.Forbidden(models.Because(UserDisabled))
-		case user.Role != who.role:
-			err = setRole(tx, models.Actor{Name: "single sign-on"}, user, who.role)
-		}
-		return cmp.Or(err, startSession(tx, session, user))
-	})
-}
-
-// enrol makes a user, or joins one that has the address. That takes the
-// provider's word that the address is verified, or anyone could claim an admin's.
-func (who identity) enrol(tx *gorm.DB) (models.User, error) {
-	unverified := models.Forbidden(models.Because(SignOnUnverified))
-	fresh := models.User{Email: who.email, Role: who.role, Identity: &who.id}
-	if who.verified == "false" || checkUser(fresh) != nil {
-		return fresh, unverified
-	}
-	user, err := findUser(tx.Where("email = ?", who.email), nil)
-	switch {
-	case err != nil:
-		return user, err
-	case user.ID == 0:
-		err = insertUser(tx, fresh.Actor(), &fresh)
-		return fresh, err
-	case who.verified != "true":
-		return user, unverified
-	}
-	return user, tx.Model(&user).Updates(map[string]any{"identity": who.id, "invited": false}).Error
 }

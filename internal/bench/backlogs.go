@@ -5,8 +5,8 @@ import "time"
 const smallBacklog = 10_000
 
 // draining gives the rate at which the next deliveries of a paused backlog go.
-func (s *site) draining() float64 {
-	const warmUp, measured = 1000, smallBacklog - 2000
+func (s *site) draining(measured int64) float64 {
+	const warmUp = 1000
 	before := s.erp.arrived.Load()
 	s.api("POST /systems/erp/resume")
 	s.await(func() bool { return s.erp.arrived.Load()-before >= warmUp })
@@ -27,13 +27,13 @@ func largeBacklog(b *bench) {
 		s := b.newSite("")
 		defer s.close()
 		s.queue(smallBacklog, "orders", "erp")
-		return []float64{s.draining(), s.resumeAndSustain()}
+		return []float64{s.draining(smallBacklog - 2000), s.resumeAndSustain()}
 	})
 
 	s := b.newSite("")
 	defer s.close()
 	s.queue(*backlog, "orders", "erp")
-	large := inRounds(func() []float64 { return []float64{s.draining()} })
+	large := inRounds(func() []float64 { return []float64{s.draining(int64(*backlog / 20))} })
 	report("draining a small backlog", "%.0f/s", small[0])
 	report("draining the large one", "%.0f/s, %.2f of that", large[0], large[0]/small[0])
 

@@ -18,18 +18,11 @@ type Left struct {
 
 // List reads a page of bulk actions, newest first. An empty state picks all.
 func (a Actions) List(ctx context.Context, state models.BulkState, request paging.Request) (paging.Page[models.BulkAction], error) {
-	query := a.DB.WithContext(ctx).Order("id DESC")
+	query := a.DB.WithContext(ctx)
 	if state != "" {
 		query = query.Where("state = ?", state)
 	}
-	if request.Cursor != "" {
-		before, err := strconv.ParseInt(request.Cursor, 10, 64)
-		if err != nil {
-			return paging.Page[models.BulkAction]{}, paging.Invalid("cursor")
-		}
-		query = query.Where("id < ?", before)
-	}
-	page, err := paging.Find(query, request.Limit, func(last models.BulkAction) string { return strconv.FormatInt(last.ID, 10) })
+	page, err := paging.ByID(query, request, func(last models.BulkAction) int64 { return last.ID })
 	for i := range page.Items {
 		page.Items[i].Reason = new(mask.Masker).Text(page.Items[i].Reason)
 	}

@@ -2,7 +2,6 @@ package deadletter
 
 import (
 	"context"
-	"strconv"
 	"time"
 
 	"gorm.io/gorm"
@@ -33,16 +32,9 @@ type Listed struct {
 
 // List reads a page of dead letters, newest first.
 func List(ctx context.Context, db *gorm.DB, filter Filter, request paging.Request) (paging.Page[Listed], error) {
-	query := filter.Query(db.WithContext(ctx)).Order("id DESC").
+	query := filter.Query(db.WithContext(ctx)).
 		Select(`dead_letters.*, (SELECT labels FROM events WHERE events.id = dead_letters.event_id) AS labels`)
-	if request.Cursor != "" {
-		before, err := strconv.ParseInt(request.Cursor, 10, 64)
-		if err != nil {
-			return paging.Page[Listed]{}, paging.Invalid("cursor")
-		}
-		query = query.Where("id < ?", before)
-	}
-	page, err := paging.Find(query, request.Limit, func(last Listed) string { return strconv.FormatInt(last.ID, 10) })
+	page, err := paging.ByID(query, request, func(last Listed) int64 { return last.ID })
 	for i := range page.Items {
 		page.Items[i].Entity = new(mask.Masker).Text(page.Items[i].Entity)
 	}

@@ -3,6 +3,8 @@
 package paging
 
 import (
+	"strconv"
+
 	"gorm.io/gorm"
 
 	"relevo/models"
@@ -59,4 +61,16 @@ func CountOf(query *gorm.DB) (Count, error) {
 	err := query.Session(&gorm.Session{NewDB: true}).
 		Raw("SELECT count(*) FROM (?) AS counted", query.Select("1").Limit(MaxCount+1)).Scan(&count).Error
 	return Count(count), err
+}
+
+// ByID reads a page of a list that goes by id, highest first.
+func ByID[T any](query *gorm.DB, request Request, id func(T) int64) (Page[T], error) {
+	if request.Cursor != "" {
+		before, err := strconv.ParseInt(request.Cursor, 10, 64)
+		if err != nil {
+			return Page[T]{}, Invalid("cursor")
+		}
+		query = query.Where("id < ?", before)
+	}
+	return Find(query.Order("id DESC"), request.Limit, func(last T) string { return strconv.FormatInt(id(last), 10) })
 }

@@ -5,13 +5,11 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
-	"relevo/internal/mapping"
 	"relevo/internal/mask"
 	"relevo/internal/paging"
 	"relevo/models"
@@ -84,26 +82,9 @@ func (s *Service) Run(ctx context.Context, id int64) (run models.Run, err error)
 // Runs reads a page of runs, newest first. name and state may be empty.
 func (s *Service) Runs(ctx context.Context, name string, state models.RunState, request paging.Request) (paging.Page[models.Run], error) {
 	query := s.DB.WithContext(ctx).Model(&models.Run{}).Where("? IN ('', reconciliation) AND ? IN ('', state)", name, state)
-	page, err := pageByID(query, request, func(run models.Run) int64 { return run.ID })
+	page, err := paging.ByID(query, request, func(run models.Run) int64 { return run.ID })
 	for i := range page.Items {
 		page.Items[i].Key = mask.Name(page.Items[i].Key)
 	}
 	return page, err
-}
-
-// keyOf undoes a reconciliation's `entity`. It is empty if the entity is not one of its own.
-func keyOf(of *config.Reconciliation, entity string, lastEvent any) string {
-	const standIn = "\x00"
-	var candidates []string
-	if pattern, why := of.Entity.Text(nil, mapping.Vars{"$key": standIn}); why == nil {
-		before, after, _ := strings.Cut(pattern, standIn)
-		candidates = append(candidates, strings.TrimSuffix(strings.TrimPrefix(entity, before), after))
-	}
-	fromEvent, _ := of.Truth.Key.Text(lastEvent, nil)
-	for _, key := range append(candidates, strings.TrimSpace(fromEvent)) {
-		if again, _ := of.Entity.Key(lastEvent, mapping.Vars{"$key": key}); again == entity {
-			return key
-		}
-	}
-	return ""
 }

@@ -1,0 +1,52 @@
+package reconcile
+
+import (
+	"slices"
+
+	"gorm.io/gorm"
+
+	"relevo/internal/config"
+	"relevo/internal/mapping"
+	"relevo/internal/mask"
+	"relevo/models"
+)
+
+// masker knows the private values of all the data that a correction holds.
+func (s *Service) masker(db *gorm.DB, c *models.Correction) *mask.Masker {
+	var source *config.Source
+	asEvents := [][]byte{c.Record}
+	if flow := s.Config().Flows[c.Flow]; flow != nil {
+		source = flow.Source
+	} else if c.LetterID != nil {
+		var name string
+		db.Model(&models.DeadLetter{}).Select("source").Where("id = ?", *c.LetterID).Scan(&name) // without it, the usual fields are still masked
+		source = s.Config().Sources[name]
+	} else if of := s.Config().Reconciliations[c.Reconciliation]; of != nil {
+		// A kind with no fix has no event, so its data is put as another kind's would be.
+		for _, fix := range of.Fixes {
+			for _, record := range append(decodedList(c.CopyRecord), decoded(c.Record)) {
+				event, _ := fix.Event.One(record, mapping.Vars{"$key": c.Key})
+				asEvents, source = append(asEvents, mapping.Encode(event)), fix.Flow.Source
+			}
+		}
+	}
+	masker := mask.ForEvent(source, models.EventBody{Body: c.Body})
+	for _, body := range asEvents {
+		masker.Learn(source, models.EventBody{Body: body})
+	}
+	masker.Value(decoded(c.CopyRecord))
+	return masker
+}
+
+func maskCorrection(c *models.Correction, masker *mask.Masker) {
+	c.Differences = slices.Clone(c.Differences)
+	for i, d := range c.Differences {
+		shown := &c.Differences[i]
+		shown.Truth, shown.Copy = masker.Field(d.Field, d.Truth), masker.Field(d.Field, d.Copy)
+		if shown.Truth != nil && shown.Copy != nil && (*shown.Truth == mask.Hidden || *shown.Copy == mask.Hidden) {
+			shown.Truth, shown.Copy = new(mask.Hidden), new(mask.Hidden) // what is private on one side is on the other
+		}
+	}
+	c.Key, c.Entity = masker.Text(c.Key), masker.Text(c.Entity)
+	c.Body, c.Record, c.CopyRecord = nil, nil, nil
+}
