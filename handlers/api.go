@@ -1,6 +1,10 @@
 package handlers
 
 import (
+	"slices"
+
+	"github.com/gofiber/fiber/v2"
+
 	"relevo/internal/paging"
 	"relevo/models"
 	"relevo/views/i18n"
@@ -17,6 +21,19 @@ func listOf[Row, Item any](page paging.Page[Row], item func(Row) Item) listJSON[
 		list.Next = &page.Next
 	}
 	return list
+}
+
+// onlyFilters refuses a list's query if it has a name that the list does not
+// take, or one twice. A script would act on the longer list without noticing.
+func onlyFilters(c *fiber.Ctx, filters ...string) error {
+	query := c.Context().QueryArgs()
+	for name := range c.Queries() {
+		known := name == "limit" || name == "cursor" || slices.Contains(filters, name)
+		if !known || len(query.PeekMulti(name)) > 1 {
+			return paging.Invalid(models.Clean(name))
+		}
+	}
+	return nil
 }
 
 // each never returns nil, which JSON would write as null.

@@ -35,6 +35,9 @@ func (h *Handlers) alertOf(a models.Alert) alertJSON {
 
 // APIAlerts lists alerts.
 func (h *Handlers) APIAlerts(c *fiber.Ctx) error {
+	if err := onlyFilters(c, "id", "kind", "state", "subject", "owner"); err != nil {
+		return err
+	}
 	p := h.parameters(c)
 	filter := alert.Filter{ID: parse(p, "id", parseID), Kind: oneOf(p, "kind", models.AlertKinds...), Subject: p.text("subject"), Owner: p.text("owner")}
 	if state := oneOf(p, "state", models.AlertFiring, models.AlertAcknowledged, models.AlertResolved); state != "" {

@@ -67,6 +67,9 @@ func (h *Handlers) APIStartBulk(c *fiber.Ctx) (err error) {
 
 // APIBulkActions lists bulk actions.
 func (h *Handlers) APIBulkActions(c *fiber.Ctx) error {
+	if err := onlyFilters(c, "state"); err != nil {
+		return err
+	}
 	page, err := h.listBulk(c)
 	if err != nil {
 		return err

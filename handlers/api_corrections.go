@@ -57,6 +57,9 @@ func correctionOf(c models.Correction) correctionJSON {
 
 // APICorrections lists corrections, in any state.
 func (h *Handlers) APICorrections(c *fiber.Ctx) error {
+	if err := onlyFilters(c, "id", "state", "kind", "key", "entity", "reconciliation", "run", "period", "from", "to"); err != nil {
+		return err
+	}
 	filter, request, err := h.correctionFilter(c, "")
 	if err != nil {
 		return err

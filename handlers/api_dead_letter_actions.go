@@ -2,7 +2,11 @@ package handlers
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/gofiber/fiber/v2"
 
@@ -93,8 +97,12 @@ func readJSON(c *fiber.Ctx, into any) error {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(into); err != nil {
-		return models.Invalid(models.Because(models.BodyUnreadable, "detail", err.Error()))
+	err := decoder.Decode(into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok { // its own words name Go's types
+		err = fmt.Errorf("%s has a JSON %s where none belongs", cmp.Or(strings.TrimPrefix(wrong.Field, "reasonBody."), "the body"), wrong.Value)
+	}
+	if err != nil {
+		return models.Invalid(models.Because(models.BodyUnreadable, "detail", strings.TrimPrefix(err.Error(), "json: ")))
 	}
 	return nil
 }

@@ -37,6 +37,9 @@ type noteJSON struct {
 
 // APIDeadLetters lists dead letters, in any state.
 func (h *Handlers) APIDeadLetters(c *fiber.Ctx) error {
+	if err := onlyFilters(c, "id", "cause", "state", "owner", "source", "system", "entity", "superseded", "period", "from"); err != nil {
+		return err
+	}
 	p := h.parameters(c)
 	filter, request := p.letterFilter(""), p.page()
 	if p.err != nil {

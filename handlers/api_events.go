@@ -44,6 +44,9 @@ type deliveryJSON struct {
 
 // APIEvents lists events.
 func (h *Handlers) APIEvents(c *fiber.Ctx) error {
+	if err := onlyFilters(c, "id", "source", "key", "type", "entity", "state", "waiting_for", "only", "period", "from", "to"); err != nil {
+		return err
+	}
 	p := h.parameters(c)
 	filter, request := p.eventFilter(), p.page()
 	if p.err != nil {

@@ -87,6 +87,9 @@ func (h *Handlers) apiRunOrder(c *fiber.Ctx) (order reconcile.Order, err error) 
 
 // APIRuns lists runs.
 func (h *Handlers) APIRuns(c *fiber.Ctx) error {
+	if err := onlyFilters(c, "reconciliation", "state"); err != nil {
+		return err
+	}
 	page, err := h.listRuns(c)
 	if err != nil {
 		return err

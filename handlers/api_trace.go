@@ -57,6 +57,9 @@ type entryJSON struct {
 
 // APITrace tells the story of each entity that a search finds.
 func (h *Handlers) APITrace(c *fiber.Ctx) error {
+	if err := onlyFilters(c, "q"); err != nil {
+		return err
+	}
 	p := h.parameters(c)
 	text, request := p.text("q"), p.page()
 	if p.err != nil {

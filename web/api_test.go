@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -77,8 +78,46 @@ func TestFilters(t *testing.T) {
 	for _, path := range []string{
 		"/events?state=lost", "/events?limit=0", "/events?cursor=x", "/events?cursor=9223372036854775807-1", "/events?from=yesterday",
 		"/dead-letters?cursor=x", "/dead-letters?superseded=maybe", "/trace",
+		"/events?stat=dead", "/events?state=dead&state=done", "/dead-letters?flow=orders", "/trace?q=1&state=dead",
+		"/corrections?status=pending", "/alerts?system=erp", "/runs?key=1", "/bulk-actions?action=discard",
 	} {
 		v.get("/api/v1" + path).is(http.StatusUnprocessableEntity).says(`"code":"parameter_invalid"`)
+	}
+}
+
+func TestAListTakesEveryFilterThatIsDescribed(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	v := s.program(models.Support)
+	var description struct {
+		Paths map[string]struct {
+			Get struct{ Parameters []map[string]any }
+		}
+	}
+	s.must(yaml.Unmarshal([]byte(v.get("/api/v1/openapi.yaml").body), &description))
+	for _, path := range []string{"/events", "/dead-letters", "/corrections", "/alerts", "/runs", "/bulk-actions"} {
+		query := url.Values{}
+		for _, parameter := range description.Paths[path].Get.Parameters {
+			name := fmt.Sprint(cmp.Or(parameter["name"], parameter["$ref"]))
+			query.Set(strings.TrimPrefix(name, "#/components/parameters/"), "")
+		}
+		if !query.Has("state") {
+			t.Errorf("%s is described with only %v", path, query)
+		}
+		v.list(path + "?" + query.Encode())
+	}
+}
+
+func TestAWrongBodyIsExplainedInTermsOfJSON(t *testing.T) {
+	t.Parallel()
+	v := newSite(t).program(models.Support)
+	for body, want := range map[string]string{
+		`{"ids": [4]}`:   "read: ids has a JSON number",
+		`{"reason": {}}`: "read: reason has a JSON object",
+		`[]`:             "read: the body has a JSON array",
+		`{"idz": []}`:    "read: unknown field",
+	} {
+		v.send(http.MethodPost, "/api/v1/bulk-actions", body).is(http.StatusUnprocessableEntity).says(want)
 	}
 }
 

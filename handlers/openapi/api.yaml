@@ -5,7 +5,7 @@ info:
   description: >
     Every call needs a token from `relevo token create EMAIL`, and acts with that user's role.
     Personal data and secrets are masked, apart from the labels that a source's `show` picks.
-    Lists are newest first, and filters combine with "and".
+    Lists are newest first, and filters combine with "and". An unknown or repeated filter is refused.
 servers:
   - url: /api/v1
 security:
@@ -27,6 +27,7 @@ components:
   parameters:
     name: {name: name, in: path, required: true, schema: {type: string}}
     id: {name: id, in: path, required: true, schema: {type: string}}
+    period: {name: period, in: query, description: "The last one, in place of `from`", schema: {enum: [hour, day, week]}}
     from: {name: from, in: query, schema: {type: string, format: date-time}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 50}}
     cursor: {name: cursor, in: query, description: The `next` of the page before, schema: {type: string}}

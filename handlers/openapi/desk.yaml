@@ -13,6 +13,7 @@ paths:
         - {name: waiting_for, in: query, description: A system, schema: {type: string}}
         - {name: only, in: query, schema: {enum: [accepted, repeated, retried]}}
         - {name: to, in: query, description: Exclusive, schema: {type: string, format: date-time}}
+        - $ref: "#/components/parameters/period"
         - $ref: "#/components/parameters/from"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
@@ -73,6 +74,7 @@ paths:
         - {name: system, in: query, schema: {type: string}}
         - {name: entity, in: query, schema: {type: string}}
         - {name: superseded, in: query, schema: {type: boolean}}
+        - $ref: "#/components/parameters/period"
         - $ref: "#/components/parameters/from"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"

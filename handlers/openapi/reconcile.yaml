@@ -76,6 +76,7 @@ paths:
         - {name: entity, in: query, schema: {type: string}}
         - {name: reconciliation, in: query, schema: {type: string}}
         - {name: run, in: query, description: The run that last confirmed it, schema: {type: string}}
+        - $ref: "#/components/parameters/period"
         - $ref: "#/components/parameters/from"
         - {name: to, in: query, schema: {$ref: "#/components/schemas/Time"}}
         - $ref: "#/components/parameters/limit"
