@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -76,6 +77,16 @@ type flags struct {
 	LogFormat string     `env:"RELEVO_LOG_FORMAT" default:"auto" enum:"auto,text,json" placeholder:"FORMAT" help:"text or json. By default, text on a terminal and JSON elsewhere."`
 
 	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// Validate is called by the parser.
+func (f flags) Validate() error {
+	for flag, address := range map[string]string{"--listen": f.Listen, "--hooks-listen": f.HooksListen} {
+		if _, _, err := net.SplitHostPort(address); address != "" && (err != nil || strings.Contains(address, "/")) {
+			return fmt.Errorf("write %s as HOST:PORT, such as 127.0.0.1:8080, not %q", flag, address)
+		}
+	}
+	return nil
 }
 
 // run is what a command is given.

@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
 	"relevo/examples"
 	. "relevo/internal/app/apptest"
 	"relevo/internal/provider"
@@ -18,6 +21,8 @@ func TestHelpVersionAndExitCodes(t *testing.T) {
 	Contains(t, "a wrong role", f.run("user add a@example.com --role boss", "", 2), "support")
 	Contains(t, "no config", f.run("check", "", 1), "`relevo init` writes one")
 	Contains(t, "a public demo", f.run("demo --listen 0.0.0.0:0", "", 1), "loopback only")
+	Contains(t, "a bare port", f.run("serve --listen 8080", "", 2), "write --listen as HOST:PORT")
+	Contains(t, "a URL", f.run("serve --hooks-listen http://localhost", "", 2), "write --hooks-listen as HOST:PORT")
 	f.write("relevo.yaml", "ownr: a@example.com\n")
 	Equal(t, "a mistake", f.run("check", "", 1), "relevo.yaml:1: ownr: unknown key; did you mean owner?\n")
 }
@@ -34,6 +39,21 @@ func TestInitWritesAConfigThatWorksAndNeverOverwrites(t *testing.T) {
 	Equal(t, "the config", f.read("relevo.yaml"), written)
 	f.run("init --config other.yaml", "", 0)
 	Equal(t, "two configs share a secret", f.read("other.yaml") == written, false)
+}
+
+func TestAnEventIsTheSameWhateverEncodingItWasSavedIn(t *testing.T) {
+	f := newFolder(t)
+	f.run("init", "", 0)
+	sample := f.read("sample-event.json")
+	want := f.run("try shop -", sample, 0)
+	for _, saved := range []encoding.Encoding{unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
+		file, err := saved.NewEncoder().String(sample)
+		f.Must(err)
+		Equal(t, "what try prints", f.run("try shop -", file, 0), want)
+	}
+	ansi := strings.ReplaceAll(sample, "ñ", "\xf1")
+	Contains(t, "Windows-1252", f.run("try shop -", ansi, 1), "is not UTF-8")
+	Contains(t, "when it is named", f.run("try shop - -H content-type:application/json;charset=windows-1252", ansi, 0), "Muñoz")
 }
 
 func TestTryFeedsLaterStepsAndHidesSecrets(t *testing.T) {

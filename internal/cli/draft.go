@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -10,8 +11,14 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"relevo/internal/config"
+	"relevo/internal/mapping"
 	"relevo/internal/receive"
 )
 
@@ -45,8 +52,32 @@ func (d draft) sign(r *run) (*config.Source, receive.Request, error) {
 		}
 		event.Headers[strings.TrimSpace(name)] = strings.TrimSpace(value)
 	}
+	if !describesBody(event.Headers) {
+		if event.Body, err = asUTF8(event.Body); err != nil {
+			return nil, receive.Request{}, fmt.Errorf("%s %w", d.File, err)
+		}
+	}
 	request, err := receive.Sign(source, cmp.Or(cfg.PublicURL, r.receiverAddress()), event, time.Now())
 	return source, request, err
+}
+
+func describesBody(headers map[string]string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(headers)), func(name string) bool {
+		return strings.EqualFold(name, "Content-Type") || strings.EqualFold(name, "Content-Encoding")
+	})
+}
+
+// asUTF8 undoes an editor's choice of encoding, which a step with no body key
+// would pass on to its system. XML names its own, and is left alone.
+func asUTF8(file []byte) ([]byte, error) {
+	if body, _ := mapping.Read("", file); body.Format == mapping.Markup { // the receiver reports what can't be read
+		return file, nil
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), file)
+	if err != nil || !utf8.Valid(text) {
+		return nil, errors.New("is not UTF-8: save it with that encoding, or name its own with -H 'Content-Type: application/json; charset=NAME'")
+	}
+	return text, nil
 }
 
 func (r *run) readFile(path string) ([]byte, error) {
