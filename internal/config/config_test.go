@@ -80,6 +80,8 @@ func TestAMistakeHasItsLineKeyAndCause(t *testing.T) {
 		{"path: /orders", "path: 'https://other.example.com'", "starts with /"},
 		{"    types:", "    after: {flow: orders}\n    types:", "would wait for itself"},
 		{"    types:", "\ttypes:", "indent with spaces"},
+		{"owner: ops@example.com\n", "owner:\u00a0ops@example.com  # us\n\n", "line 1 has a no-break space"},
+		{"name: create", "name: añadir", "with no accents"},
 		{"provider: shopify", "provider: odoo", "odoo does not sign"},
 		{"shopify\n    secrets:\n      - value: ${SHOP_SECRET}", "mollie", "anyone could post events"},
 		{"shopify\n    secrets:\n      - value: ${SHOP_SECRET}", "salesforce\n    allow_ips: [192.0.2.1]", "account: is required"},

@@ -1,9 +1,7 @@
 package config
 
 import (
-	"io/fs"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -44,17 +42,8 @@ func likelyValue(name string) (string, bool) {
 
 func TestEveryConfigInTheDocsLoads(t *testing.T) {
 	t.Parallel()
-	pages, blocks := []string{"../../README.md"}, 0
-	err := filepath.WalkDir("../../docs", func(path string, _ fs.DirEntry, err error) error {
-		if strings.HasSuffix(path, ".md") {
-			pages = append(pages, path)
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, page := range pages {
+	blocks := 0
+	for _, page := range pages() {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)

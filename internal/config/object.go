@@ -119,7 +119,7 @@ func (o *object) oneOf(keys ...string) (chosen value) {
 
 var validName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)
 
-const nameRule = "a name has up to 64 letters, digits, dots, dashes and underscores"
+const nameRule = "a name has up to 64 letters (a to z, with no accents), digits, dots, dashes and underscores"
 
 // named reads a mapping from names to objects of one kind.
 func named[T any](v value, read func(*object) *T) map[string]*T {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -67,10 +68,12 @@ func (l *loader) reportSyntax(text string, err error) {
 		switch near := lines[max(line, 1)-1]; {
 		case strings.HasPrefix(strings.TrimLeft(near, " "), "\t"):
 			cause += " (indent with spaces, not tabs)"
-		case strings.Contains(near, "\u00a0"):
-			cause += " (it has a no-break space, as text pasted from a web page may: type a plain one)"
 		case strings.Contains(near, "${") || strings.Contains(near, `\(`) || strings.Count(near, ": ") > 1:
 			cause += " (put a value with braces, brackets, `: ` or \\( in 'single quotes')"
+		}
+		// The parser may stumble only some lines after one.
+		if at := slices.IndexFunc(lines[:line], func(l string) bool { return strings.Contains(l, "\u00a0") }); at >= 0 {
+			cause += fmt.Sprintf(" (line %d has a no-break space, as text pasted from a web page may: type a plain one)", at+1)
 		}
 	}
 	l.report(line, "", cause)
