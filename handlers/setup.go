@@ -30,3 +30,27 @@ func (h *Handlers) Setup(c *fiber.Ctx) error {
 	}
 	return err
 }
+
+// PasswordLink is the page of an invitation or a reset. It passes on the link of the first admin.
+func (h *Handlers) PasswordLink(c *fiber.Ctx) error {
+	token := c.Params("token")
+	if !auth.IsLink(token) {
+		return c.Next()
+	}
+	user, err := auth.ByLink(c.UserContext(), h.DB, token)
+	if err != nil {
+		return err
+	}
+	form := views.Credentials{Email: user.Email}
+	if !isRead(c) {
+		started, err := auth.UseLink(c.UserContext(), h.DB, token, c.FormValue("password"))
+		if err == nil {
+			setCookie(c, sessionCookie, string(started), time.Time{})
+			return seeOther(c, "/")
+		}
+		if form.Refused = formRefusal(c, err); form.Refused == nil {
+			return err
+		}
+	}
+	return h.render(c, views.ChoosePassword(form))
+}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/shopspring/decimal"
 
@@ -17,9 +16,6 @@ import (
 
 // CorrectionPath is the address of a correction's page.
 func CorrectionPath(id int64) string { return "/corrections/" + strconv.FormatInt(id, 10) }
-
-// RunPath is the address of a run's page.
-func RunPath(id int64) string { return "/reconciliations/runs/" + strconv.FormatInt(id, 10) }
 
 var correctionLooks = map[models.CorrectionState]look{
 	models.Pending:  {info, "correction"},
@@ -144,43 +140,4 @@ func tellCall(l *i18n.Locale, call reconcile.Call) string {
 		id = "call.changes"
 	}
 	return about(l, call.System, id, "step", call.Step)
-}
-
-var runLooks = map[models.RunState]look{
-	models.RunRunning:      {info, "running"},
-	models.RunComplete:     {good, "done"},
-	models.RunInconclusive: {bad, "doubt"},
-	models.RunCancelled:    {quiet, "discarded"},
-}
-
-func tellRun(l *i18n.Locale, run models.Run, sides reconcile.Standing) Saying {
-	s := Saying{Lead: l.T("run.now_" + string(run.State)), More: l.Reason(run.Reason), look: runLooks[run.State]}
-	switch {
-	case run.State == models.RunRunning:
-		listed := run.Truth.Records
-		if run.Phase == models.PhaseCopy {
-			listed = run.Copy.Records
-		}
-		s.Lead = betweenSides(l, "run.phase_"+string(run.Phase), sides.Truth, sides.Copy,
-			"records", l.Number(listed), "done", l.Number(run.Confirmed), "all", l.Number(run.Suspects))
-	case run.State != models.RunComplete:
-	case run.Differing > 0:
-		s.Lead, s.look = l.N("run.differ", run.Differing), look{warn, "correction"}
-	case run.Scope == models.ScopeKey && run.InTransit > 0:
-		s.Lead, s.look = l.T("run.one_in_transit"), stateLooks[models.Waiting]
-	default:
-		s.Lead = betweenSides(l, "run.agree", sides.Truth, sides.Copy)
-	}
-	return s
-}
-
-func runCovers(l *i18n.Locale, run models.Run) string {
-	if run.Scope == models.ScopeKey {
-		return l.T("run.covers_key", "key", run.Key)
-	}
-	return interval(l, run.From, run.To)
-}
-
-func interval(l *i18n.Locale, from, to time.Time) string {
-	return l.Date(from) + ", " + l.Clock(from) + " – " + l.Date(to) + ", " + l.Clock(to)
 }

@@ -128,7 +128,7 @@ func Overview(o *overview.Overview, latest []models.Event, names Names) templ.Co
 				return templ_7745c5c3_Err
 			}
 			if len(latest) > 0 {
-				templ_7745c5c3_Err = eventTable(latest).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = eventTable(latest, false).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -148,7 +148,7 @@ func Matches(matches []models.Event, typed string) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = eventTable(matches).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = eventTable(matches, false).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

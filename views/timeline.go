@@ -1,12 +1,10 @@
 package views
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -92,21 +90,6 @@ func entryContext(ctx context.Context, e trace.Entry, entity uuid.UUID) string {
 	}
 	return joined(" · ", linked, step, number, pause)
 }
-
-// entityName writes order:1001 as "Order 1001". A number, if there is one, stands in for the id.
-func entityName(ctx context.Context, entity, number string) string {
-	kind, id, _ := strings.Cut(entity, ":")
-	if word := "entity." + strings.TrimSuffix(kind, "s"); id != "" && locale(ctx).Has(word) {
-		return t(ctx, word) + " " + models.Clip(cmp.Or(number, id), 80)
-	}
-	return models.Clip(cmp.Or(number, entity), 80)
-}
-
-func storyTitle(ctx context.Context, event models.Event) string {
-	return cmp.Or(entityName(ctx, event.Entity, event.Labels["number"]), event.ID.String())
-}
-
-func attemptPath(id int64) string { return "/attempts/" + strconv.FormatInt(id, 10) }
 
 // linkedName is empty for an entity that is not among the linked ones.
 func linkedName(ctx context.Context, linked []models.Event, entity uuid.UUID) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -86,3 +87,18 @@ func (n Names) systemOptions() []option {
 	}
 	return options
 }
+
+// entityName writes order:1001 as "Order 1001". A number, if there is one, stands in for the id.
+func entityName(ctx context.Context, entity, number string) string {
+	kind, id, _ := strings.Cut(entity, ":")
+	if word := "entity." + strings.TrimSuffix(kind, "s"); id != "" && locale(ctx).Has(word) {
+		return t(ctx, word) + " " + models.Clip(cmp.Or(number, id), 80)
+	}
+	return models.Clip(cmp.Or(number, entity), 80)
+}
+
+func storyTitle(ctx context.Context, event models.Event) string {
+	return cmp.Or(entityName(ctx, event.Entity, event.Labels["number"]), event.ID.String())
+}
+
+func attemptPath(id int64) string { return "/attempts/" + strconv.FormatInt(id, 10) }

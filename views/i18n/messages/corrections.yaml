@@ -11,7 +11,6 @@ corrections.none: {en: "Nothing waits for a decision", es: "No hay nada pendient
 corrections.none_advice:
   en: "A correction appears here when a reconciliation finds a difference, or when someone edits a dead letter."
   es: "Aquí aparece una corrección cuando una conciliación encuentra una diferencia o alguien edita un mensaje apartado."
-corrections.tick_all: {en: "Tick all on this page", es: "Marcar todas las de esta página"}
 corrections.approve: {en: "Approve the ticked", es: "Aprobar las marcadas"}
 corrections.reject: {en: "Reject the ticked", es: "Rechazar las marcadas"}
 corrections.decided:
@@ -71,7 +70,6 @@ correction.as_it_came: {en: "Before", es: "Antes"}
 correction.differs: {en: "Differs", es: "No coincide"}
 correction.nothing: {en: "nothing", es: "nada"}
 correction.reveal: {en: "Show the hidden data (this is recorded)", es: "Mostrar los datos ocultos (queda registrado)"}
-correction.see_trace: {en: "See its trace", es: "Ver su seguimiento"}
 correction.never_seen: {en: "Relevo has had no message about it.", es: "Relevo no ha recibido ningún mensaje sobre él."}
 correction.calls: {en: "What approving does", es: "Qué pasa al aprobar"}
 correction.decide: {en: "Your decision", es: "Tu decisión"}

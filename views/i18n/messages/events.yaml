@@ -12,7 +12,7 @@ events.none_advice:
   en: "Point your shop’s webhooks at Relevo, and its orders will appear here as they arrive."
   es: "Dirige los webhooks de tu tienda a Relevo y sus pedidos aparecerán aquí según lleguen."
 
-event.see_trace: {en: "See the whole story", es: "Ver todo el recorrido"}
+event.see_trace: {en: "See its trace", es: "Ver su seguimiento"}
 event.arrival: {en: "What arrived", es: "Qué llegó"}
 event.version: {en: "Version", es: "Versión"}
 event.occurred: {en: "Happened", es: "Ocurrió"}
