@@ -78,18 +78,18 @@ func (f *Flow) noteUsedResults(written []value) {
 			later += written[i].member("undo").allText()
 		}
 		step.ResultUsed = step.usedIn(later)
-		own := ""
+		var own strings.Builder
 		for _, member := range written[i].children {
 			if member.key != "undo" {
-				own += member.allText() + "\n"
+				own.WriteString(member.allText() + "\n")
 			}
 		}
 		for _, earlier := range f.Steps[:i] {
-			if earlier.usedIn(own) {
+			if earlier.usedIn(own.String()) {
 				step.Uses = append(step.Uses, earlier.Name)
 			}
 		}
-		later += own
+		later += own.String()
 		compensates = compensates || step.OnFailure == Compensate
 	}
 }
