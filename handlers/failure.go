@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -70,7 +71,13 @@ func (h *Handlers) Fail(c *fiber.Ctx, err error) error {
 		}, "application/problem+json")
 	}
 	c.SetUserContext(context.WithoutCancel(c.UserContext())) // the request's own time may be up
-	return draw(c, h.frame(c), views.Failure(why, CorrelationID(c)))
+	frame := h.frame(c)
+	if status < http.StatusInternalServerError {
+		ctx, cancel := context.WithTimeout(c.UserContext(), time.Second)
+		defer cancel()
+		_ = h.countOpenWork(ctx, frame) // the page does without
+	}
+	return draw(c, frame, views.Failure(status, why, CorrelationID(c)))
 }
 
 // NotFound answers for a path that no route has.

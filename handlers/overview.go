@@ -2,8 +2,6 @@ package handlers
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 
 	"github.com/gofiber/fiber/v2"
 
@@ -30,10 +28,5 @@ func (h *Handlers) Overview(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	return h.render(c, views.Overview(state, latest.Items, h.names()))
-}
-
-func (h *Handlers) names() views.Names {
-	cfg := h.Config()
-	return views.Names{Sources: slices.Sorted(maps.Keys(cfg.Sources)), Systems: slices.Sorted(maps.Keys(cfg.Systems))}
+	return h.render(c, views.Overview(state, latest.Items))
 }

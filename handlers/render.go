@@ -1,6 +1,10 @@
 package handlers
 
 import (
+	"context"
+	"maps"
+	"slices"
+
 	"github.com/a-h/templ"
 	"github.com/gofiber/fiber/v2"
 
@@ -12,23 +16,29 @@ import (
 )
 
 // render answers with a page, and the side bar's counts if it has a side bar.
-func (h *Handlers) render(c *fiber.Ctx, page templ.Component) (err error) {
+func (h *Handlers) render(c *fiber.Ctx, page templ.Component) error {
 	frame := h.frame(c)
-	if frame.Actor.Name != "" {
-		if frame.Counts.DeadLetters, err = deadletter.CountOpen(c.UserContext(), h.DB); err != nil {
-			return err
-		}
-		if frame.Counts.Corrections, err = reconcile.CountPending(c.UserContext(), h.DB); err != nil {
-			return err
-		}
-		if frame.Counts.FailingSystems, err = overview.CountFailing(c.UserContext(), h.DB, h.Config()); err != nil {
-			return err
-		}
-		if frame.Counts.Alerts, err = alert.CountFiring(c.UserContext(), h.DB); err != nil {
-			return err
-		}
+	if err := h.countOpenWork(c.UserContext(), frame); err != nil {
+		return err
 	}
 	return draw(c, frame, page)
+}
+
+func (h *Handlers) countOpenWork(ctx context.Context, frame *views.Frame) (err error) {
+	if frame.Actor.Name == "" {
+		return nil
+	}
+	if frame.Counts.DeadLetters, err = deadletter.CountOpen(ctx, h.DB); err != nil {
+		return err
+	}
+	if frame.Counts.Corrections, err = reconcile.CountPending(ctx, h.DB); err != nil {
+		return err
+	}
+	if frame.Counts.FailingSystems, err = overview.CountFailing(ctx, h.DB, h.Config()); err != nil {
+		return err
+	}
+	frame.Counts.Alerts, err = alert.CountFiring(ctx, h.DB)
+	return err
 }
 
 func (h *Handlers) frame(c *fiber.Ctx) *views.Frame {
@@ -46,4 +56,9 @@ func draw(c *fiber.Ctx, frame *views.Frame, page templ.Component) error {
 	c.Response().ResetBody()
 	c.Type("html", "utf-8")
 	return page.Render(views.WithFrame(c.UserContext(), frame), c)
+}
+
+func (h *Handlers) names() views.Names {
+	cfg := h.Config()
+	return views.Names{Sources: slices.Sorted(maps.Keys(cfg.Sources)), Systems: slices.Sorted(maps.Keys(cfg.Systems))}
 }

@@ -636,7 +636,7 @@ func BulkActions(actions paging.Page[models.BulkAction]) templ.Component {
 				}
 				for _, b := range actions.Items {
 					templ_7745c5c3_Err = linkItem(bulkLooks[b.State], BulkPath(b.ID), bulkTitle(ctx, b.Action, b.Total),
-						joined(" · ", tellProgress(ctx, b), b.Actor, locale(ctx).Ago(b.CreatedAt))).Render(ctx, templ_7745c5c3_Buffer)
+						joined(" · ", locale(ctx).Ago(b.CreatedAt), b.Actor, tellProgress(ctx, b))).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -49,7 +49,7 @@ func sideName(l *i18n.Locale, system string) string {
 	if system == "" {
 		return l.T("side.file")
 	}
-	return l.System(systemName(system))
+	return l.System(i18n.SystemName(system))
 }
 
 func sideTitle(l *i18n.Locale, system string) string { return capital(sideName(l, system)) }

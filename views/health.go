@@ -36,6 +36,8 @@ func healthSentence(ctx context.Context, s overview.System) string {
 
 func breakerWord(ctx context.Context, s overview.System) string {
 	switch {
+	case s.OpenUntil == nil && s.Health == overview.Paused: // closed, yet no call goes through
+		return "—"
 	case s.OpenUntil == nil:
 		return t(ctx, "systems.breaker_closed")
 	case s.OpenUntil.After(locale(ctx).Now):

@@ -33,12 +33,13 @@ func menu(ctx context.Context) []menuItem {
 	if frame(ctx).Actor.Can(models.Admin) {
 		items = append(items, menuItem{path: "/users", icon: "person", label: t(ctx, "users.title")})
 	}
-	return append(items, menuItem{path: "/account", icon: "key", label: t(ctx, "account.title")})
+	return items
 }
 
 // parents places the pages that have no item of their own.
-var parents = map[string]string{"/impact": "/systems", "/runbook": "/alerts"}
+var parents = map[string]string{"impact": "/systems", "runbook": "/alerts", "bulk-actions": "/dead-letters", "attempts": "/trace"}
 
 func (m menuItem) holds(path string) bool {
-	return path == m.path || parents[path] == m.path || strings.HasPrefix(path, m.path+"/")
+	first, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
+	return m.path == "/"+first || m.path == parents[first]
 }

@@ -48,5 +48,9 @@ func runCovers(l *i18n.Locale, run models.Run) string {
 }
 
 func interval(l *i18n.Locale, from, to time.Time) string {
-	return l.Date(from) + ", " + l.Clock(from) + " – " + l.Date(to) + ", " + l.Clock(to)
+	end := l.Clock(to)
+	if l.Date(to) != l.Date(from) {
+		end = l.Date(to) + ", " + end
+	}
+	return l.Date(from) + ", " + l.Clock(from) + " – " + end
 }

@@ -37,7 +37,7 @@ func outcome(l *i18n.Locale, story *trace.Story) Saying {
 	var reached []string
 	for _, card := range story.Cards {
 		if card.State == models.Done {
-			reached = append(reached, systemName(card.System))
+			reached = append(reached, i18n.SystemName(card.System))
 		}
 	}
 	if state == models.Done && len(reached) > 0 {
@@ -67,7 +67,7 @@ func Tell(l *i18n.Locale, e trace.Entry) Saying {
 	why := l.Reason(e.Reason)
 	switch e.Kind {
 	case trace.EntryReceived:
-		return Saying{l.T("entry.received", "source", e.Event.Source, "type", e.Event.Type), "", look{info, "received"}}
+		return Saying{about(l, e.Event.Source, "entry.received", "type", e.Event.Type), "", look{info, "received"}}
 	case trace.EntryRepeated:
 		return Saying{l.N("entry.repeated", int64(e.Repeats)), l.T("entry.repeated_more"), look{quiet, "repeat"}}
 	case trace.EntryAttempt:
@@ -112,8 +112,8 @@ func tellAttempt(l *i18n.Locale, e trace.Entry) Saying {
 		id, drawn = "attempt.lookup", look{quiet, "search"}
 	case !a.Writes && a.Failed():
 		id = "attempt.read_failed"
-	case !a.Writes:
-		id = "attempt.read"
+	case !a.Writes && a.Meaning == models.MeaningDone:
+		id, drawn = "attempt.read", look{quiet, "search"}
 	case a.Undo && a.Meaning == models.MeaningDone:
 		id, drawn = "attempt.undone", stateLooks[models.Compensated]
 	case a.Undo && a.Failed():
@@ -161,12 +161,20 @@ func tellPause(l *i18n.Locale, pause models.Pause) string {
 	return l.T("pause.by", "actor", pause.Actor, "reason", pause.Reason)
 }
 
+// actorName puts words to an actor who is not a user.
+func actorName(l *i18n.Locale, actor string) string {
+	if id := "actor." + strings.ReplaceAll(actor, " ", "_"); l.Has(id) {
+		return l.T(id)
+	}
+	return actor
+}
+
 func tellAction(l *i18n.Locale, record models.AuditRecord) Saying {
 	id := "action." + record.Action
 	if !l.Has(id) {
 		id = "action.other"
 	}
-	saying := Saying{Lead: l.T(id, "actor", record.Actor, "action", record.Action, "owner", deadletter.Assignee(record)), look: look{info, "person"}}
+	saying := Saying{Lead: l.T(id, "actor", actorName(l, record.Actor), "action", record.Action, "owner", deadletter.Assignee(record)), look: look{info, "person"}}
 	if reason := strings.TrimSpace(record.Reason); record.Action == deadletter.NoteAction {
 		saying.More = l.T("action.quote", "text", reason)
 	} else if reason != "" {

@@ -21,17 +21,9 @@ func TracePath(entity uuid.UUID) string { return "/trace/" + entity.String() }
 
 func eventPath(id models.EventID) string { return "/events/" + id.String() }
 
-// systemName writes a name such as erp as people do.
-func systemName(name string) string {
-	if len(name) <= 3 {
-		return strings.ToUpper(name)
-	}
-	return name
-}
-
 // about is a message on a system.
 func about(l *i18n.Locale, system, id string, pairs ...string) string {
-	return l.About([]string{systemName(system)}, id, pairs...)
+	return l.About([]string{i18n.SystemName(system)}, id, pairs...)
 }
 
 // orderName is what a person would call the thing that an event is about.
@@ -83,7 +75,7 @@ type Names struct {
 func (n Names) systemOptions() []option {
 	options := named(n.Systems)
 	for i := range options {
-		options[i].label = systemName(options[i].value)
+		options[i].label = i18n.SystemName(options[i].value)
 	}
 	return options
 }

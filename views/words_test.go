@@ -10,6 +10,7 @@ import (
 	"relevo/internal/overview"
 	"relevo/internal/paging"
 	"relevo/internal/provider"
+	"relevo/internal/reconcile"
 	"relevo/internal/trace"
 	"relevo/models"
 	"relevo/views/i18n"
@@ -86,6 +87,64 @@ func TestAnOutageIsFoldedBetweenItsFirstAndLastFailure(t *testing.T) {
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%d failures: passages of %v, want %v", failures, got, want)
+		}
+	}
+}
+
+func TestAReadNamesItsStepAndIsNotDoneBeforeItsAnswer(t *testing.T) {
+	t.Parallel()
+	for meaning, want := range map[models.Meaning]string{
+		models.MeaningDone:    "Read “products” from Tryton.",
+		models.MeaningRefused: "Could not read “products” from Tryton.",
+		models.MeaningOpen:    "Sent to Tryton. No answer yet.",
+	} {
+		entry := trace.Entry{Kind: trace.EntryAttempt, System: "tryton", Step: "products", Attempt: &trace.Attempt{Purpose: models.Send, Meaning: meaning}}
+		if got := Tell(i18n.English(), entry).Lead; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestEveryPageHasItsPlaceInTheMenu(t *testing.T) {
+	t.Parallel()
+	ctx := WithFrame(t.Context(), &Frame{Locale: i18n.English()})
+	for path, want := range map[string]string{
+		"/": "/", "/events/ev_1": "/events", "/bulk-actions/new": "/dead-letters", "/attempts/7": "/trace", "/impact": "/systems",
+	} {
+		if holders := slices.DeleteFunc(menu(ctx), func(m menuItem) bool { return !m.holds(path) }); len(holders) != 1 || holders[0].path != want {
+			t.Errorf("%s is under %v, want %s", path, holders, want)
+		}
+	}
+}
+
+func TestARunThatGaveUpShowsNoCounts(t *testing.T) {
+	t.Parallel()
+	ctx := WithFrame(t.Context(), &Frame{Locale: i18n.English()})
+	for state, want := range map[models.RunState]bool{models.RunComplete: true, models.RunInconclusive: false, models.RunCancelled: false} {
+		var page strings.Builder
+		if err := Run(models.Run{State: state}, reconcile.Standing{}, paging.Page[models.Correction]{}).Render(ctx, &page); err != nil {
+			t.Fatal(err)
+		}
+		for _, text := range []string{"0 records", "Differing"} {
+			if strings.Contains(page.String(), text) != want {
+				t.Errorf("a run that is %s: shows %q is %v", state, text, !want)
+			}
+		}
+	}
+}
+
+func TestAnAppliedCorrectionDoesNotSayThatTheSidesDiffer(t *testing.T) {
+	t.Parallel()
+	ctx := WithFrame(t.Context(), &Frame{Locale: i18n.English()})
+	differences := []models.Difference{{Field: "total", Truth: new("12"), Copy: new("10"), Differs: true}}
+	for state, past := range map[models.CorrectionState]bool{models.Pending: false, models.Applied: true} {
+		var page strings.Builder
+		proposal := &reconcile.Proposal{Correction: models.Correction{State: state, Kind: models.Different, Differences: differences}}
+		if err := Correction(proposal, nil).Render(ctx, &page); err != nil {
+			t.Fatal(err)
+		}
+		if strings.Contains(page.String(), "As it was") != past || strings.Contains(page.String(), "Differs") == past {
+			t.Errorf("a correction that is %s is shown as %s", state, page.String())
 		}
 	}
 }

@@ -28,7 +28,7 @@ func (sh shop) pages() []string {
 func TestEmptyPagesSayWhatToDo(t *testing.T) {
 	t.Parallel()
 	v := newSite(t).browser(models.Support)
-	v.get("/").says("Nothing needs a person", "Nothing has been sent to the CRM", "POST /hooks/shop")
+	v.get("/").says("No events yet", "Get the address", "Nothing needs a person", "Nothing has been sent to the CRM")
 	v.get("/events").says("No events yet")
 	v.get("/events?state=dead").says("Nothing matches")
 	v.get("/dead-letters").says("Nothing needs a person")
@@ -37,6 +37,15 @@ func TestEmptyPagesSayWhatToDo(t *testing.T) {
 	for _, path := range []string{"/nowhere", "/events/ev_9", "/events/9", "/attempts/x", "/trace/1001"} {
 		v.get(path).is(http.StatusNotFound).says("There is nothing here")
 	}
+}
+
+func TestARefusedPageKeepsTheSideBarsCounts(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.seedShop()
+	v := s.browser(models.Support)
+	v.get("/nowhere").is(http.StatusNotFound).says("Dead letters 1", "Not found").lacks("Reference")
+	v.get("/users").is(http.StatusForbidden).says("Dead letters 1", "Not allowed")
 }
 
 func TestOverviewAndSystems(t *testing.T) {
@@ -58,7 +67,7 @@ func TestATraceTellsWhereTheOrderStands(t *testing.T) {
 	v := s.browser(models.Support)
 
 	v.get("/trace?q=1001").says("Order 1001", "It has reached the ERP and the CRM", "The latest event was “order.confirmed”", "SO-17", "OPP-9",
-		"Received “order.confirmed” from shop", "arrived 2 more times", "with no clear answer", "180 ms", "The record is not there",
+		"Received “order.confirmed” from the shop", "arrived 2 more times", "with no clear answer", "180 ms", "The record is not there",
 		"ERP accepted “create”", "try 2 · after waiting 4 seconds", "CRM accepted “notify”", "payment.captured", "Payment pay_7",
 		"ana@example.com replayed it", "article added")
 	v.get("/trace?q=pay_7").says("Payment pay_7", "order.confirmed", "Linked to Order 1001")
@@ -93,7 +102,7 @@ func TestWorkThatIsPausedSaysByWhomAndWhy(t *testing.T) {
 		s.create(&models.Pause{Kind: kind, Name: name, Actor: "ana@example.com", Reason: "stocktaking"})
 		v.get("/trace?q=1001").says("has been paused", "ana@example.com", "stocktaking")
 		if kind == models.PauseSystem {
-			v.get("/systems").says("ERP Paused", "ana@example.com", "stocktaking")
+			v.get("/systems").says("ERP Paused", "ana@example.com", "stocktaking", "Circuit breaker —")
 		}
 	}
 }

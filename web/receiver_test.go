@@ -31,7 +31,7 @@ func TestTheReceiverPageFollowsASecretsRotation(t *testing.T) {
 		config.Secret{Value: "the-expired-one", Until: time.Date(2020, 1, 15, 9, 0, 0, 0, time.UTC)})
 	v := s.browser(models.Support)
 	v.get("/receiver").says("is accepting", "This needs the admin role", "Nothing has arrived", "https://relevo.example.com/hooks/shop",
-		"HMAC-SHA256 of the body, in hex, in the header X-Signature", "5MiB", "safely stored", "400 days", "ops@example.com")
+		"HMAC-SHA256 of the body, in hex, in the header X-Signature", "5 MiB", "safely stored", "400 days", "ops@example.com")
 
 	s.hook(shopSecret, `{"id": 1}`).is(http.StatusOK)
 	s.receiver.Close() // writes its notes
@@ -41,7 +41,7 @@ func TestTheReceiverPageFollowsASecretsRotation(t *testing.T) {
 	s.hook("the-expired-one", `{"id": 2}`).is(http.StatusUnauthorized)
 	s.receiver.Close()
 	v.get("/receiver").lacks(shopSecret, "the-new-one", "the-expired-one").says(
-		"Accepted 1 Repeats absorbed 1 Invalid 1 Same id, other data 0 Turned away 1",
+		"Accepted 1 Received again 1 Invalid 1 Same id, other data 0 Turned away 1",
 		"a secret that expired on 15 Jan 2020", "Likely fix: Put the new secret in the sender",
 		"Secret 1 Last used 3 days ago", "can be retired", "Secret 2 Verified the last request", "Secret 3 Expired")
 }

@@ -1,19 +1,22 @@
 package i18n
 
 import (
+	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"relevo/internal/config"
 	"relevo/models"
 )
 
+// Their subject is a job or a reconciliation, and not a source or a system.
+var notAboutSystems = []models.AlertKind{models.AlertJobFailed, models.AlertRunInconclusive, models.AlertCorrectionsWaiting}
+
 // Alert puts an alert in words: a title, and a sentence on what was last measured.
 func (l *Locale) Alert(a models.Alert) (title, detail string) {
 	subject := a.Subject
-	if l.Has("system." + strings.ToUpper(subject)) {
-		subject = strings.ToUpper(subject)
+	if !slices.Contains(notAboutSystems, a.Kind) {
+		subject = SystemName(subject)
 	}
 	title = l.About([]string{subject}, "alert."+string(a.Kind)+".title")
 	if a.Detail == nil {

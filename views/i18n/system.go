@@ -1,9 +1,26 @@
 package i18n
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // Spanish runs these together, and only a finished sentence shows where.
 var contractions = strings.NewReplacer(" a el ", " al ", " de el ", " del ")
+
+var plainWord = regexp.MustCompile(`^[a-z]+$`)
+
+// SystemName writes a name from the config as people do: ERP, Odoo. One such
+// as erp-eu stays as it is.
+func SystemName(name string) string {
+	switch {
+	case len(name) <= 3:
+		return strings.ToUpper(name)
+	case plainWord.MatchString(name):
+		return strings.ToUpper(name[:1]) + name[1:]
+	}
+	return name
+}
 
 // About is a message on one or more systems, which it gets as `system`. The
 // usual ones are named as people would: "The ERP refused it".

@@ -63,6 +63,7 @@ correction.decision: {en: "Reason", es: "Motivo"}
 correction.outcome: {en: "Outcome", es: "Resultado"}
 correction.history: {en: "Record", es: "Registro"}
 correction.sides: {en: "Side by side", es: "Comparación"}
+correction.sides_then: {en: "As it was when proposed", es: "Tal como estaba al proponerla"}
 correction.field: {en: "Field", es: "Dato"}
 correction.truth: {en: "{{.side}} (prevails)", es: "{{.side}} (prevalece)"}
 correction.edited: {en: "After the edit", es: "Tras la edición"}

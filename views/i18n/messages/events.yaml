@@ -11,6 +11,7 @@ events.none: {en: "No events yet", es: "Aún no hay eventos"}
 events.none_advice:
   en: "Point your shop’s webhooks at Relevo, and its orders will appear here as they arrive."
   es: "Dirige los webhooks de tu tienda a Relevo y sus pedidos aparecerán aquí según lleguen."
+events.connect: {en: "Get the address, or try an event", es: "Ver la dirección o probar un evento"}
 
 event.see_trace: {en: "See its trace", es: "Ver su seguimiento"}
 event.arrival: {en: "What arrived", es: "Qué llegó"}
@@ -19,7 +20,7 @@ event.occurred: {en: "Happened", es: "Ocurrió"}
 event.key: {en: "Sender’s id", es: "Id del remitente"}
 event.correlation: {en: "Correlation id", es: "Id de correlación"}
 event.deliveries: {en: "Deliveries", es: "Entregas"}
-event.attempts: {en: "Tries", es: "Intentos"}
+event.attempts: {en: "Calls", es: "Llamadas"}
 event.last_step: {en: "Last step", es: "Último paso"}
 event.payload: {en: "Data", es: "Datos"}
 event.masked:

@@ -1,7 +1,6 @@
 # What surrounds every page, and what several pages share.
 layout.skip: {en: "Skip to content", es: "Saltar al contenido"}
 layout.menu: {en: "Main menu", es: "Menú principal"}
-layout.role: {en: "Role: {{.role}}", es: "Rol: {{.role}}"}
 layout.sign_out: {en: "Sign out", es: "Salir"}
 layout.live: {en: "Live", es: "En directo"}
 layout.lost: {en: "Out of date. Reconnecting…", es: "Sin actualizar. Reconectando…"}
@@ -66,5 +65,8 @@ setup.password:
 setup.submit: {en: "Create the admin", es: "Crear el administrador"}
 
 failure.title: {en: "That did not work", es: "No ha sido posible"}
+failure.not_found: {en: "Not found", es: "No encontrado"}
+failure.forbidden: {en: "Not allowed", es: "Sin permiso"}
+failure.unavailable: {en: "Not available just now", es: "No disponible por ahora"}
 failure.home: {en: "Go to the overview", es: "Ir al resumen"}
 failure.reference: {en: "Reference", es: "Referencia"}

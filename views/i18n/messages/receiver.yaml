@@ -39,7 +39,7 @@ source.address_private:
 source.copy: {en: "Copy", es: "Copiar"}
 source.copied: {en: "Copied", es: "Copiada"}
 source.outcome_accepted: {en: "Accepted", es: "Aceptados"}
-source.outcome_duplicate: {en: "Repeats absorbed", es: "Repetidos"}
+source.outcome_duplicate: {en: "Received again", es: "Repetidos"}
 source.outcome_invalid: {en: "Invalid", es: "No válidos"}
 source.outcome_conflict: {en: "Same id, other data", es: "Mismo id, otros datos"}
 source.outcome_rejected: {en: "Turned away", es: "No admitidos"}
@@ -199,8 +199,8 @@ try.would_repeat_more:
   en: "With the same data nothing would happen; with other data it would be set aside."
   es: "Con los mismos datos no pasaría nada; con otros, se apartaría."
 try.awaits:
-  en: "It is completed with the answer to {{.steps}}, which only a real call gives."
-  es: "Se completa con la respuesta a {{.steps}}, que solo da una llamada real."
+  en: "Its request needs the answer to {{.steps}}, which only a real call gives."
+  es: "Su petición necesita la respuesta a {{.steps}}, que solo da una llamada real."
 try.sent_accepted: {en: "It was sent, and accepted.", es: "Se envió y se aceptó."}
 try.sent_duplicate: {en: "It had already arrived, so nothing was done twice.", es: "Ya había llegado, así que no se hizo nada dos veces."}
 try.sent_conflict: {en: "It was sent, and set aside.", es: "Se envió y quedó apartado."}

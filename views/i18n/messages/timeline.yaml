@@ -1,6 +1,6 @@
 entry.received:
-  en: "Received {{with .type}}“{{.}}” {{end}}from {{.source}}."
-  es: "Recibido {{with .type}}«{{.}}» {{end}}de {{.source}}."
+  en: "Received {{with .type}}“{{.}}” {{end}}from {{.system}}."
+  es: "Recibido {{with .type}}«{{.}}» {{end}}de {{.system}}."
 entry.repeated:
   en: "It arrived {{.count}} more times."
   es: "Llegó {{.count}} veces más."
@@ -25,8 +25,7 @@ entry.now: {en: "Now", es: "Ahora"}
 entry.undo: {en: "undoing {{.step}}", es: "deshaciendo {{.step}}"}
 entry.try: {en: "try {{.number}}", es: "intento {{.number}}"}
 entry.pause: {en: "after waiting {{.span}}", es: "tras esperar {{.span}}"}
-entry.see_attempt: {en: "Details", es: "Detalles"}
-entry.see_event: {en: "Details", es: "Detalles"}
+entry.details: {en: "Details", es: "Detalles"}
 
 attempt.open:
   en: "Sent to {{.system}}. No answer yet."
@@ -58,10 +57,10 @@ attempt.undone:
 attempt.undo_failed:
   en: "{{.system}} did not confirm undoing “{{.step}}”."
   es: "{{.system}} no confirmó que deshiciera «{{.step}}»."
-attempt.read: {en: "Asked {{.system}} for data.", es: "Se pidieron datos a {{.system}}."}
+attempt.read: {en: "Read “{{.step}}” from {{.system}}.", es: "Se consultó «{{.step}}» en {{.system}}."}
 attempt.read_failed:
-  en: "Could not get data from {{.system}}."
-  es: "No se pudieron obtener datos de {{.system}}."
+  en: "Could not read “{{.step}}” from {{.system}}."
+  es: "No se pudo consultar «{{.step}}» en {{.system}}."
 attempt.lookup:
   en: "Checked whether {{.system}} already has “{{.step}}”."
   es: "Se comprobó si {{.system}} ya tiene «{{.step}}»."
@@ -87,3 +86,4 @@ action.dead_letter.not_applied:
   es: "{{.actor}} confirmó que no se hizo y lo reenvió."
 action.other: {en: "{{.actor}} did “{{.action}}”.", es: "{{.actor}} hizo «{{.action}}»."}
 action.reason: {en: "Reason: “{{.reason}}”", es: "Motivo: «{{.reason}}»"}
+actor.command_line: {en: "Someone at the command line", es: "Alguien desde la línea de comandos"}

@@ -49,4 +49,4 @@ entity.shipment: {en: "Shipment", es: "Envío"}
 # The usual names of systems, as they read in a sentence.
 system.ERP: {en: "the ERP", es: "el ERP"}
 system.CRM: {en: "the CRM", es: "el CRM"}
-system.shop: {en: "the shop", es: "la tienda"}
+system.Shop: {en: "the shop", es: "la tienda"}
