@@ -102,7 +102,10 @@ func tellCorrection(l *i18n.Locale, p *reconcile.Proposal) Saying {
 	s := Saying{look: correctionLooks[p.State]}
 	switch {
 	case p.State == models.Pending && p.Kind == models.Edit:
-		s.Lead, s.More = whatDiffers(l, p.Correction, "", ""), p.Note
+		s.Lead = whatDiffers(l, p.Correction, "", "")
+		if p.Note != "" {
+			s.More = l.T("action.reason", "reason", p.Note)
+		}
 	case p.State == models.Pending:
 		s.Lead, s.More = whatDiffers(l, p.Correction, p.Truth, p.Copy), betweenSides(l, "correction.prevails", p.Truth, p.Copy)
 	default:

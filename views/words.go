@@ -60,6 +60,15 @@ func joined(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
+// quotedList keeps names such as "order" from reading as words of the sentence.
+func quotedList(ctx context.Context, names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = t(ctx, "action.quote", "text", name)
+	}
+	return locale(ctx).List(quoted)
+}
+
 // usualLabels have places of their own on the pages.
 var usualLabels = []string{"number", "customer", "amount", "currency"}
 

@@ -47,7 +47,8 @@ bulk.skip_letter_superseded: {en: "Overtaken by newer data", es: "Superados por 
 bulk.skip_letter_in_doubt: {en: "May already have happened", es: "Puede que ya se hicieran"}
 bulk.skip_not_skipped: {en: "Not skipped", es: "No omitidos"}
 bulk.skip_skipped_for_good: {en: "Late, unchanged or replaced", es: "Tardíos, sin cambios o sustituidos"}
-bulk.rate: {en: "Pace. Go slowly if the system has just recovered.", es: "Ritmo. Ve despacio si el sistema acaba de recuperarse."}
+bulk.rate: {en: "Pace", es: "Ritmo"}
+bulk.rate_advice: {en: "Go slowly if the system has just recovered.", es: "Ve despacio si el sistema acaba de recuperarse."}
 bulk.rate_option: {en: "{{.rate}} a second: about {{.span}}", es: "{{.rate}} por segundo: {{.span}} aprox."}
 bulk.back: {en: "Back to the list", es: "Volver a la lista"}
 bulk.cancel: {en: "Cancel the rest", es: "Cancelar el resto"}

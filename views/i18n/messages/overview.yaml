@@ -37,7 +37,7 @@ metric.retried: {en: "Retried", es: "Reintentados"}
 metric.duplicate: {en: "Received again", es: "Repetidos"}
 metric.dead: {en: "Set aside", es: "Apartados"}
 metric.tries: {en: "{{.count}} tries", es: "{{.count}} intentos", en1: "1 try", es1: "1 intento"}
-metric.repeats: {en: "{{.count}} times", es: "{{.count}} veces", en1: "1 time", es1: "1 vez"}
+metric.repeats: {en: "{{.count}} repeats", es: "{{.count}} repeticiones", en1: "1 repeat", es1: "1 repetición"}
 
 chart.peak: {en: "Peak {{.value}}", es: "Máximo {{.value}}"}
 chart.now: {en: "now", es: "ahora"}
