@@ -2,7 +2,7 @@ package cli
 
 import (
 	"crypto/rand"
-	_ "embed" // for starter.yaml
+	_ "embed" // for the starter files
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,11 +12,13 @@ import (
 	"strings"
 
 	"relevo/examples"
-	"relevo/internal/provider"
 )
 
 //go:embed starter.yaml
 var starter string
+
+//go:embed starter.json
+var starterEvent string
 
 const (
 	sampleName = "sample-event.json"
@@ -32,7 +34,7 @@ func (c initCommand) Run(r *run) error {
 		return c.copyRecipe(r)
 	}
 	err := r.writeProject(strings.Replace(starter, "FRESH_SECRET", rand.Text(), 1),
-		[]examples.File{{Name: sampleName, Text: provider.All["shopify"].Sample + "\n"}})
+		[]examples.File{{Name: sampleName, Text: starterEvent}})
 	if err != nil {
 		return err
 	}
