@@ -34,7 +34,7 @@ func Failure(status int, why *models.Reason, reference string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		title := failureTitle(ctx, status)
+		title := failureTitle(ctx, status, why)
 		if frame(ctx).Actor.Name == "" {
 			templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -90,13 +90,13 @@ func Failure(status int, why *models.Reason, reference string) templ.Component {
 	})
 }
 
-func failureTitle(ctx context.Context, status int) string {
-	switch status {
-	case http.StatusNotFound:
+func failureTitle(ctx context.Context, status int, why *models.Reason) string {
+	switch {
+	case status == http.StatusNotFound:
 		return t(ctx, "failure.not_found")
-	case http.StatusForbidden:
+	case why.Has(models.RoleNeeded):
 		return t(ctx, "failure.forbidden")
-	case http.StatusServiceUnavailable:
+	case status == http.StatusServiceUnavailable:
 		return t(ctx, "failure.unavailable")
 	}
 	return t(ctx, "failure.title")

@@ -405,7 +405,7 @@ func sourceAddress(name, address string, public bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = copyable(address+"/hooks/"+name).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = copyable("address", address+"/hooks/"+name).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -72,7 +72,7 @@ func userNews(news UserNews) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = copyable(news.Link).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = copyable("secret", news.Link).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -113,7 +113,7 @@ func userNews(news UserNews) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = copyable(news.Token).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = copyable("secret", news.Token).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -128,6 +128,6 @@ func TestTheSetupLinkCreatesTheAdminOnce(t *testing.T) {
 	v.get(link).is(http.StatusOK)
 	v.post(link, "email", "ana@example.com", "password", "short").is(http.StatusUnprocessableEntity).says("at least 8")
 	v.post(link, "email", "ana@example.com", "password", password).is(http.StatusSeeOther)
-	v.get("/").says("ana@example.com", "Your account · admin")
+	v.get("/").says("ana@example.com", "Role: admin")
 	s.stranger().post(link, "email", "eve@example.com", "password", password).is(http.StatusNotFound)
 }

@@ -1,6 +1,7 @@
 # What surrounds every page, and what several pages share.
 layout.skip: {en: "Skip to content", es: "Saltar al contenido"}
 layout.menu: {en: "Main menu", es: "Menú principal"}
+layout.role: {en: "Role: {{.role}}", es: "Rol: {{.role}}"}
 layout.sign_out: {en: "Sign out", es: "Salir"}
 layout.live: {en: "Live", es: "En directo"}
 layout.lost: {en: "Out of date. Reconnecting…", es: "Sin actualizar. Reconectando…"}
