@@ -44,7 +44,7 @@ func TestInitWritesAConfigThatWorksAndNeverOverwrites(t *testing.T) {
 func TestAnEventIsTheSameWhateverEncodingItWasSavedIn(t *testing.T) {
 	f := newFolder(t)
 	f.run("init", "", 0)
-	sample := f.read("sample-event.json")
+	sample := strings.ReplaceAll(f.read("sample-event.json"), "Sample", "Peña")
 	want := f.run("try shop -", sample, 0)
 	for _, saved := range []encoding.Encoding{unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
 		file, err := saved.NewEncoder().String(sample)
@@ -53,7 +53,7 @@ func TestAnEventIsTheSameWhateverEncodingItWasSavedIn(t *testing.T) {
 	}
 	ansi := strings.ReplaceAll(sample, "ñ", "\xf1")
 	Contains(t, "Windows-1252", f.run("try shop -", ansi, 1), "is not UTF-8")
-	Contains(t, "when it is named", f.run("try shop - -H content-type:application/json;charset=windows-1252", ansi, 0), "Muñoz")
+	Contains(t, "when it is named", f.run("try shop - -H content-type:application/json;charset=windows-1252", ansi, 0), "Peña Customer")
 }
 
 func TestTryFeedsLaterStepsAndHidesSecrets(t *testing.T) {
