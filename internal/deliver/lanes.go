@@ -4,9 +4,11 @@ import (
 	"context"
 	"encoding/binary"
 	"slices"
+	"time"
 
 	"github.com/google/uuid"
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"relevo/models"
 )
@@ -29,12 +31,17 @@ const hasLanes = `((SELECT true FROM lanes WHERE system = name AND fence IS NULL
 // LockEntities must come first in any transaction that changes an entity's
 // deliveries, lanes, marks or dead letters. The locks are taken in one order.
 func LockEntities(tx *gorm.DB, entities ...uuid.UUID) error {
+	return tx.Exec("?", Locking(entities)).Error
+}
+
+// Locking is LockEntities as a subquery, which gives its one row once it has all the locks.
+func Locking(entities []uuid.UUID) clause.Expr {
 	locks := make([]int64, len(entities))
 	for i, entity := range entities {
 		locks[i] = int64(binary.BigEndian.Uint64(entity[:]) >> 1)
 	}
 	slices.Sort(locks)
-	return tx.Exec(`SELECT pg_advisory_xact_lock(id) FROM unnest(?::bigint[]) AS id`, models.Array(slices.Compact(locks))).Error
+	return gorm.Expr(`SELECT count(pg_advisory_xact_lock(id)) FROM unnest(?::bigint[]) AS id`, models.Array(slices.Compact(locks)))
 }
 
 type laneKey struct {
@@ -108,16 +115,22 @@ func (b *batch) releaseLanes(system string, lanes []*models.Lane) {
 		map[string]any{"system": system, "entities": models.Column(lanes, func(l *models.Lane) [16]byte { return l.EntityKey })}).Error)
 }
 
-const turnsPerSweep = 10_000
+const (
+	turnsPerSweep = 10_000
+	// A sweep reads whole indexes, so with a large backlog it is held to one part in this of the time.
+	sweepShare = 30
+)
 
 // sweepLanes clears the dead rows that turns leave at the head of the lanes' indexes.
 // Every claim has to step over them, and autovacuum comes only once a minute.
 func (w *Workers) sweepLanes(ctx context.Context, turns int) {
-	if w.unswept.Add(int64(turns)) < turnsPerSweep {
+	if w.unswept.Add(int64(turns)) < turnsPerSweep || time.Now().UnixNano() < w.nextSweep.Load() {
 		return
 	}
 	w.unswept.Store(0)
 	w.turns.Go(func() {
+		began := time.Now()
+		defer func() { w.nextSweep.Store(began.Add(sweepShare * time.Since(began)).UnixNano()) }()
 		if err := w.DB.WithContext(ctx).Exec(`VACUUM (SKIP_LOCKED, INDEX_CLEANUP ON, TRUNCATE OFF) lanes`).Error; err != nil {
 			w.trouble(ctx, "vacuum the lanes", err)
 		}

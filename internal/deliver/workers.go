@@ -56,6 +56,7 @@ type Workers struct {
 	dispatchers sync.Map // *dispatcher by system
 	turns       sync.WaitGroup
 	unswept     atomic.Int64 // turns
+	nextSweep   atomic.Int64 // Unix nanoseconds
 }
 
 // Run delivers until ctx ends, and then lets the calls in flight finish.

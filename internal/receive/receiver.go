@@ -34,7 +34,10 @@ const (
 // ErrNotStored means that the sender must try again.
 var ErrNotStored = errors.New("not stored")
 
-var errBusy = errors.New("too many requests are waiting")
+var (
+	errBusy    = errors.New("too many requests are waiting")
+	errStopped = errors.New("the receiver is stopped")
+)
 
 // Receiver is a node's receiver.
 type Receiver struct {
@@ -140,14 +143,7 @@ func (r *Receiver) commit(ctx context.Context, arrivals []*Arrival) error {
 }
 
 func (r *Receiver) storeRequests(tx *gorm.DB, requests [][]*Arrival) error {
-	var stopped int64
-	if err := tx.Model(&models.Pause{}).Where("kind = 'receiver'").Count(&stopped).Error; err != nil {
-		return err
-	}
-	if stopped > 0 {
-		return errors.New("the receiver is stopped")
-	}
-	return store(tx, r.key, slices.Concat(requests...))
+	return (&storing{tx: tx, key: r.key, fromSenders: true}).store(slices.Concat(requests...))
 }
 
 func (r *Receiver) receipt(ctx context.Context, source *config.Source, arrivals []*Arrival) Receipt {

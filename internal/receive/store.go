@@ -18,10 +18,11 @@ import (
 // storing is one transaction's arrivals. It works on copies, since it may be
 // rolled back and the arrivals stored again.
 type storing struct {
-	tx      *gorm.DB
-	key     *secret.Key
-	now     time.Time
-	tallies models.Tallies
+	tx          *gorm.DB
+	key         *secret.Key
+	now         time.Time
+	tallies     models.Tallies
+	fromSenders bool // and so refused while the receiver is stopped
 
 	events     []*models.Event
 	bodies     []*models.EventBody
@@ -38,10 +39,13 @@ type entry struct {
 // store writes events, their idempotency records and their deliveries, and sets
 // each arrival's result. One that has an id is being replayed, and keeps its row.
 func store(tx *gorm.DB, key *secret.Key, arrivals []*Arrival) error {
+	return (&storing{tx: tx, key: key}).store(arrivals)
+}
+
+func (s *storing) store(arrivals []*Arrival) error {
 	if len(arrivals) == 0 {
 		return nil
 	}
-	s := &storing{tx: tx, key: key}
 	entries, err := s.number(arrivals)
 	if err != nil {
 		return err
@@ -76,16 +80,19 @@ func (s *storing) number(arrivals []*Arrival) ([]*entry, error) {
 	for i, a := range arrivals {
 		entities[i] = a.Event.EntityKey
 	}
-	if err := deliver.LockEntities(s.tx, entities...); err != nil {
-		return nil, err
-	}
 	var drawn []struct {
-		ID  models.EventID
-		Now time.Time
+		ID      models.EventID
+		Now     time.Time
+		Stopped bool
 	}
-	err := s.tx.Raw(`SELECT nextval('events_id_seq') AS id, statement_timestamp() AS now FROM generate_series(1, ?)`, len(arrivals)).Scan(&drawn).Error
+	err := s.tx.Raw(`
+		SELECT nextval('events_id_seq') AS id, clock_timestamp() AS now, EXISTS (SELECT FROM pauses WHERE kind = 'receiver') AS stopped
+		FROM (?) AS locked, generate_series(1, ?) WHERE locked.count > 0`, deliver.Locking(entities), len(arrivals)).Scan(&drawn).Error
 	if err != nil {
 		return nil, err
+	}
+	if drawn[0].Stopped && s.fromSenders {
+		return nil, errStopped
 	}
 	s.now = drawn[0].Now
 	entries := make([]*entry, len(arrivals))

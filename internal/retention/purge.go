@@ -19,8 +19,9 @@ import (
 )
 
 const (
-	// batchSize keeps short the time that the entities' locks are held.
-	batchSize = 250
+	// batchSize keeps short the time that the entities' locks are held. About three
+	// batches go in a second, which must be more events than can be delivered in one.
+	batchSize = 800
 	// keysPerBatch is larger, since most keys are only looked at.
 	keysPerBatch = 10_000
 )
