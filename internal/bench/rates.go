@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"sync"
 	"time"
 )
@@ -101,6 +102,8 @@ func longRun(b *bench) {
 	for range int(soak.Minutes()) {
 		b.sleep(time.Minute)
 		minutes = append(minutes, [3]float64{l.acceptTime.p95(), s.erp.lag.p95(), s.memory("VmRSS")})
+		now := minutes[len(minutes)-1]
+		report(fmt.Sprint("minute ", len(minutes)), "%.1f ms to the 200, %.1f ms to the destination, %.0f MB", now[0], now[1], now[2])
 	}
 	sending.Wait()
 	report("rate", "%.0f/s for %v", float64(l.accepted.Load())/soak.Seconds(), *soak)

@@ -3,6 +3,8 @@ package postgres
 import (
 	"fmt"
 	"os"
+	"strconv"
+	"strings"
 	"syscall"
 )
 
@@ -22,4 +24,16 @@ func inheritedPath(*os.File) string { return "/proc/self/fd/3" }
 // dir is closed.
 func shortPath(dir *os.File) (path string, release func(), err error) {
 	return fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), dir.Fd()), func() {}, nil
+}
+
+// machineMemory is in bytes, and no more than a container's limit.
+func machineMemory() uint64 {
+	var info syscall.Sysinfo_t
+	_ = syscall.Sysinfo(&info)                          // it fails only for a bad pointer
+	memory := uint64(info.Totalram) * uint64(info.Unit) //nolint:unconvert // it has 32 bits on some machines
+	text, _ := os.ReadFile("/sys/fs/cgroup/memory.max") // absent, or "max", where there is no limit
+	if limit, err := strconv.ParseUint(strings.TrimSpace(string(text)), 10, 64); err == nil {
+		return min(memory, limit)
+	}
+	return memory
 }

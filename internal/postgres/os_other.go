@@ -28,3 +28,6 @@ func shortPath(dir *os.File) (path string, release func(), err error) {
 	path = filepath.Join(parent, "postgres")
 	return path, func() { _ = os.RemoveAll(parent) }, os.Symlink(dir.Name(), path)
 }
+
+// machineMemory is not asked for here, so the server gets the least that it ever does.
+func machineMemory() uint64 { return 0 }

@@ -29,12 +29,19 @@ var (
 	}
 	durableSettings = []string{
 		"fsync=on", "synchronous_commit=on", "full_page_writes=on", "max_connections=200",
-		"shared_buffers=256MB", "max_wal_size=4GB", // each checkpoint has every page that changes after it logged whole
+		sharedBuffers(machineMemory()),
+		"max_wal_size=4GB", // each checkpoint has every page that changes after it logged whole
 	}
 	throwawaySettings = []string{
 		"fsync=off", "full_page_writes=off", "max_connections=1000",
 	}
 )
+
+// sharedBuffers is a quarter of the memory. Keys are hashes, so their indexes are
+// written all over, and latency climbs once they no longer fit.
+func sharedBuffers(memory uint64) string {
+	return fmt.Sprintf("shared_buffers=%dMB", min(max(memory>>20/4, 256), 2048))
+}
 
 // command prepares one of PostgreSQL's programs. When ctx ends it gets SIGINT,
 // which the server takes as a fast, clean shutdown.
