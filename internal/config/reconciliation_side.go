@@ -50,6 +50,13 @@ type Get struct {
 	Found   *mapping.Expr
 }
 
+func readGet(o *object, system *System, request, answer mapping.Scope) Get {
+	return Get{
+		readRequest(o, system, request, ""),
+		o.need("found", "jq that gives the record from the answer, or nothing, such as .items").expr(answer),
+	}
+}
+
 func (c *Config) readSide(o *object, isCopy bool) *Side {
 	s := &Side{Fields: map[string]*mapping.Expr{}}
 	if isCopy {
@@ -95,12 +102,7 @@ func (s *Side) readRequests(o *object) {
 	}
 	gets := o.need("get", "the request that reads one record by $key, since absence from a list proves nothing")
 	for _, get := range gets.items() {
-		get.object(func(o *object) {
-			s.Gets = append(s.Gets, Get{
-				readRequest(o, s.System, listingScope, ""),
-				o.need("found", "jq that gives the record from the answer, or nothing, such as .items").expr(pageScope),
-			})
-		})
+		get.object(func(o *object) { s.Gets = append(s.Gets, readGet(o, s.System, listingScope, pageScope)) })
 	}
 	text := gets.allText()
 	s.GetsNeedRecord = strings.Contains(text, "$record") || strings.Contains(text, "$copy") || strings.Contains(text, `\(.`)

@@ -110,10 +110,7 @@ func (s *Step) readDoubt(o *object) {
 	for _, lookup := range o.get("lookup").items() {
 		s.Lookup = cmp.Or(s.Lookup, &Lookup{})
 		lookup.object(func(o *object) {
-			get := Get{
-				readRequest(o, s.System, flowScope, ""),
-				o.need("found", "jq that gives the record from the answer, or nothing, such as .items").expr(answerScope),
-			}
+			get := readGet(o, s.System, flowScope, answerScope)
 			get.Request.Searches = true
 			s.Lookup.Gets, s.Lookup.First = append(s.Lookup.Gets, get), o.get("first").flag(false) || s.Lookup.First
 		})

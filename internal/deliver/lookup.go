@@ -88,14 +88,20 @@ func (t task) weigh(attempt *models.Attempt, records []any, v remote.Verdict) {
 			t.releaseHold()
 		}
 		t.succeedWith(records[0], v.Vars, models.Because(how))
-	case row.InDoubt() && attempt.StartedAt.Before(t.settled()):
-		attempt.Reason = models.Because(models.LookupAbsent)
-		t.awaitLookup(attempt.Reason)
-	case row.LookingIn+1 < len(t.step.Lookup.Gets):
-		attempt.Reason = models.Because(models.LookupAbsent)
-		row.LookingIn++
 	default:
 		attempt.Reason = models.Because(models.LookupAbsent)
+		t.weighAbsence(attempt)
+	}
+}
+
+// weighAbsence counts it only after `settle`, and once every place has said so.
+func (t task) weighAbsence(attempt *models.Attempt) {
+	switch row := t.row; {
+	case row.InDoubt() && attempt.StartedAt.Before(t.settled()):
+		t.awaitLookup(attempt.Reason)
+	case row.LookingIn+1 < len(t.step.Lookup.Gets):
+		row.LookingIn++
+	default:
 		if row.InDoubt() && row.Cause == "" && row.Tries >= t.step.System.Retry.Attempts {
 			row.Cause = models.RetriesExhausted
 		}

@@ -10,7 +10,6 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
-	"relevo/internal/remote"
 	"relevo/models"
 )
 
@@ -86,7 +85,7 @@ func (t task) unchanged() bool {
 		return false
 	}
 	earlier := t.lastWrite()
-	if earlier == nil || !bytes.Equal(remote.Message{Request: earlier.Request, Body: t.bodyOf(earlier)}.Digest(), t.message().Digest()) {
+	if earlier == nil || !bytes.Equal(t.messageOf(earlier).Digest(), t.message().Digest()) {
 		return false
 	}
 	t.end(models.StepSkipped, models.Because(models.Unchanged))

@@ -72,8 +72,10 @@ func (t task) build() bool {
 	return true
 }
 
-func (t task) message() remote.Message {
-	return remote.Message{Request: t.row.Request, Body: t.bodyOf(t.row)}
+func (t task) message() remote.Message { return t.messageOf(t.row) }
+
+func (j *job) messageOf(row *models.Step) remote.Message {
+	return remote.Message{Request: row.Request, Body: j.bodyOf(row)}
 }
 
 // bodyOf gives the bytes that a row sends, whichever delivery it is of.

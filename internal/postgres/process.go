@@ -29,7 +29,6 @@ var (
 	}
 	durableSettings = []string{
 		"fsync=on", "synchronous_commit=on", "full_page_writes=on", "max_connections=200",
-		sharedBuffers(machineMemory()),
 		"max_wal_size=4GB", // each checkpoint has every page that changes after it logged whole
 	}
 	throwawaySettings = []string{
@@ -99,7 +98,7 @@ func (c *cluster) serve(ctx context.Context, bin string, durable bool) error {
 func (c *cluster) serverArgs(durable bool) []string {
 	settings := throwawaySettings
 	if durable {
-		settings = durableSettings
+		settings = append([]string{sharedBuffers(machineMemory())}, durableSettings...)
 	}
 	// The server works in its data directory, so ".." is short wherever that is.
 	args := []string{"-D", c.childPath("data"), "-k", ".."}
