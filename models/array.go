@@ -51,6 +51,8 @@ func arrayOf(field *schema.Field, values []reflect.Value) (array any, kind, cast
 		return typed(values, func(d decimal.NullDecimal) pgtype.Text {
 			return pgtype.Text{String: d.Decimal.String(), Valid: d.Valid}
 		}), "text", "::numeric"
+	case Ties:
+		return typed(values, func(t Ties) pgtype.Text { return pgtype.Text{String: t.literal(), Valid: true} }), "text", "::numeric[]"
 	case Terms:
 		return typed(values, func(t Terms) pgtype.Text { return pgtype.Text{String: t.literal(), Valid: true} }), "text", "::bigint[]"
 	}

@@ -55,15 +55,20 @@ func (id EventID) Value() (driver.Value, error) { return int64(id), nil }
 
 // Event is one fact from a source.
 type Event struct {
-	ID            EventID
-	Source        string
-	Key           string // the sender's id for the event; empty if an invalid event has none
-	KeyHash       []byte
-	Type          string
-	Version       string
-	Entity        string
-	EntityKey     uuid.UUID
-	Sequence      decimal.NullDecimal // a time is in seconds since 1970
+	ID        EventID
+	Source    string
+	Key       string // the sender's id for the event; empty if an invalid event has none
+	KeyHash   []byte
+	Type      string
+	Version   string
+	Entity    string
+	EntityKey uuid.UUID
+	Sequence  decimal.NullDecimal // a time is in seconds since 1970
+	Ties      Ties                `gorm:"type:numeric[]"`
+	// Part names the one property of its entity that it is about, if it is not about the
+	// whole. Events about different parts can't make each other late.
+	Part          string
+	Milestones    Milestones `gorm:"serializer:json"`
 	OccurredAt    *time.Time
 	ReceivedAt    time.Time
 	CorrelationID string
@@ -73,6 +78,9 @@ type Event struct {
 	State         State
 	Reason        *Reason `gorm:"serializer:json"` // why the receiver skipped it or set it aside
 }
+
+// Position is the event's place among those of its entity.
+func (e *Event) Position() Position { return Position{e.Sequence, e.Ties, e.ID} }
 
 // EventBody is an event's data as it arrived, less any credentials.
 type EventBody struct {

@@ -23,6 +23,7 @@ type Once struct {
 	Shared    bool   // another delivery relies on the write, so it must not be undone
 	Digest    []byte // of the request, to tell whether a later one differs
 	Result    []byte
+	Scrubbed  bool // the personal values in Result have gone
 	Reference string
 	AppliedAt *time.Time
 }
