@@ -20,12 +20,14 @@ type Credential struct {
 	Token   any // a session's may be any JSON
 	Cookies map[string]string
 	Refresh string // the refresh token to use next
+	// Margin is how long the token outlives the time at which it is due for renewal.
+	Margin time.Duration
 
 	Version int            `json:"-"` // grows with each renewal
 	Failure *models.Reason `json:"-"` // why there is none
 }
 
-// stored is a credential with the time, on this node's clock, at which to stop using it.
+// stored is a credential with the time, on this node's clock, at which to renew it.
 type stored struct {
 	Credential
 	until time.Time
@@ -77,6 +79,14 @@ func (l *link) usable(s stored) bool {
 	return (s.Failure != nil || s.Version > 0 && !refused) && (s.until.IsZero() || time.Now().Before(s.until))
 }
 
+// lifeLeft is how long a token that is due for renewal is still good.
+func (l *link) lifeLeft(s stored) time.Duration {
+	if _, refused := l.refused.Load(s.Version); refused || s.Margin == 0 {
+		return 0
+	}
+	return time.Until(s.until.Add(s.Margin))
+}
+
 // obtain reads the shared credential, or renews it. It gives nothing while another node is renewing.
 func (c *Client) obtain(ctx context.Context, l *link) (stored, error) {
 	db := c.db.WithContext(ctx)
@@ -103,7 +113,7 @@ func (c *Client) obtain(ctx context.Context, l *link) (stored, error) {
 	if leased.Error != nil || leased.RowsAffected == 0 {
 		return stored{}, leased.Error
 	}
-	return c.renew(context.WithoutCancel(ctx), l, row, last.Credential)
+	return c.renew(context.WithoutCancel(ctx), l, row, last)
 }
 
 func jsonOrNull(reason *models.Reason) *string {
@@ -144,13 +154,17 @@ func (c *Client) open(row models.Credential, now time.Time) (s stored, err error
 
 // renew logs in and stores the result before anyone uses it. A failure is stored
 // too, for a while, so that workers don't queue up to lock the account.
-func (c *Client) renew(ctx context.Context, l *link, row models.Credential, last Credential) (stored, error) {
-	next, life := c.logIn(ctx, l, last)
+func (c *Client) renew(ctx context.Context, l *link, row models.Credential, last stored) (stored, error) {
+	next, life := c.logIn(ctx, l, last.Credential)
 	next.Version = row.Version + 1
-	switch {
+	switch left := l.lifeLeft(last); {
+	case next.Failure == nil:
+	case left > 0: // some issuers refuse a new token while the last is good
+		next, life = last.Credential, left
+		next.Margin = 0
 	case next.Failure.Has(models.LoginRefused):
 		next.Refresh, life = last.Refresh, l.system.Breaker.Cooldown
-	case next.Failure != nil:
+	default:
 		next.Refresh, life = last.Refresh, l.system.Retry.First/2
 	}
 	plain, err := json.Marshal(next)

@@ -16,7 +16,7 @@ import (
 	"relevo/models"
 )
 
-// logIn gets a new credential, and says how long it may be used; zero is until a 401.
+// logIn gets a new credential, and says how soon to renew it; zero is at a 401.
 func (c *Client) logIn(ctx context.Context, l *link, last Credential) (Credential, time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, l.system.Timeout)
 	defer cancel()
@@ -27,12 +27,13 @@ func (c *Client) logIn(ctx context.Context, l *link, last Credential) (Credentia
 	if err != nil {
 		return Credential{Failure: tokenFailure(err)}, 0
 	}
-	var life time.Duration
-	if !token.Expiry.IsZero() {
-		life = time.Until(token.Expiry)
-		life = max(life-min(life/10, time.Minute), time.Millisecond) // so that none expires on its way
+	credential := Credential{Token: token.AccessToken, Refresh: token.RefreshToken}
+	if token.Expiry.IsZero() {
+		return credential, 0
 	}
-	return Credential{Token: token.AccessToken, Refresh: token.RefreshToken}, life
+	life := time.Until(token.Expiry)
+	credential.Margin = min(life/10, time.Minute) // so that none expires on its way
+	return credential, max(life-credential.Margin, time.Millisecond)
 }
 
 func requestToken(ctx context.Context, l *link, rotated string) (*oauth2.Token, error) {
