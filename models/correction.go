@@ -87,6 +87,7 @@ type Correction struct {
 	EventID   *EventID   // that carries it out
 	Outcome   *Reason    `gorm:"serializer:json"` // why it ended as it did
 	DueAt     *time.Time // when it is next looked after, while it is approved
+	Fence     *uuid.UUID // set while a node looks after it; DueAt is then the end of the lease
 	CreatedAt time.Time
 	ClosedAt  *time.Time
 }

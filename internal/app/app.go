@@ -28,7 +28,8 @@ import (
 
 const (
 	workerConns  = 10
-	taskConns    = 6
+	taskConns    = 5
+	alertConns   = 3
 	tasksTimeout = 10 * time.Second
 )
 
@@ -58,6 +59,7 @@ type App struct {
 
 	log     *slog.Logger
 	taskDB  *gorm.DB // the pool of the background tasks
+	alertDB *gorm.DB // that of the alerts and of the jobs' queues, which no task can keep waiting
 	config  atomic.Pointer[config.Config]
 	servers []*web.Server
 	cancel  context.CancelFunc
@@ -121,7 +123,10 @@ func (a *App) wire(ctx context.Context, o Options) (workers *deliver.Workers, er
 	if a.taskDB, err = a.pool(ctx, postgres.Open, taskConns); err != nil {
 		return nil, err
 	}
-	if a.Jobs, err = jobs.New(a.taskDB, o.Log, a.taskEnded); err != nil {
+	if a.alertDB, err = a.pool(ctx, postgres.Open, alertConns); err != nil {
+		return nil, err
+	}
+	if a.Jobs, err = jobs.New(a.alertDB, o.Log, a.taskEnded); err != nil {
 		return nil, err
 	}
 
@@ -132,7 +137,7 @@ func (a *App) wire(ctx context.Context, o Options) (workers *deliver.Workers, er
 	}
 	a.Receiver = receive.New(receiverDB, a.Key, a.Config, o.Log, workers.Wake)
 	workers.Fetched = a.Receiver.Fetched
-	a.Alerts = &alert.Watcher{DB: a.taskDB, Key: a.Key, Config: a.Config, Log: o.Log, Address: a.Address, Say: sayAlert}
+	a.Alerts = &alert.Watcher{DB: a.alertDB, Key: a.Key, Config: a.Config, Log: o.Log, Address: a.Address, Say: sayAlert}
 	a.noteTask(ctx, reloadTask(), nil) // a start has read the config too
 	return workers, a.startTasks(ctx)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"relevo/internal/alert"
+	"relevo/internal/deliver"
 	"relevo/internal/jobs"
 	"relevo/internal/retention"
 	"relevo/models"
@@ -27,8 +28,11 @@ func (a *App) startTasks(ctx context.Context) error {
 
 func (a *App) operationsTasks() []jobs.Task {
 	return []jobs.Task{
-		{Name: "alerts.check", Every: alertInterval, Run: a.checkAlerts},
-		{Name: alert.SendTask, Every: alertInterval, Run: a.Alerts.Send},
+		{Name: "alerts.check", Queue: jobs.AlertsQueue, Every: alertInterval, Run: a.checkAlerts},
+		{Name: alert.SendTask, Queue: jobs.AlertsQueue, Every: alertInterval, Run: a.Alerts.Send},
+		{Name: "resume", Every: 3 * time.Second, Run: func(ctx context.Context) (bool, error) {
+			return deliver.Unshelve(ctx, a.taskDB)
+		}},
 		{Name: "retention", Every: time.Minute, Run: func(ctx context.Context) (bool, error) {
 			return retention.Purge(ctx, a.taskDB, a.Config().Retention)
 		}},
@@ -38,7 +42,7 @@ func (a *App) operationsTasks() []jobs.Task {
 func (a *App) checkAlerts(ctx context.Context) (more bool, err error) {
 	news, err := a.Alerts.Check(ctx)
 	if news {
-		err = errors.Join(err, a.Jobs.Kick(a.taskDB.WithContext(ctx), alert.SendTask))
+		err = errors.Join(err, a.Jobs.Kick(a.alertDB.WithContext(ctx), alert.SendTask))
 	}
 	return false, err
 }
@@ -55,7 +59,7 @@ func (a *App) taskEnded(ctx context.Context, task string, err error) {
 func (a *App) noteTask(ctx context.Context, task string, failure error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), noteTimeout) // the task may have failed by running out of time
 	defer cancel()
-	if err := alert.NoteTask(a.taskDB.WithContext(ctx), a.Config(), task, failure != nil); err != nil {
+	if err := alert.NoteTask(a.alertDB.WithContext(ctx), a.Config(), task, failure != nil); err != nil {
 		a.log.Debug("a task's end was not noted", "task", task, "error", err)
 	}
 }

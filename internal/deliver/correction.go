@@ -60,9 +60,10 @@ func LoadHeld(tx *gorm.DB, cfg *config.Config, key *secret.Key, deliveryID int64
 func (h *Held) InDoubt() bool { return h.j.findRow((*models.Step).InDoubt) != nil }
 
 // Pass lets the correction write. Its lane goes to the front, so that the check
-// is still fresh when its turn comes.
-func (h *Held) Pass() error {
-	j, life := h.j, checkLife
+// is still fresh when its turn comes. The check counts for as much longer as its
+// reads took, since a lookup before the write is likely to be as slow.
+func (h *Held) Pass(took time.Duration) error {
+	j, life := h.j, checkLife+min(took, time.Minute)
 	if system := j.cfg.Systems[j.delivery.System]; system != nil {
 		life += 3 * system.Interval
 	}

@@ -32,10 +32,11 @@ type Reader struct {
 func (r Reader) Read(ctx context.Context, call remote.Call, question remote.Question) (answer remote.Answer, v remote.Verdict, err error) {
 	renewed := false
 	for tries := 1; ; tries++ {
-		if answer, v, err = r.readOnce(ctx, call, question); err != nil {
+		if answer, v, err = r.readOnce(ctx, &call, question); err != nil {
 			return answer, v, err
 		}
 		switch {
+		case r.refusedOldCredentials(call, v) && tries < readTries:
 		case v.Meaning == models.MeaningStaleToken && remote.Renews(call.System) && !renewed:
 			renewed = true
 		case v.Reason.Has(models.Throttled) && tries < throttledTries,
@@ -47,9 +48,26 @@ func (r Reader) Read(ctx context.Context, call remote.Call, question remote.Ques
 	}
 }
 
-func (r Reader) readOnce(ctx context.Context, call remote.Call, question remote.Question) (answer remote.Answer, v remote.Verdict, err error) {
+// presentSystem is a call's system as the running config has it, since a read may
+// wait through a reload. A next page's address gets no credentials that are meant for another.
+func (r Reader) presentSystem(call remote.Call) *config.System {
+	present := r.Config().Systems[call.System.Name]
+	if present == nil || call.URL != "" && present.URL != call.System.URL {
+		return call.System
+	}
+	return present
+}
+
+// refusedOldCredentials reports whether the config was reloaded while a call was being turned away.
+func (r Reader) refusedOldCredentials(call remote.Call, v remote.Verdict) bool {
+	refused := v.Meaning == models.MeaningStaleToken || v.Reason.Has(models.LoginRefused)
+	return refused && r.presentSystem(call) != call.System
+}
+
+func (r Reader) readOnce(ctx context.Context, call *remote.Call, question remote.Question) (answer remote.Answer, v remote.Verdict, err error) {
 	lane := &models.Lane{System: call.System.Name, EntityKey: uuid.New(), Fence: new(uuid.New())}
-	for giveUp := time.Now().Add(longestRest); ; {
+	for began := time.Now(); ; {
+		call.System = r.presentSystem(*call)
 		wait, err := r.enter(ctx, call.System, lane)
 		if err != nil {
 			return answer, v, err
@@ -57,19 +75,23 @@ func (r Reader) readOnce(ctx context.Context, call remote.Call, question remote.
 		if wait == 0 {
 			break
 		}
-		if time.Now().Add(wait).After(giveUp) {
+		waited := time.Since(began)
+		if waited+wait > longestRest {
 			return answer, remote.Verdict{Meaning: models.MeaningNotApplied, Reason: models.Because(models.SystemResting)}, nil
 		}
-		pause(ctx, wait)
+		pause(ctx, max(wait, min(waited/10, pollInterval))) // a system that hangs is asked for a place less often
 	}
 
 	if call.Credential, err = r.Client.Credential(ctx, call.System); err == nil {
 		limited, cancel := context.WithTimeout(ctx, call.System.Timeout)
-		answer = r.Client.Send(limited, call)
+		answer = r.Client.Send(limited, *call)
 		cancel()
 		if v = remote.Judge(answer, question, time.Now()); v.Meaning == models.MeaningStaleToken {
 			r.Client.Refused(call.System, call.Credential)
 		}
+	}
+	if r.refusedOldCredentials(*call, v) {
+		v.Health = remote.Unclear
 	}
 	if left := r.leave(context.WithoutCancel(ctx), call.System, lane, v); err == nil {
 		err = left

@@ -21,15 +21,27 @@ import (
 // Task is one kind of background work.
 type Task struct {
 	Name  string
+	Queue string        // one of those below; if empty, the one for the rest
 	Every time.Duration // one node of all starts it this often
 	// Run does a piece of some seconds. If it reports more, another starts at once.
 	Run func(ctx context.Context) (more bool, err error)
 }
 
+// Each queue has workers of its own, so that work which waits for a system holds up no other kind.
 const (
-	pieceTimeout = 5 * time.Minute
-	maxAtOnce    = 12
+	AlertsQueue      = "alerts"
+	RunsQueue        = "runs"
+	CorrectionsQueue = "corrections"
 )
+
+var queues = map[string]river.QueueConfig{
+	river.QueueDefault: {MaxWorkers: 8},
+	AlertsQueue:        {MaxWorkers: 12},
+	RunsQueue:          {MaxWorkers: 24},
+	CorrectionsQueue:   {MaxWorkers: 8},
+}
+
+const pieceTimeout = 5 * time.Minute
 
 type piece struct {
 	Task string `json:"task"`
@@ -56,7 +68,7 @@ func New(db *gorm.DB, log *slog.Logger, ended func(ctx context.Context, task str
 	river.AddWorker(workers, q)
 	q.client, err = river.NewClient(riverdatabasesql.New(pool), &river.Config{
 		Workers:                     workers,
-		Queues:                      map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: maxAtOnce}},
+		Queues:                      queues,
 		Logger:                      slog.New(errorsOnly{log.Handler()}),
 		FetchPollInterval:           250 * time.Millisecond,
 		JobTimeout:                  pieceTimeout,
@@ -74,9 +86,13 @@ func (q *Queue) Start(ctx context.Context, tasks []Task) error {
 	for _, task := range tasks {
 		q.tasks[task.Name] = task
 		q.client.PeriodicJobs().Add(river.NewPeriodicJob(river.PeriodicInterval(task.Every),
-			func() (river.JobArgs, *river.InsertOpts) { return piece{task.Name}, nil }, &river.PeriodicJobOpts{RunOnStart: true}))
+			func() (river.JobArgs, *river.InsertOpts) { return q.job(task.Name) }, &river.PeriodicJobOpts{RunOnStart: true}))
 	}
 	return q.client.Start(context.WithoutCancel(ctx))
+}
+
+func (q *Queue) job(task string) (river.JobArgs, *river.InsertOpts) {
+	return piece{task}, &river.InsertOpts{Queue: q.tasks[task].Queue}
 }
 
 // Stop cuts the running pieces short, and waits for them.
@@ -84,11 +100,12 @@ func (q *Queue) Stop(ctx context.Context) error { return q.client.StopAndCancel(
 
 // Kick has a task run as soon as tx commits, without waiting for its next tick.
 func (q *Queue) Kick(tx *gorm.DB, task string) error {
+	args, options := q.job(task)
 	var err error
 	if own, inTx := tx.Statement.ConnPool.(*sql.Tx); inTx {
-		_, err = q.client.InsertTx(tx.Statement.Context, own, piece{task}, nil)
+		_, err = q.client.InsertTx(tx.Statement.Context, own, args, options)
 	} else {
-		_, err = q.client.Insert(tx.Statement.Context, piece{task}, nil)
+		_, err = q.client.Insert(tx.Statement.Context, args, options)
 	}
 	return err
 }

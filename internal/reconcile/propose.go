@@ -146,8 +146,9 @@ func (r *runner) readBackFromUpload(tx *gorm.DB, c, finding *models.Correction) 
 // end closes a correction.
 func end(tx *gorm.DB, c *models.Correction, state models.CorrectionState, why *models.Reason) (err error) {
 	now, err := models.Now(tx)
-	if c.State, c.Outcome, c.ClosedAt, c.DueAt = state, why, &now, nil; err != nil {
+	if err != nil {
 		return err
 	}
-	return tx.Model(c).Select("State", "Outcome", "ClosedAt", "DueAt").Updates(c).Error
+	c.State, c.Outcome, c.ClosedAt, c.DueAt, c.Fence = state, why, &now, nil, nil
+	return tx.Model(c).Select("State", "Outcome", "ClosedAt", "DueAt", "Fence").Updates(c).Error
 }

@@ -16,7 +16,7 @@ import (
 // check reads both sides again, and lets the delivery write only if they are as the manager saw them.
 func (f *follower) check(ctx context.Context) error {
 	c, fix, of := f.c, fixOf(f.cfg, f.c), f.cfg.Reconciliations[f.c.Reconciliation]
-	stale, truthStands := models.Because(models.NoFix), false
+	stale, truthStands, began := models.Because(models.NoFix), false, time.Now()
 	if fix != nil {
 		p, err := f.getPair(ctx, of, c.Key, decoded(c.Record), decodedList(c.CopyRecord))
 		why := failedRead(ctx, err)
@@ -31,8 +31,11 @@ func (f *follower) check(ctx context.Context) error {
 	due := f.now.Add(soonest)
 	return f.locked(func(tx *gorm.DB) error {
 		held, err := deliver.LoadHeld(tx, f.cfg, f.Key, f.delivery.ID)
-		if err != nil || held == nil {
+		if err != nil {
 			return err
+		}
+		if held == nil {
+			return f.release(tx, due)
 		}
 		switch {
 		case held.InDoubt() && !truthStands: // a change in the copy may be its own write
@@ -48,10 +51,10 @@ func (f *follower) check(ctx context.Context) error {
 		}
 		if !settled.IsZero() {
 			due = settled
-		} else if err := held.Pass(); err != nil {
+		} else if err := held.Pass(time.Since(began)); err != nil {
 			return err
 		}
-		return tx.Model(c).Update("due_at", due).Error
+		return f.release(tx, due)
 	})
 }
 
@@ -99,8 +102,7 @@ func (f *follower) awaitUpload() error {
 	if f.delivery.Reason.Has(models.OnceReused, models.OnceDiffers) {
 		return f.end(models.Failed, f.delivery.Reason) // nothing was sent
 	}
-	f.c.DueAt, f.c.Outcome = nil, models.Because(models.AwaitsUpload)
-	return f.db.Model(f.c).Select("DueAt", "Outcome").Updates(f.c).Error
+	return f.stillOurs(f.db).Select("DueAt", "Fence", "Outcome").Updates(&models.Correction{Outcome: models.Because(models.AwaitsUpload)}).Error
 }
 
 // failedRead is nil unless err is a system's doing.

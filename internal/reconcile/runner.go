@@ -15,12 +15,9 @@ import (
 )
 
 const (
-	runLease  = 15 * time.Second
 	pieceTime = 20 * time.Second
 	tidyBatch = 50_000
 )
-
-var errNotOurs = errors.New("the run was cancelled, or has passed to another node")
 
 // runner holds a run for one piece of work. Each step commits where it has got
 // to, so that any node can go on from there.
@@ -43,7 +40,7 @@ func (s *Service) WorkOnRuns(ctx context.Context) (more bool, err error) {
 		UPDATE runs SET fence = gen_random_uuid(), due_at = now() + make_interval(secs => ?) WHERE id = (
 			SELECT id FROM runs WHERE due_at <= now() AND (reconciliation = ANY(?) OR due_at < now() - interval '1 minute')
 			ORDER BY state <> 'running', due_at LIMIT 1 FOR UPDATE SKIP LOCKED)
-		RETURNING *`, runLease.Seconds(), models.Array(s.names())).Scan(&runs).Error
+		RETURNING *`, lease.Seconds(), models.Array(s.names())).Scan(&runs).Error
 	if err != nil || len(runs) == 0 {
 		return false, err
 	}
@@ -52,28 +49,13 @@ func (s *Service) WorkOnRuns(ctx context.Context) (more bool, err error) {
 	defer letGo(nil)
 	r := &runner{Service: s, run: runs[0], of: s.Config().Reconciliations[runs[0].Reconciliation], db: s.DB.WithContext(held)}
 	r.asker = asker{s.reader(), "run-" + strconv.FormatInt(r.run.ID, 10)}
-	go keepLease(r.db, *r.run, letGo)
+	go keepLease(r.db, "runs", r.run.ID, *r.run.Fence, letGo)
 	if err := r.work(held); err != nil && !errors.Is(err, errNotOurs) && !errors.Is(context.Cause(held), errNotOurs) && ctx.Err() == nil {
 		return false, err // its lease runs out, and it is tried again
 	}
 	letGo(nil)
 	return true, s.DB.WithContext(context.WithoutCancel(ctx)).
 		Exec(`UPDATE runs SET fence = NULL, due_at = CASE WHEN due_at IS NOT NULL THEN now() END WHERE id = ? AND fence = ?`, r.run.ID, r.run.Fence).Error
-}
-
-func keepLease(db *gorm.DB, run models.Run, letGo context.CancelCauseFunc) {
-	for {
-		select {
-		case <-db.Statement.Context.Done():
-			return
-		case <-time.After(time.Second):
-		}
-		renewed := db.Exec(`UPDATE runs SET due_at = now() + make_interval(secs => ?) WHERE id = ? AND fence = ? AND due_at IS NOT NULL`,
-			runLease.Seconds(), run.ID, run.Fence)
-		if renewed.Error == nil && renewed.RowsAffected == 0 {
-			letGo(errNotOurs)
-		}
-	}
 }
 
 func (r *runner) work(ctx context.Context) error {

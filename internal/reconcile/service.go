@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"log/slog"
+	"sync"
 	"time"
 
 	"gorm.io/gorm"
@@ -27,13 +28,15 @@ type Service struct {
 	Client *remote.Client
 	Jobs   *jobs.Queue
 	Log    *slog.Logger
+
+	claiming sync.Mutex // held by the one piece that starts followers
 }
 
 // Tasks are what the service does in the background.
 func (s *Service) Tasks() []jobs.Task {
 	return []jobs.Task{
-		{Name: runTask, Every: 5 * time.Second, Run: s.WorkOnRuns},
-		{Name: followTask, Every: 3 * time.Second, Run: s.FollowCorrections},
+		{Name: runTask, Queue: jobs.RunsQueue, Every: 5 * time.Second, Run: s.WorkOnRuns},
+		{Name: followTask, Queue: jobs.CorrectionsQueue, Every: 3 * time.Second, Run: s.FollowCorrections},
 	}
 }
 
