@@ -57,7 +57,7 @@ func (h *Handlers) hookRequest(c *fiber.Ctx, source string) receive.Request {
 	}
 	for name, value := range c.Request().Header.All() {
 		lower := strings.ToLower(string(name))
-		if earlier, repeats := request.Headers[lower]; repeats {
+		if earlier, repeats := request.Headers[lower]; repeats && earlier != string(value) {
 			request.Headers[lower] = earlier + ", " + string(value)
 		} else {
 			request.Headers[lower] = string(value)

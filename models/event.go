@@ -67,16 +67,18 @@ type Event struct {
 	Ties      Ties                `gorm:"type:numeric[]"`
 	// Part names the one property of its entity that it is about, if it is not about the
 	// whole. Events about different parts can't make each other late.
-	Part          string
-	Milestones    Milestones `gorm:"serializer:json"`
-	OccurredAt    *time.Time
-	ReceivedAt    time.Time
-	CorrelationID string
-	Labels        map[string]string `gorm:"serializer:json"` // picked by the source's `show`
-	Aliases       []string          `gorm:"serializer:json"`
-	Links         []string          `gorm:"serializer:json"` // entities that share this one's trace
-	State         State
-	Reason        *Reason `gorm:"serializer:json"` // why the receiver skipped it or set it aside
+	Part       string
+	Milestones Milestones `gorm:"serializer:json"`
+	// EntityCreatedAt is when the sender made the entity's own record, if the event says.
+	EntityCreatedAt *time.Time
+	OccurredAt      *time.Time
+	ReceivedAt      time.Time
+	CorrelationID   string
+	Labels          map[string]string `gorm:"serializer:json"` // picked by the source's `show`
+	Aliases         []string          `gorm:"serializer:json"`
+	Links           []string          `gorm:"serializer:json"` // entities that share this one's trace
+	State           State
+	Reason          *Reason `gorm:"serializer:json"` // why the receiver skipped it or set it aside
 }
 
 // Position is the event's place among those of its entity.

@@ -127,7 +127,7 @@ func tellAttempt(l *i18n.Locale, e trace.Entry) Saying {
 }
 
 func tellLetter(l *i18n.Locale, letter models.DeadLetter) Saying {
-	lead := about(l, letter.System, "cause."+string(letter.Cause)+".sentence")
+	lead := about(l, letter.System, causeID(letter, letter.Cause)+".sentence")
 	return Saying{lead, l.Reason(&letter.Reason), stateLooks[models.Dead]}
 }
 
@@ -139,7 +139,15 @@ func advice(l *i18n.Locale, letter models.DeadLetter) string {
 	} else if letter.Superseded {
 		cause = models.OutOfOrder
 	}
-	return about(l, letter.System, "cause."+string(cause)+".advice", "source", letter.Source)
+	return about(l, letter.System, causeID(letter, cause)+".advice", "source", letter.Source)
+}
+
+// causeID tells the two kinds of conflict apart: an event's id that is used again, and a record's.
+func causeID(letter models.DeadLetter, cause models.Cause) string {
+	if letter.Reason.Has(models.RecordIDReused) {
+		return "cause.record_id_reused"
+	}
+	return "cause." + string(cause)
 }
 
 func tellWait(l *i18n.Locale, wait trace.Wait) Saying {

@@ -116,6 +116,11 @@ func (r *run) printEvent(trial receive.Trial) {
 	if e.Sequence.Valid {
 		field("sequence", e.Sequence.Decimal.String())
 	}
+	if e.EntityCreatedAt != nil {
+		field("created_at", e.EntityCreatedAt.Format(time.RFC3339Nano))
+	}
+	reached := slices.DeleteFunc(slices.Sorted(maps.Keys(e.Milestones)), func(name string) bool { return !e.Milestones[name].Reached })
+	field("milestones", strings.Join(reached, ", "))
 	field("aliases", strings.Join(e.Aliases, ", "))
 	field("links", strings.Join(e.Links, ", "))
 	for _, name := range slices.Sorted(maps.Keys(e.Labels)) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"relevo/internal/mapping"
+	"relevo/internal/provider"
 )
 
 // Envelope reads what a provider says about a request's items, before any is
@@ -24,21 +25,36 @@ type EventRules struct {
 	IDShown string // where ID looks, for a message
 	// ByState is set where ID names a fetched record and not an event, so that
 	// each state of that record needs a key of its own.
-	ByState    bool
+	ByState bool
+	// ByContent is set where ID is a digest of the record, which a change back shares with an earlier event.
+	ByContent  bool
 	Type       *mapping.Expr
 	Version    *mapping.Expr
 	OccurredAt *mapping.Expr
-	Sequence   *mapping.Expr
 	Entity     *mapping.Template
-	// EntityOptional and SequenceOptional are set where a preset, which serves
-	// every kind of topic, stands in for the user's own choice.
-	EntityOptional   bool
-	SequenceOptional bool
-	Aliases          []*mapping.Expr
-	Links            []*mapping.Template
-	Search           []*mapping.Expr
-	Show             map[string]*mapping.Expr
-	Ignore           *mapping.Expr // gives the body less what may differ between repeats
+	// PresetEntity is the sender's own record, where the user has named another entity.
+	PresetEntity *mapping.Expr
+
+	Sequence *mapping.Expr
+	Ties     []*mapping.Expr
+	Change   *mapping.Expr // see provider.Preset, as for Part and RecordKey
+	Part     *mapping.Expr
+
+	CreatedAt        *mapping.Expr
+	RecordKey        *mapping.Expr
+	Milestones       map[string]*mapping.Expr // the user's, which replace the preset's of the same name
+	PresetMilestones *mapping.Expr
+	// SuccessField says whether what an event reports succeeded. It is empty if the event's type does.
+	SuccessField string
+
+	// These are set where a preset, which serves every kind of topic, stands in for the user's own choice.
+	EntityOptional, SequenceOptional, TiesOptional, CreatedAtOptional bool
+
+	Aliases []*mapping.Expr
+	Links   []*mapping.Template
+	Search  []*mapping.Expr
+	Show    map[string]*mapping.Expr
+	Ignore  *mapping.Expr // gives the body less what may differ between repeats
 }
 
 func (s *Source) readEvent(o *object) {
@@ -54,6 +70,9 @@ func (s *Source) readEvent(o *object) {
 		s.Envelope.Each = builtIn.or(preset.Each).expr(eventScope)
 		s.Envelope.Type = builtIn.or(preset.Type, ".type?").expr(eventScope)
 		preset = s.Provider.Fetched
+		if byKind := s.Provider.FetchedByKind; byKind.Field != "" && s.Fetch.Steps[0].Request.reads(byKind.Field) {
+			preset.Entity = byKind.Entity
+		}
 		e.Each, e.ByState = each.or(preset.Each).expr(eventScope), !o.get("id").set()
 		if s.Provider.Preset.Type != "" && len(s.Secrets) > 0 {
 			noticeType = "$notice | " + s.Provider.Preset.Type
@@ -70,12 +89,22 @@ func (s *Source) readEvent(o *object) {
 	e.Version = o.get("version").or(preset.Version, ".version?").expr(eventScope)
 	e.OccurredAt = o.get("occurred_at").or(preset.OccurredAt, ".occurred_at?").expr(eventScope)
 
-	entity, sequence := o.get("entity"), o.get("sequence")
+	e.ByContent = preset.ByContent && !o.get("id").set()
+	if !e.Type.Reads(preset.SuccessField) {
+		e.SuccessField = preset.SuccessField
+	}
+
+	entity := o.get("entity")
 	e.Entity, e.EntityOptional = entity.or(asTemplate(preset.Entity)).template(eventScope), !entity.set()
-	e.Sequence, e.SequenceOptional = sequence.or(preset.Sequence).expr(eventScope), !sequence.set()
+	if entity.set() {
+		e.PresetEntity = builtIn.or(preset.Entity).expr(eventScope)
+	}
 	if entity.set() && e.Entity != nil && !e.Entity.Varies() {
 		entity.fail(`would be the same for every event: put the record's id in it, as in order:\(.id)`)
 	}
+
+	e.readOrder(o.get("sequence"), builtIn, preset)
+	e.readLife(o, builtIn, preset)
 
 	links := make([]string, len(preset.Links))
 	for i, link := range preset.Links {
@@ -96,6 +125,37 @@ func (s *Source) readEvent(o *object) {
 	}
 	for _, label := range o.get("show").members() {
 		e.Show[label.key] = label.expr(eventScope)
+	}
+}
+
+// readOrder keeps the preset's tie-breaks unless the user has a list of their own.
+func (e *EventRules) readOrder(sequence, builtIn value, preset provider.Preset) {
+	e.Part, e.SequenceOptional = builtIn.or(preset.Part).expr(eventScope), !sequence.set()
+	if sequence.kind != list {
+		e.Sequence = sequence.expr(eventScope)
+		e.Ties, e.TiesOptional = builtIn.orList(preset.Ties).exprs(eventScope), true
+		e.Change = builtIn.or(preset.Change).expr(eventScope)
+		return
+	}
+	exprs := sequence.exprs(eventScope)
+	if len(exprs) == 0 {
+		sequence.fail("needs at least one expression: the first is the sequence, and the others break ties")
+		return
+	}
+	e.Sequence, e.Ties = exprs[0], exprs[1:]
+}
+
+func (e *EventRules) readLife(o *object, builtIn value, preset provider.Preset) {
+	created := o.get("created_at")
+	e.CreatedAt, e.CreatedAtOptional = created.or(preset.CreatedAt).expr(eventScope), !created.set()
+	e.RecordKey = builtIn.or(preset.RecordKey).expr(eventScope)
+
+	e.Milestones, e.PresetMilestones = map[string]*mapping.Expr{}, builtIn.or(preset.Milestones).expr(eventScope)
+	for _, milestone := range o.get("milestones").members() {
+		if !validName.MatchString(milestone.key) {
+			milestone.fail(nameRule)
+		}
+		e.Milestones[milestone.key] = milestone.expr(eventScope)
 	}
 }
 

@@ -39,26 +39,11 @@ func textOf(step *config.Step) string {
 	if step == nil {
 		return ""
 	}
-	r, texts := step.Request, []string{textOf(step.Undo)}
-	for _, expr := range []*mapping.Expr{step.When, step.Each, r.JSON, r.Form} {
+	texts := []string{textOf(step.Undo)}
+	for _, expr := range slices.Concat([]*mapping.Expr{step.When, step.Each}, step.Once.Exprs(), step.Request.Exprs()) {
 		if expr != nil {
 			texts = append(texts, expr.Source)
 		}
-	}
-	templates := []*mapping.Template{step.Once, r.Path}
-	for _, field := range slices.Concat(r.Query, r.Headers) {
-		templates = append(templates, field.Value)
-	}
-	for _, template := range templates {
-		if template != nil {
-			texts = append(texts, template.Source)
-		}
-	}
-	if r.SOAP != nil {
-		r.XML = r.SOAP.Body
-	}
-	if r.XML != nil {
-		texts = append(texts, r.XML.Sources()...)
 	}
 	return strings.Join(texts, "\n")
 }

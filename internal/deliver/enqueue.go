@@ -4,6 +4,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"relevo/internal/config"
+	"relevo/internal/mapping"
 	"relevo/models"
 )
 
@@ -12,6 +13,10 @@ func Route(source *config.Source, event *models.Event, body *models.EventBody, d
 	why = models.Because(models.NoFlowForType, "type", event.Type)
 	for _, flow := range source.Flows {
 		if !flow.Takes(event.Type) {
+			continue
+		}
+		if field := source.Event.SuccessField; field != "" && mapping.TextOf(mapping.At(data, field)) == "false" && !flow.Tests(field) {
+			why = models.Because(models.FlowDeclined).After(models.Because(models.FailureNotAsked, "field", field))
 			continue
 		}
 		// A `when` that fails, or that needs $refs, is left to the delivery's first turn.

@@ -2,6 +2,7 @@ package mapping
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"mime"
 	"net/url"
@@ -35,29 +36,38 @@ type Body struct {
 	Text     []byte
 	declared bool              // its charset is settled, whatever an XML prolog says
 	charset  encoding.Encoding // of a form's escapes
+	garbled  bool
+	form     []byte // as it came, since a form's own field may name its charset
 }
 
 // Read applies a body's charset or byte-order mark, and tells its format by how
 // it starts, since senders label JSON as a form or as plain text.
 func Read(contentType string, raw []byte) (Body, error) {
 	mediaType, params, _ := mime.ParseMediaType(contentType)
-	body := Body{charset: encoding.Nop}
+	var body Body
 	if label := params["charset"]; label != "" {
 		if body.charset, _ = charset.Lookup(label); body.charset == nil {
 			return body, fmt.Errorf("the charset %.40q is not known", label)
 		}
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(body.charset.NewDecoder()), raw)
+	text, _, err := transform.Bytes(unicode.BOMOverride(cmp.Or(body.charset, encoding.Nop).NewDecoder()), raw)
 	if err != nil {
 		return body, err
 	}
-	body.declared = params["charset"] != "" || len(text) != len(raw)
+	body.declared = body.charset != nil || len(text) != len(raw)
 	body.Text = bytes.TrimSpace(text)
 	switch {
 	case bytes.HasPrefix(body.Text, []byte("<")):
 		body.Format = Markup
+		body.garbled = body.declared && isGarbled(raw, text) // otherwise its prolog decides, and the parser checks it
 	case mediaType == "application/x-www-form-urlencoded" && bytes.IndexAny(body.Text, `{["`) != 0:
 		body.Format = Form
+		body.form, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), bytes.TrimSpace(raw)) // as above
+		var fits bool
+		body.charset, fits = formCharset(body.form, body.charset)
+		body.garbled = !fits
+	default:
+		body.garbled = isGarbled(raw, text)
 	}
 	return body, nil
 }
@@ -86,12 +96,15 @@ func (b Body) Decode() (any, error) {
 
 // decodeForm makes a list of a name that repeats.
 func (b Body) decodeForm() (any, error) {
-	values, err := url.ParseQuery(strings.ReplaceAll(string(b.Text), ";", "%3B"))
+	values, err := url.ParseQuery(strings.ReplaceAll(string(b.form), ";", "%3B"))
 	if err != nil {
 		return nil, fmt.Errorf("not a valid form: %w", err)
 	}
 	object := make(map[string]any, len(values))
 	for name, texts := range values {
+		if name, err = b.charset.NewDecoder().String(name); err != nil {
+			return nil, err
+		}
 		for _, text := range texts {
 			if text, err = b.charset.NewDecoder().String(text); err != nil {
 				return nil, err

@@ -45,7 +45,8 @@ type Compiler struct {
 
 // Expr is a compiled jq expression. A nil one gives null.
 type Expr struct {
-	Source string // as written, so with no secret filled in
+	Source string      // as written, so with no secret filled in
+	query  *gojq.Query // with the config's definitions
 	code   *gojq.Code
 	scope  Scope
 	defs   string
@@ -69,7 +70,7 @@ func (c Compiler) Expr(source string, scope Scope) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Expr{Source: source, code: code, scope: scope, defs: c.Defs}
+	e := &Expr{Source: source, query: query, code: code, scope: scope, defs: c.Defs}
 	if plainPath.MatchString(source) {
 		e.path = strings.Split(strings.TrimSuffix(source, "?"), ".")[1:]
 	}

@@ -104,12 +104,23 @@ func (t *Template) Varies() bool { return strings.Contains(t.Source, `\(`) }
 
 // Holes are the template's expressions, as written.
 func (t *Template) Holes() (sources []string) {
-	for _, part := range t.parts {
-		if part.hole != nil {
-			sources = append(sources, strings.TrimSpace(part.hole.Source))
-		}
+	for _, hole := range t.Exprs() {
+		sources = append(sources, strings.TrimSpace(hole.Source))
 	}
 	return sources
+}
+
+// Exprs are the template's expressions. A nil one has none.
+func (t *Template) Exprs() (exprs []*Expr) {
+	if t == nil {
+		return nil
+	}
+	for _, part := range t.parts {
+		if part.hole != nil {
+			exprs = append(exprs, part.hole)
+		}
+	}
+	return exprs
 }
 
 // Pieces fills the holes. A null in one is a models.ValueMissing, which callers

@@ -1,17 +1,20 @@
 package mapping
 
-// Sources lists the template's jq expressions, as they were written.
-func (x *XML) Sources() []string { return sourcesOf(x.nodes) }
-
-func sourcesOf(nodes []xmlNode) (sources []string) {
-	for _, node := range nodes {
-		if node.value != nil {
-			sources = append(sources, node.value.Source)
-		}
-		if node.each != nil {
-			sources = append(sources, node.each.Source)
-		}
-		sources = append(sources, sourcesOf(node.children)...)
+// Exprs are the template's jq expressions. A nil one has none.
+func (x *XML) Exprs() []*Expr {
+	if x == nil {
+		return nil
 	}
-	return sources
+	return exprsOf(x.nodes)
+}
+
+func exprsOf(nodes []xmlNode) (exprs []*Expr) {
+	for _, node := range nodes {
+		exprs = append(exprs, node.value.Exprs()...)
+		if node.each != nil {
+			exprs = append(exprs, node.each)
+		}
+		exprs = append(exprs, exprsOf(node.children)...)
+	}
+	return exprs
 }

@@ -30,10 +30,13 @@ var adyen = &Provider{
 		Type:       ".eventCode",
 		OccurredAt: ".eventDate",
 		// A capture, refund or chargeback belongs to the payment that it modifies.
-		Entity:  entity(`"payment"`, `(.originalReference | select(. != "")) // .pspReference`),
-		Aliases: []string{".merchantReference", ".pspReference"},
-		Links:   []string{entity(`"order"`, ".merchantReference")},
-		Search:  []string{".additionalData.shopperEmail"},
+		Entity:       entity(`"payment"`, `(.originalReference | select(. != "")) // .pspReference`),
+		SuccessField: "success",
+		Ties:         []string{adyenStage},
+		Milestones:   adyenMilestones,
+		Aliases:      []string{".merchantReference", ".pspReference"},
+		Links:        []string{entity(`"order"`, ".merchantReference")},
+		Search:       []string{".additionalData.shopperEmail"},
 		Show: map[string]string{
 			"number":   ".merchantReference",
 			"amount":   fromMinor(".amount.value", ".amount.currency", "{CLP: 2, CVE: 0, IDR: 0, ISK: 2}"),
@@ -51,6 +54,18 @@ var adyen = &Provider{
   "amount": {"value": 3450, "currency": "EUR"}, "paymentMethod": "visa"
 }}]}`,
 }
+
+const (
+	// A payment is authorised, then captured, then given back; what fails or reverses one of these follows it.
+	adyenStage = `.eventCode | if . == "AUTHORISATION" then 0 elif IN("AUTHORISATION_ADJUSTMENT", "CAPTURE") then 1
+		elif endswith("_FAILED") or endswith("_REVERSED") then 3 else 2 end`
+
+	adyenMilestones = `select(.success | tostring == "true") | {
+		AUTHORISATION: {paid: true}, CAPTURE: {paid: true}, CAPTURE_FAILED: {paid: false},
+		CANCELLATION: {cancelled: true}, TECHNICAL_CANCEL: {cancelled: true}, CANCEL_OR_REFUND: {cancelled: true},
+		REFUND: {refunded: true}, REFUND_FAILED: {refunded: false}, REFUNDED_REVERSED: {refunded: false}
+	}[.eventCode]`
+)
 
 const adyenSignatureField = "additionalData.hmacSignature"
 

@@ -24,6 +24,8 @@ var gitHub = &Provider{
 			`if .pull_request or .issue.pull_request then "pull_request" elif .issue then "issue"
 				elif .discussion then "discussion" else $headers["x-github-event"] end`,
 			gitHubNumber+" // "+gitHubSubject+".id"),
+		Ties:    []string{stage(gitHubOwn+` | .action | if . == "opened" then "created" end`, "created", "deleted")},
+		Change:  `{record: ` + gitHubSubject + `, replaced: ((` + gitHubOwn + ` | .changes | objects | map_values(select(has("from")).from)) // null)}`,
 		Show:    map[string]string{"number": gitHubNumber},
 		Account: ".repository.owner.login // .organization.login // .installation.account.login",
 	},
@@ -36,7 +38,9 @@ var gitHub = &Provider{
 
 const (
 	gitHubSubject = `(.pull_request // .issue // .discussion // .[$headers["x-github-event"] // ""] | objects)`
-	gitHubNumber  = `"\(.repository.full_name | values)#\((.pull_request // .issue // .discussion).number | values)"`
+	// gitHubOwn passes an event about the entity itself, and not about a comment or a review of it.
+	gitHubOwn    = `select(.comment // .review // .thread | not)`
+	gitHubNumber = `"\(.repository.full_name | values)#\((.pull_request // .issue // .discussion).number | values)"`
 )
 
 var gitHubScheme = headerScheme{header: "X-Hub-Signature-256", signature: bodyInLabelledHex}

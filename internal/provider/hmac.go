@@ -46,7 +46,7 @@ func verifyHMAC(r *Request, secret string, s Signature) (signedAt time.Time, why
 		}
 	}
 	want := s.digest(r, secret)
-	for one := range strings.FieldsFuncSeq(given, func(c rune) bool { return c == ',' || c == ' ' }) {
+	for _, one := range listed(given) {
 		one = strings.TrimPrefix(one, s.Prefix)
 		if s.Encoding == "hex" {
 			one = strings.ToLower(one)

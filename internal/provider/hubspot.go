@@ -23,6 +23,8 @@ var hubSpot = &Provider{
 		Type:       hubSpotType,
 		OccurredAt: ".occurredAt",
 		Entity:     entity(hubSpotKind, ".objectId // .primaryObjectId // .fromObjectId"),
+		Ties:       []string{stage(hubSpotType+` | split(".")[-1]`, "creation", "deletion")},
+		Part:       hubSpotPart,
 		Search:     []string{`select(.propertyName | IN("email", "phone")) | .propertyValue`},
 		Ignore:     []string{".attemptNumber"},
 		Account:    ".portalId",
@@ -36,6 +38,9 @@ var hubSpot = &Provider{
 
 const (
 	hubSpotType = "(.subscriptionType // .eventType)"
+	// A creation carries no properties, so it is a part too: it neither replaces them nor is replaced by them.
+	hubSpotPart = `.propertyName // (select(.toObjectId) | "\(.associationType // .associationTypeId) \(.toObjectId)")
+		// (` + hubSpotType + ` | select(endswith(".creation")) | "(creation)")`
 	// A subscription to object.* names the kind of record by a number.
 	hubSpotKind = `((.objectTypeId // .fromObjectTypeId) | strings
 		| {"0-1": "contact", "0-2": "company", "0-3": "deal", "0-5": "ticket", "0-7": "product", "0-8": "line_item"}[.] // .)

@@ -29,9 +29,14 @@ var mercadoPago = &Provider{
 	},
 	Fetched: Preset{
 		OccurredAt: ".date_last_updated // .last_updated_date // .last_updated",
-		Aliases:    []string{".external_reference"},
-		Links:      []string{entity(`"order"`, ".external_reference")},
-		Search:     []string{".payer.email"},
+		Milestones: `{
+			paid: (.date_approved // (if .status == "approved" then true else null end)),
+			refunded: (.status | if . then . == "refunded" end), cancelled: (.status | if . then IN("cancelled", "canceled") end)
+		}`,
+		CreatedAt: ".date_created",
+		Aliases:   []string{".external_reference"},
+		Links:     []string{entity(`"order"`, ".external_reference")},
+		Search:    []string{".payer.email"},
 		Show: map[string]string{
 			"number":   ".external_reference",
 			"customer": ".payer | " + fullName,
@@ -48,19 +53,11 @@ var mercadoPago = &Provider{
 const mercadoPagoHeader = "x-signature"
 
 func verifyMercadoPago(r *Request, secret string, _ Signature) (time.Time, *models.Reason) {
-	timestamp, given := stampedSignatures(r.header(mercadoPagoHeader), "ts")
-	if len(given) == 0 {
-		return time.Time{}, signatureMissing(mercadoPagoHeader)
-	}
-	signedAt, why := unixTime(timestamp, mercadoPagoHeader)
-	if why != nil {
-		return signedAt, why
-	}
-	// The docs have the id signed in lower case, and the SDKs as it stands.
 	id := r.Query["data.id"]
-	if why = match(mercadoPagoSignature(r, secret, id, timestamp), given...); why != nil {
-		why = match(mercadoPagoSignature(r, secret, strings.ToLower(id), timestamp), given...)
-	}
+	signedAt, why := verifyStamped(r, mercadoPagoHeader, "ts", func(timestamp string) []string {
+		// The docs have the id signed in lower case, and the SDKs as it stands.
+		return []string{mercadoPagoSignature(r, secret, id, timestamp), mercadoPagoSignature(r, secret, strings.ToLower(id), timestamp)}
+	})
 	// With a semicolon, another id could spell the same signed text.
 	if why == nil && (strings.Contains(id, ";") || r.text("data", "id") != id) {
 		why = models.Because(models.SignatureWrong)

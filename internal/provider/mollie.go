@@ -24,16 +24,21 @@ var mollie = &Provider{
 		Type:       `.type // (.id | ` + mollieKind + `)`,
 		OccurredAt: ".createdAt",
 		Entity:     entity(`(.entityId // .id | `+mollieKind+`) // (.type | split(".")[0])`, ".entityId // .id"),
+		Ties:       []string{stage(lastWord, "created", "deleted")},
+		Milestones: `(` + lastWord + `) as $word | [._embedded[]? | objects][0] | .status //= $word | ` + mollieMilestones,
+		CreatedAt:  `.entityId as $id | ._embedded[] | select(.id == $id) | .createdAt`,
 		Live:       `[._embedded[]?.mode | strings][0] | values == "live"`,
 	},
 	Fetched: Preset{
 		// A payment stays "paid" when its money goes back.
 		Type: `"\(.resource | values)." + if (.amountChargedBack.value // 0 | tonumber) > 0 then "charged_back"
 			elif (.amountRefunded.value // 0 | tonumber) > 0 then "refunded" else .status end`,
-		Entity:  entity(".resource", ".id"),
-		Aliases: []string{mollieNumber},
-		Links:   []string{entity(`"order"`, ".metadata.order_id")},
-		Search:  []string{".billingAddress.email // .billingEmail"},
+		Entity:     entity(".resource", ".id"),
+		Milestones: mollieMilestones,
+		CreatedAt:  ".createdAt",
+		Aliases:    []string{mollieNumber},
+		Links:      []string{entity(`"order"`, ".metadata.order_id")},
+		Search:     []string{".billingAddress.email // .billingEmail"},
 		Show: map[string]string{
 			"number":   mollieNumber,
 			"customer": ".details | .consumerName // .cardHolder",
@@ -48,6 +53,12 @@ var mollie = &Provider{
 const (
 	mollieKind   = `{tr: "payment", ord: "order", re: "refund", sub: "subscription"}[split("_")[0]]`
 	mollieNumber = ".orderNumber // .metadata.order_id"
+
+	mollieMilestones = `{
+		paid: (.paidAt // (if .status == "paid" then true else null end)),
+		refunded: (if .amountRefunded and .amount then (.amountRefunded.value | tonumber) >= (.amount.value | tonumber) else null end),
+		cancelled: (.canceledAt // (if .status | IN("canceled", "expired") then true else null end))
+	}`
 )
 
 var mollieScheme = headerScheme{header: "X-Mollie-Signature", signature: bodyInLabelledHex}

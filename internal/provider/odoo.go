@@ -9,20 +9,26 @@ var odoo = &Provider{
 	IDShown:  "._model, ._id",
 	Preset: Preset{
 		ID:         `"\(._model | values):\(._id | values):\(fingerprint)"`,
+		ByContent:  true,
 		Type:       "._model",
 		OccurredAt: odooChange,
 		Entity:     entity("._model", "._id"),
+		Milestones: odooMilestones,
+		CreatedAt:  odooCreation,
 		Aliases:    odooAliases,
 		Search:     odooSearch,
 		Show:       odooLabels,
 	},
-	// A fetched record does not name its model, and the notice, which does, is
-	// anyone's word.
+	// A fetched record does not name its model. The notice does, but that is anyone's
+	// word unless the record is read from the model that it names.
+	FetchedByKind: struct{ Field, Entity string }{"_model", orNull(entity("$notice._model", ".id"))},
 	Fetched: Preset{
 		Each:       `(objects | .result | arrays) // . | if type == "array" then .[] end`,
 		Type:       `"record"`,
 		OccurredAt: odooChange,
 		Entity:     entity(`"odoo"`, ".id"),
+		Milestones: odooMilestones,
+		CreatedAt:  odooCreation,
 		Aliases:    odooAliases,
 		Search:     odooSearch,
 		Show:       odooLabels,
@@ -34,7 +40,9 @@ var odoo = &Provider{
 }
 
 const (
-	odooChange = `.write_date | strings + "Z"`
+	odooChange     = `.write_date | strings + "Z"`
+	odooCreation   = `.create_date | strings + "Z"`
+	odooMilestones = `{cancelled: (.state | strings == "cancel")}`
 	// On a record with no total, such as a contact, name is a person's and not a number.
 	odooNumber = "select(.amount_total) | .name | strings"
 )

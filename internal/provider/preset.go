@@ -7,9 +7,24 @@ import "fmt"
 // also has $notice. Null means "none": a preset serves every kind of topic, so a
 // missing field in it is no fault, apart from ID.
 type Preset struct {
-	Each, ID, Type, Version, OccurredAt, Entity, Sequence string
-	Aliases, Links, Search, Ignore                        []string
-	Show                                                  map[string]string // number, customer, amount, currency
+	Each, ID, Type, Version, OccurredAt, Entity string
+	Aliases, Links, Search, Ignore              []string
+	Show                                        map[string]string // number, customer, amount, currency
+
+	// ByContent says that ID ends in a colon and a digest of the record, and that the sender never
+	// retries. A key that comes again may then be a change back.
+	ByContent bool
+	// SuccessField is "false" in an event that reports a failure under the same type as a success.
+	SuccessField string
+
+	Ties []string // order the events of one time, weightiest first; those that may be null go last
+	// Change gives {record, replaced}: the record as it stands, and the values that the event says it replaced.
+	Change string
+	Part   string // the one property of the record that the event is about
+
+	Milestones string // an object of them, by name
+	CreatedAt  string // of the entity's own record, so null in an event about a child of it
+	RecordKey  string // if set, another CreatedAt is another record only if this differs too
 
 	Account string // the sender's own id, compared with the source's `account`
 	Live    string // true for a live event, false for a test one
@@ -18,10 +33,12 @@ type Preset struct {
 // tolerate makes a field of an unexpected shape count as none. Stripe's
 // `customer`, for one, is an id in some events and an object in others.
 func (p *Preset) tolerate() {
-	for _, expr := range []*string{&p.Type, &p.Version, &p.OccurredAt, &p.Entity, &p.Sequence, &p.Account, &p.Live} {
+	for _, expr := range []*string{
+		&p.Type, &p.Version, &p.OccurredAt, &p.Entity, &p.Change, &p.Part, &p.Milestones, &p.CreatedAt, &p.RecordKey, &p.Account, &p.Live,
+	} {
 		*expr = orNull(*expr)
 	}
-	p.Aliases, p.Links, p.Search = eachOrNull(p.Aliases), eachOrNull(p.Links), eachOrNull(p.Search)
+	p.Aliases, p.Links, p.Search, p.Ties = eachOrNull(p.Aliases), eachOrNull(p.Links), eachOrNull(p.Search), eachOrNull(p.Ties)
 	show := make(map[string]string, len(p.Show))
 	for name, expr := range p.Show {
 		show[name] = orNull(expr)
@@ -50,6 +67,14 @@ const none = "null"
 func entity(kind, id string) string {
 	return fmt.Sprintf(`"\((%s) | strings):\((%s) | strings, numbers | select(. != ""))"`, kind, id)
 }
+
+// stage is an event's place in its record's life, from the word for what happened: created first, deleted last.
+func stage(word, created, deleted string) string {
+	return fmt.Sprintf(`[(%s)?][0] | if . == %q then 0 elif . == %q then 2 else 1 end`, word, created, deleted)
+}
+
+// lastWord is what happened, in a type such as customer.subscription.created.
+const lastWord = `.type | split(".")[-1]`
 
 // fullName joins the first_name and last_name of an object.
 const fullName = `([.first_name, .last_name | strings | select(. != "")] | select(. != []) | join(" "))`

@@ -49,13 +49,20 @@ type Provider struct {
 	// Unwrap gives the data to store in place of the body, such as the JSON inside
 	// a form, or the body less a credential. Nil keeps the body as it came.
 	Unwrap func(r *Request, data any) (any, error)
+	// Withheld says why a body holds no record, for a sender that signs its own errors and sends them as events.
+	Withheld func(data any) *models.Reason
+	// CanRecur says whether a type of event may tell of a change back, after an event of another type.
+	// Nil means that any may. It is asked only where Preset.ByContent is set.
+	CanRecur func(eventType, after string) bool
 
 	Preset  Preset
 	IDShown string // what a message calls Preset.ID, if that is neither plain nor .id
 	// Fetched is the preset for the record that a source's `fetch` reads. Each,
 	// Type, Account and Live of Preset still apply to the notice.
 	Fetched Preset
-	Sample  string // a small body, as the sender would post it
+	// FetchedByKind gives the entity of a record that does not name its kind, if the fetch goes by that Field of the notice.
+	FetchedByKind struct{ Field, Entity string }
+	Sample        string // a small body, as the sender would post it
 }
 
 // Request is a webhook as it arrived.

@@ -22,10 +22,16 @@ var shopify = &Provider{
 		// A header in the future would make every later change look old.
 		OccurredAt: `.updated_at // .created_at // .order_edit.created_at
 			// ($headers["x-shopify-triggered-at"] | select(endswith("Z") and . < (now + 60 | todate)))`,
-		Entity:  shopifyEntity,
-		Aliases: []string{".order_number", shopifyNumber},
-		Links:   []string{entity(`"order"`, `select(`+shopifyKind+` == "draft_order") | .order_id`)},
-		Search:  []string{".email // .contact_email // .customer.email", ".phone // .customer.phone // .shipping_address.phone"},
+		Entity: shopifyEntity,
+		Ties: []string{
+			stage(`select(`+shopifyIsChild+` | not) | $headers["x-shopify-topic"] | split("/")[1]`, "create", "delete"),
+			`$headers["x-shopify-triggered-at"]`,
+		},
+		Milestones: shopifyMilestones,
+		CreatedAt:  `select(` + shopifyKind + ` | IN("order", "draft_order", "customer", "product")) | select(` + shopifyIsChild + ` | not) | .created_at`,
+		Aliases:    []string{".order_number", shopifyNumber},
+		Links:      []string{entity(`"order"`, `select(`+shopifyKind+` == "draft_order") | .order_id`)},
+		Search:     []string{".email // .contact_email // .customer.email", ".phone // .customer.phone // .shipping_address.phone"},
 		Show: map[string]string{
 			"number":   shopifyNumber,
 			"customer": "(.customer | " + fullName + ") // .billing_address.name // " + fullName,
@@ -50,8 +56,25 @@ const (
 	shopifyKind = `(if .order_number then "order" else
 		($headers["x-shopify-topic"] | strings | split("/")[0] | if endswith("ies") then .[:-3] + "y" else rtrimstr("s") end)
 		// (.admin_graphql_api_id | strings | split("/")[3] | ascii_downcase) // null end)`
-	shopifyNumber = `select(` + shopifyKind + ` | IN("order", "draft_order")) | .name`
+	// shopifyIsChild is whether the event is about a part of an order, such as a refund.
+	shopifyIsChild = `((.order_id // .order_edit.order_id // .order.id) != null and ` + shopifyKind + ` != "draft_order")`
+	shopifyNumber  = `select(` + shopifyKind + ` | IN("order", "draft_order")) | .name`
 )
+
+// shopifyMilestones never takes back cancelled, since Shopify can't. The topic is not signed, so it
+// counts only where the body has no cancelled_at to say otherwise.
+const shopifyMilestones = `$headers["x-shopify-topic"] as $topic | ` + shopifyKind + ` as $kind
+	| if $kind == "order" then {
+		paid: (.financial_status | if . then IN("paid", "partially_refunded", "refunded") end),
+		refunded: (.financial_status | if . then . == "refunded" end),
+		shipped: (if .fulfillment_status == "partial" or (has("fulfillment_status") | not) then null else .fulfillment_status == "fulfilled" end),
+		delivered: (if .fulfillment_status == "fulfilled"
+			and ([.fulfillments[]? | select(.status == "success").shipment_status] | unique == ["delivered"]) then true else null end),
+		cancelled: (if has("cancelled_at") then .cancelled_at elif $topic | IN("orders/cancelled", "orders/delete") then true else null end)
+	} elif $kind == "fulfillment" and .status == "success" then {
+		shipped: (.created_at // true), delivered: (if .shipment_status == "delivered" then true else null end)
+	} elif $kind == "fulfillment_event" and .status == "delivered" then {delivered: (.happened_at // true)}
+	else null end`
 
 // A refund, fulfilment, transaction, edit or return belongs to its order. A draft
 // is a record of its own, even once it has become an order.

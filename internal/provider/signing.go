@@ -37,6 +37,11 @@ func match(want string, given ...string) *models.Reason {
 	return models.Because(models.SignatureWrong)
 }
 
+// listed splits a header that holds several signatures, or that came several times, as while a secret is rotated.
+func listed(header string) []string {
+	return strings.FieldsFunc(header, func(char rune) bool { return char == ',' || char == ' ' })
+}
+
 func signatureMissing(header string) *models.Reason {
 	return models.Because(models.SignatureMissing, "header", header)
 }
@@ -74,7 +79,7 @@ func (h headerScheme) verify(r *Request, secret string, _ Signature) (signedAt t
 			return signedAt, why
 		}
 	}
-	return signedAt, match(h.signature(r, []byte(secret)), given)
+	return signedAt, match(h.signature(r, []byte(secret)), listed(given)...)
 }
 
 func (h headerScheme) sign(r *Request, secret string) {
@@ -85,18 +90,36 @@ func bodyInBase64(r *Request, key []byte) string { return inBase64(mac(key, "", 
 
 func bodyInLabelledHex(r *Request, key []byte) string { return "sha256=" + inHex(mac(key, "", r.Body)) }
 
-// stampedSignatures reads a header such as "t=1800000000,v1=ab12,v1=cd34".
-// Other labels are skipped, so a weaker scheme can't be slipped in.
-func stampedSignatures(header, timeLabel string) (timestamp string, signatures []string) {
-	for part := range strings.SplitSeq(header, ",") {
+// maxTimestamps bounds the digests that a stranger's header can make us work out.
+const maxTimestamps = 3
+
+// verifyStamped checks a header such as "t=1800000000,v1=ab12,v1=cd34", which has a time of its own for each
+// time that it came. Other labels are skipped, so a weaker scheme can't be slipped in.
+func verifyStamped(r *Request, header, timeLabel string, wanted func(timestamp string) []string) (signedAt time.Time, why *models.Reason) {
+	var timestamps, given []string
+	for part := range strings.SplitSeq(r.header(header), ",") {
 		switch label, value, _ := strings.Cut(strings.TrimSpace(part), "="); label {
 		case timeLabel:
-			timestamp = value
+			timestamps = append(timestamps, value)
 		case "v1":
-			signatures = append(signatures, value)
+			given = append(given, value)
 		}
 	}
-	return timestamp, signatures
+	if len(given) == 0 {
+		return signedAt, signatureMissing(header)
+	}
+	why = models.Because(models.TimestampMissing, "header", header)
+	for _, timestamp := range timestamps[:min(len(timestamps), maxTimestamps)] {
+		if signedAt, why = unixTime(timestamp, header); why != nil {
+			continue
+		}
+		for _, want := range wanted(timestamp) {
+			if why = match(want, given...); why == nil {
+				return signedAt, nil
+			}
+		}
+	}
+	return signedAt, why
 }
 
 // deliveryID makes up a sender's id for a request. It follows from the content,

@@ -17,8 +17,11 @@ var square = &Provider{
 		Type:       ".type",
 		OccurredAt: squareRecord + ".updated_at // .created_at",
 		// An order's events have a data.type each, such as order_fulfillment_updated.
-		Entity:  entity(`.data.type | if startswith("order_") then "order" end`, ".data.id"),
-		Aliases: []string{squareRecord + ".reference_id", squareRecord + ".receipt_number", squareRecord + ".invoice_number"},
+		Entity:     entity(`.data.type | if startswith("order_") then "order" end`, ".data.id"),
+		Ties:       []string{stage(lastWord, "created", "deleted"), squareRecord + ".version"},
+		Milestones: squareMilestones,
+		CreatedAt:  `.data.id as $id | select(.data.type | contains("fulfillment") | not) | ` + squareRecord + ` | select((.id // .order_id) == $id) | .created_at`,
+		Aliases:    []string{squareRecord + ".reference_id", squareRecord + ".receipt_number", squareRecord + ".invoice_number"},
 		Links: []string{
 			entity(`"order"`, `select(.data.type | startswith("order") | not) | `+squareRecord+".order_id"),
 			entity(`"payment"`, squareRecord+".payment_id"),
@@ -46,6 +49,13 @@ const (
 	// squareRecord is the one member of data.object, whose name changes with the type.
 	squareRecord = "([.data.object[]? | objects][0])"
 	squareMoney  = "(" + squareRecord + " | .total_money // .amount_money)"
+
+	squareMilestones = `.data.type as $kind | (.type == "invoice.deleted") as $deleted | ` + squareRecord + ` | (.status // .state) as $status | {
+		paid: (if [$kind, $status] | IN(["payment", "COMPLETED"], ["invoice", "PAID"]) then true else null end),
+		invoiced: (if $kind == "invoice" and ($status | IN("UNPAID", "PARTIALLY_PAID", "PAID")) then true else null end),
+		refunded: (if $status == "REFUNDED" or .refunded_money and .refunded_money.amount >= (.total_money // .amount_money).amount then true else null end),
+		cancelled: (if $deleted or $status == "CANCELED" then true else null end)
+	}`
 )
 
 var squareScheme = headerScheme{

@@ -73,7 +73,8 @@ func verifyStandard(r *Request, key []byte) (time.Time, *models.Reason) {
 	if why != nil {
 		return signedAt, why
 	}
-	return signedAt, match(standardSignature(r, key), strings.Fields(r.header(family+"signature"))...)
+	given := strings.Fields(strings.ReplaceAll(r.header(family+"signature"), ", ", " ")) // a comma also ends each label
+	return signedAt, match(standardSignature(r, key), given...)
 }
 
 func signStandard(r *Request, key []byte, eventType string, now time.Time) {

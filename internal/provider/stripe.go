@@ -21,8 +21,12 @@ var stripe = &Provider{
 		Version:    ".api_version",
 		OccurredAt: ".created",
 		// A thin event has related_object in place of data.
-		Entity:  entity(".data.object.object // .related_object.type", ".data.object.id // .related_object.id"),
-		Aliases: []string{".data.object.metadata.order_id", ".data.object.client_reference_id", ".data.object.number"},
+		Entity:     entity(".data.object.object // .related_object.type", ".data.object.id // .related_object.id"),
+		Ties:       []string{stage(lastWord, "created", "deleted"), stripeProgress},
+		Change:     ".data | {record: .object, replaced: .previous_attributes}",
+		Milestones: stripeMilestones,
+		CreatedAt:  ".data.object.created",
+		Aliases:    []string{".data.object.metadata.order_id", ".data.object.client_reference_id", ".data.object.number"},
 		Links: []string{
 			entity(`"payment_intent"`, ".data.object.payment_intent"),
 			entity(`"charge"`, ".data.object | .charge // .latest_charge"),
@@ -51,18 +55,32 @@ var stripe = &Provider{
 }`,
 }
 
+const (
+	// stripeProgress ranks the statuses that no object returns to, and those that none leaves.
+	stripeProgress = `.data.object.status // (` + lastWord + `) | if IN("draft", "incomplete") then 0
+		elif IN("succeeded", "paid", "complete", "failed", "canceled", "void", "expired", "incomplete_expired") then 2 else 1 end`
+
+	// An order may outlive a cancelled attempt to pay it, so a payment takes cancelled back.
+	stripeMilestones = `(.type // "" | endswith(".deleted")) as $deleted | .data.object
+		| (if .object == "payment_intent" then .status == "succeeded"
+			elif .object == "charge" then .status == "succeeded" and .captured != false
+			elif .object == "invoice" then .status == "paid"
+			elif .object == "checkout.session" then .payment_status == "paid" else false end) as $paid
+		| {
+			paid: (if $paid then .status_transitions.paid_at // true else null end),
+			invoiced: (if .object == "invoice" and (.status | IN("open", "paid", "uncollectible")) then .status_transitions.finalized_at // true else null end),
+			refunded: (if .object == "charge" then .refunded else null end),
+			cancelled: (if (.status | IN("canceled", "void", "expired", "incomplete_expired")) or $deleted and (.object | IN("subscription", "invoice"))
+				then true elif $paid then false else null end)
+		}`
+)
+
 const stripeHeader = "Stripe-Signature"
 
 func verifyStripe(r *Request, secret string, _ Signature) (time.Time, *models.Reason) {
-	timestamp, given := stampedSignatures(r.header(stripeHeader), "t")
-	if len(given) == 0 {
-		return time.Time{}, signatureMissing(stripeHeader)
-	}
-	signedAt, why := unixTime(timestamp, stripeHeader)
-	if why != nil {
-		return signedAt, why
-	}
-	return signedAt, match(stripeSignature(r, secret, timestamp), given...)
+	return verifyStamped(r, stripeHeader, "t", func(timestamp string) []string {
+		return []string{stripeSignature(r, secret, timestamp)}
+	})
 }
 
 func signStripe(r *Request, secret string, _ Signature, _ string, now time.Time) error {

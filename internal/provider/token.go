@@ -27,6 +27,11 @@ const accessToken = "access_token"
 func verifyToken(r *Request, secret string, s Signature) (time.Time, *models.Reason) {
 	header := cmp.Or(s.Header, "Authorization")
 	given := tokensIn(r.header(header))
+	if repeated := strings.Split(r.header(header), ", "); len(repeated) > 1 {
+		for _, one := range repeated {
+			given = append(given, tokensIn(one)...)
+		}
+	}
 	if inQuery := r.Query[accessToken]; inQuery != "" && s.Header == "" {
 		given = append(given, inQuery)
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"relevo/internal/config"
 	"relevo/internal/deliver"
 	"relevo/internal/mapping"
@@ -27,11 +29,13 @@ type Arrival struct {
 	Flows  []*config.Flow
 	Cause  models.Cause // set if it is to be kept as a dead letter; Event.Reason says why
 
-	vars        mapping.Vars
-	fingerprint []byte // nil if it is never a repeat
-	searched    []string
-	correction  *models.Correction // that it carries out
-	result      Result
+	vars          mapping.Vars
+	fingerprint   []byte // nil if it is never a repeat
+	recordKeyHash []byte // of the sender's own key for the record, if it has one
+	forced        bool   // a manager has accepted it in spite of a conflict
+	searched      []string
+	correction    *models.Correction // that it carries out
+	result        Result
 }
 
 func newArrival(source *config.Source, body models.EventBody, item content, correlation string) *Arrival {
@@ -55,8 +59,17 @@ func varsOf(body models.EventBody) mapping.Vars {
 func (a *Arrival) identify(broken *models.Reason) {
 	e, why := &a.Event, broken
 	isNotice := a.Source.Fetch != nil && a.Body.Notice == nil
+	withheld := a.withheld()
 	switch {
+	case why != nil && (a.Data == nil || isNotice):
 	case why != nil:
+		// So that it is found by its order, if it names one.
+		a.readLabels()
+		_ = a.readEntity()
+	case withheld != nil:
+		// Each stands for another change that was lost, so none is a repeat.
+		why = withheld
+		a.setKey(uuid.NewString())
 	case isNotice:
 		why = a.readNotice()
 	default:
@@ -74,6 +87,7 @@ func (a *Arrival) identify(broken *models.Reason) {
 	case otherMode != nil:
 		// Its key must not stand in the way of an event of the right mode.
 		e.Reason, e.KeyHash = otherMode, models.Hash("other mode\x00"+string(e.KeyHash)+string(a.fingerprint))
+		e.Milestones = nil
 	case why != nil:
 		a.setAside(models.InvalidEvent, why)
 	case isNotice:
@@ -85,6 +99,14 @@ func (a *Arrival) identify(broken *models.Reason) {
 
 func (a *Arrival) setAside(cause models.Cause, why *models.Reason) {
 	a.Cause, a.Flows, a.Event.Reason = cause, nil, mask.ForEvent(a.Source, a.Body).Reason(why)
+	a.Event.Milestones = nil // until it is accepted, it says nothing of its entity
+}
+
+func (a *Arrival) withheld() *models.Reason {
+	if check := a.Source.Provider.Withheld; check != nil {
+		return check(a.Data)
+	}
+	return nil
 }
 
 func (a *Arrival) otherMode() *models.Reason {

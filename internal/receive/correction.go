@@ -24,6 +24,7 @@ func AsCorrection(flow *config.Flow, data any, entity string) (*Arrival, *models
 	e.Type, e.Entity, a.Flows = cmp.Or(models.Clip(eventType, maxLabel), "correction"), entity, []*config.Flow{flow}
 	a.readLabels()
 	why := cmp.Or(a.readEntity(), a.readOrder())
+	_ = a.readLife() // the rules are written for webhooks, and need not fit a listed record
 	e.EntityKey = models.EntityKey(e.Entity)
 	return a, why
 }
@@ -40,17 +41,19 @@ func (a *Arrival) Fingerprint() []byte {
 // its own only if its own is taken.
 func AsEdit(tx *gorm.DB, source *config.Source, body models.EventBody, data any, correlation string) (*Arrival, error) {
 	a := newArrival(source, body, asContent(data), correlation)
-	if a.identify(nil); a.Cause != "" || a.fingerprint == nil {
-		return a, nil
+	a.identify(nil)
+	known, err := loadKnown(tx, []*Arrival{a})
+	if err != nil {
+		return nil, err
 	}
-	var taken int64
-	err := tx.Model(&models.IdempotencyRecord{}).
-		Where("source = ? AND key_hash = ? AND fingerprint <> ?", source.Name, a.Event.KeyHash, a.fingerprint).Count(&taken).Error
-	if taken > 0 {
-		a.setKey(a.forcedKey())
+	if why := a.otherRecord(known.of(&a.Event)); why != nil {
+		a.setAside(models.KeyConflict, why)
 	}
-	return a, err
+	return a, a.avoidTakenKey(tx)
 }
+
+// isCorrection reports whether the arrival is a reconciliation's reading of a record, and no sender's event.
+func (a *Arrival) isCorrection() bool { return a.correction != nil && a.correction.Kind != models.Edit }
 
 // PlaceAt puts a correction that has no time of its own among its source's events,
 // so that an older one that comes late can't overwrite it. It is never itself

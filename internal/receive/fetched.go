@@ -66,7 +66,7 @@ func (a *Arrival) followLastState(tx *gorm.DB) error {
 	case strings.HasPrefix(last[0].Key, e.Key):
 		e.Key, e.KeyHash = last[0].Key, last[0].KeyHash
 	default:
-		a.setKey(e.Key + "/" + last[0].ID.String())
+		a.setKey(e.Key + changeBackMark + last[0].ID.String())
 	}
 	return err
 }

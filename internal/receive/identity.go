@@ -1,15 +1,12 @@
 package receive
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/hex"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/google/uuid"
-	"github.com/shopspring/decimal"
 
 	"relevo/internal/deliver"
 	"relevo/internal/mapping"
@@ -48,7 +45,7 @@ func (a *Arrival) readEvent() *models.Reason {
 	version, badVersion := rules.Version.Text(a.Data, a.vars)
 	e.Type, e.Version = models.Clip(eventType, maxLabel), models.Clip(version, maxLabel)
 	a.readLabels()
-	return cmp.Or(a.readKey(), a.readEntity(), badType, badVersion, a.readOrder())
+	return cmp.Or(a.readKey(), a.readEntity(), badType, badVersion, a.readOrder(), a.readLife())
 }
 
 func (a *Arrival) readKey() *models.Reason {
@@ -60,9 +57,6 @@ func (a *Arrival) readKey() *models.Reason {
 		}
 	}
 	a.fingerprint = mapping.Fingerprint([]any{a.Event.Type, stable})
-	if !utf8.Valid(a.Body.Body) && bytes.ContainsRune(mapping.Encode(stable), utf8.RuneError) {
-		a.fingerprint = models.Hash(a.Event.Type + string(a.Body.Body)) // decoding has made different bytes alike
-	}
 
 	key, why := rules.ID.Text(a.Data, a.vars)
 	if why != nil || strings.TrimSpace(key) == "" {
@@ -89,35 +83,6 @@ func (a *Arrival) readEntity() *models.Reason {
 		return models.Because(models.FieldMissing, "key", "event.entity", "expression", why.Args["expression"])
 	default:
 		return why
-	}
-	return nil
-}
-
-func (a *Arrival) readOrder() *models.Reason {
-	e, rules := &a.Event, a.Source.Event
-	unreadable := func(key string, expr *mapping.Expr) *models.Reason {
-		return models.Because(models.FieldUnreadable, "key", key, "expression", expr.Source)
-	}
-	occurred, why := rules.OccurredAt.One(a.Data, a.vars)
-	if at, ok := mapping.TimeOf(occurred, a.Source.Timezone); ok {
-		e.OccurredAt = &at
-	} else if why != nil || !mapping.Empty(occurred) {
-		return unreadable("event.occurred_at", rules.OccurredAt)
-	}
-
-	sequence, why := rules.Sequence.One(a.Data, a.vars)
-	at := e.OccurredAt
-	if number, err := mapping.DecimalOf(sequence); err == nil {
-		e.Sequence, at = decimal.NewNullDecimal(number), nil
-	} else if moment, ok := mapping.TimeOf(sequence, a.Source.Timezone); ok {
-		at = &moment
-	} else if why != nil || !mapping.Empty(sequence) {
-		return unreadable("event.sequence", rules.Sequence)
-	} else if !rules.SequenceOptional {
-		at = nil // a time in place of a missing revision would put every later revision behind it
-	}
-	if at != nil {
-		e.Sequence = decimal.NewNullDecimal(decimal.New(at.UnixMicro(), -6))
 	}
 	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"slices"
 
+	"gorm.io/gorm"
+
 	"relevo/internal/alert"
 	"relevo/models"
 )
@@ -12,6 +14,20 @@ import (
 // forcedKey is the key under which a manager takes a conflict as a new event.
 func (a *Arrival) forcedKey() string {
 	return a.Event.Key + "#" + hex.EncodeToString(a.fingerprint[:6])
+}
+
+// avoidTakenKey gives an arrival that a manager has accepted a key of its own, if other data has its key.
+func (a *Arrival) avoidTakenKey(tx *gorm.DB) error {
+	if a.Cause != "" || a.fingerprint == nil {
+		return nil
+	}
+	var taken int64
+	err := tx.Model(&models.IdempotencyRecord{}).
+		Where("source = ? AND key_hash = ? AND fingerprint <> ?", a.Source.Name, a.Event.KeyHash, a.fingerprint).Count(&taken).Error
+	if taken > 0 {
+		a.setKey(a.forcedKey())
+	}
+	return err
 }
 
 // repeat handles an arrival whose key is taken: by the same data, or by other data.
@@ -44,11 +60,7 @@ func (s *storing) conflict(e *entry) error {
 		return err
 	}
 	e.setAside(models.KeyConflict, models.Because(models.KeyReused, "first", first.EventID.String()))
-	before := len(s.letters)
-	if err := s.keepAside(e); err != nil || len(s.letters) == before {
-		return err
-	}
-	return alert.Raise(s.tx, models.AlertKeyConflict, e.Source.Name, e.Source.Owner)
+	return s.keepAside(e)
 }
 
 // keepAside stores an event as a dead letter, unless its sender is only retrying one that is.
@@ -73,7 +85,10 @@ func (s *storing) keepAside(e *entry) error {
 	if len(same) == 0 {
 		event.State, s.letters = models.Dead, append(s.letters, letter)
 		s.add(e, outcome)
-		return err
+		if err != nil || e.Cause != models.KeyConflict {
+			return err
+		}
+		return alert.Raise(s.tx, models.AlertKeyConflict, e.Source.Name, e.Source.Owner)
 	}
 
 	if e.original.Event.ID != 0 {

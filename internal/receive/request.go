@@ -124,18 +124,27 @@ func unpack(request Request, limit int) (content, error) {
 		return body, fmt.Errorf("its Content-Encoding is %.20q, and only gzip is understood", encoding)
 	}
 
+	err := body.decode()
+	return body, err
+}
+
+// decode fills in the data. With text in an unknown charset it gives an error too, and the data only serves to name the event.
+func (body *content) decode() error {
 	text, err := mapping.Read(body.contentType, body.bytes)
 	if err != nil {
-		return body, err
+		return err
 	}
-	if body.data, err = text.Decode(); err == nil && body.data == nil {
-		err = errors.New("it is empty")
+	if body.data, err = text.Decode(); err != nil {
+		return err
+	}
+	if body.data == nil {
+		return errors.New("it is empty")
 	}
 	// A step may pass the body on as it came, so JSON that was labelled as a form gets its true label.
-	if mediaType, params, _ := mime.ParseMediaType(body.contentType); err == nil && text.Format == mapping.JSON && !strings.Contains(mediaType, "json") {
+	if mediaType, params, _ := mime.ParseMediaType(body.contentType); text.Format == mapping.JSON && !strings.Contains(mediaType, "json") {
 		body.contentType = mime.FormatMediaType("application/json", params)
 	}
-	return body, err
+	return text.CheckCharset()
 }
 
 func gunzip(packed []byte, limit int) ([]byte, error) {

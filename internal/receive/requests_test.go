@@ -30,13 +30,19 @@ func TestBodiesAreReadAsTheyWereSaved(t *testing.T) {
 	t.Parallel()
 	header := func(name, value string) map[string]string { return map[string]string{name: value} }
 	for name, draft := range map[string]receive.Draft{
-		"BOM":            {Body: []byte("\xef\xbb\xbf" + `{"id": 1, "who": "Muñoz"}`)},
-		"Latin-1":        {Body: []byte("{\"id\": 1, \"who\": \"Mu\xf1oz\"}"), Headers: header("Content-Type", "application/json; charset=ISO-8859-1")},
-		"gzip":           {Body: packed(`{"id": 1, "who": "Muñoz"}`), Headers: header("Content-Encoding", "gzip")},
-		"JSON from curl": {Body: []byte(`{"id": 1, "who": "Muñoz"}`), Headers: header("Content-Type", "application/x-www-form-urlencoded")},
-		"form":           {Body: []byte(`id=1&who=Mu%C3%B1oz`)},
-		"Latin-1 form":   {Body: []byte(`id=1&who=Mu%F1oz`), Headers: header("Content-Type", "application/x-www-form-urlencoded; charset=latin1")},
-		"XML":            {Body: []byte("<?xml version='1.0' encoding='ISO-8859-1'?><o:order xmlns:o='urn:o'><id>1</id><who>Mu\xf1oz</who></o:order>")},
+		"BOM":                {Body: []byte("\xef\xbb\xbf" + `{"id": 1, "who": "Muñoz"}`)},
+		"Latin-1":            {Body: []byte("{\"id\": 1, \"who\": \"Mu\xf1oz\"}"), Headers: header("Content-Type", "application/json; charset=ISO-8859-1")},
+		"gzip":               {Body: packed(`{"id": 1, "who": "Muñoz"}`), Headers: header("Content-Encoding", "gzip")},
+		"JSON from curl":     {Body: []byte(`{"id": 1, "who": "Muñoz"}`), Headers: header("Content-Type", "application/x-www-form-urlencoded")},
+		"form":               {Body: []byte(`id=1&who=Mu%C3%B1oz`)},
+		"Latin-1 form":       {Body: []byte(`id=1&who=Mu%F1oz`), Headers: header("Content-Type", "application/x-www-form-urlencoded; charset=latin1")},
+		"charset field":      {Body: []byte(`charset=windows-1252&id=1&who=Mu%F1oz`)},
+		"browser's field":    {Body: []byte("id=1&who=Mu\xf1oz&_charset_=ISO-8859-1")},
+		"field that fits":    {Body: []byte(`id=1&who=Mu%F1oz&charset=cp1252`), Headers: header("Content-Type", "application/x-www-form-urlencoded; charset=UTF-8")},
+		"header that fits":   {Body: []byte(`id=1&who=Mu%C3%B1oz&charset=latin1`), Headers: header("Content-Type", "application/x-www-form-urlencoded; charset=UTF-8")},
+		"field that is data": {Body: []byte(`id=1&who=Mu%C3%B1oz&charset=utf8mb4`)},
+		"unescaped Latin-1":  {Body: []byte("id=1&who=Mu\xf1oz"), Headers: header("Content-Type", "application/x-www-form-urlencoded; charset=latin1")},
+		"XML":                {Body: []byte("<?xml version='1.0' encoding='ISO-8859-1'?><o:order xmlns:o='urn:o'><id>1</id><who>Mu\xf1oz</who></o:order>")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r, erp := start(t, strings.Replace(source(plain+", event: {id: '.id // .order.id'}"), "repeatable", "json: '.who // .order.who', repeatable", 1))
@@ -46,6 +52,25 @@ func TestBodiesAreReadAsTheyWereSaved(t *testing.T) {
 			Equal(t, "what was sent", erp.Bodies(), `"Muñoz"`)
 		})
 	}
+}
+
+func TestTextInAnUnknownCharsetIsNeverSentOn(t *testing.T) {
+	r, erp := start(t, source(plain+`, event: {entity: 'order:\(.id)'}`))
+	for contentType, body := range map[string]string{
+		"application/json":                  "{\"id\": 1, \"who\": \"Mu\xf1oz\"}",
+		"application/json; charset=utf-8":   "{\"id\": 1, \"who\": \"Mu\xe9oz\"}",
+		"application/x-www-form-urlencoded": "id=1&who=Mu%F1oz",
+		"text/xml; charset=utf-8":           "<who>Mu\xf1oz</who>",
+	} {
+		answer := r.Deliver(r.Sign(r.Node, "shop", receive.Draft{Body: []byte(body), Headers: map[string]string{"Content-Type": contentType}}))
+		id := r.Outcome(answer, 422, "invalid")
+		Contains(t, "the reason", answer.Events[0].Reason, "not UTF-8", "charset")
+		r.Replay(r.Parks(id, models.InvalidEvent))
+		r.Parks(id, models.InvalidEvent)
+	}
+	Equal(t, "the letters that name their order", r.Count("dead_letters WHERE entity = 'order:1' AND state = 'open'"), 3)
+	r.Ends(r.Send("{\"id\": 1, \"who\": \"\ufffd\"}"), models.Done) // the sender's own mark is text like any other
+	Equal(t, "writes", len(erp.Calls("")), 1)
 }
 
 func TestRequestsThatAreTurnedAway(t *testing.T) {

@@ -22,6 +22,7 @@ type storing struct {
 	key         *secret.Key
 	now         time.Time
 	tallies     models.Tallies
+	known       knownEntities
 	fromSenders bool // and so refused while the receiver is stopped
 
 	events     []*models.Event
@@ -33,7 +34,8 @@ type storing struct {
 
 type entry struct {
 	Arrival
-	original *Arrival
+	original      *Arrival
+	isOtherRecord bool // than the one that is known under its id
 }
 
 // store writes events, their idempotency records and their deliveries, and sets
@@ -50,6 +52,14 @@ func (s *storing) store(arrivals []*Arrival) error {
 	if err != nil {
 		return err
 	}
+	if s.known, err = loadKnown(s.tx, arrivals); err != nil {
+		return err
+	}
+	for _, e := range entries {
+		if err := s.checkRecord(e); err != nil {
+			return err
+		}
+	}
 	won, err := s.reserve(entries)
 	if err != nil {
 		return err
@@ -59,7 +69,9 @@ func (s *storing) store(arrivals []*Arrival) error {
 		case e.Cause != "":
 			err = s.keepAside(e)
 		case e.fingerprint == nil || won[e.Event.ID]:
-			s.accept(e)
+			err = s.accept(e)
+		case e.followsNewest() && !e.isOtherRecord && e.isChangeBack(s.known.of(&e.Event)):
+			err = s.acceptChangeBack(e)
 		default:
 			err = s.repeat(e)
 		}
@@ -97,7 +109,7 @@ func (s *storing) number(arrivals []*Arrival) ([]*entry, error) {
 	s.now = drawn[0].Now
 	entries := make([]*entry, len(arrivals))
 	for i, a := range arrivals {
-		e := &entry{*a, a}
+		e := &entry{Arrival: *a, original: a}
 		if e.Event.ID == 0 {
 			e.Event.ID, e.Event.ReceivedAt = drawn[i].ID, s.now
 		}
@@ -136,11 +148,20 @@ func (s *storing) reserve(entries []*entry) (won map[models.EventID]bool, err er
 	return won, err
 }
 
-func (s *storing) accept(e *entry) {
+func (s *storing) accept(e *entry) error {
+	place := s.placeAmongTies
+	if e.isCorrection() {
+		place = s.placeCorrection
+	}
+	if err := place(e); err != nil {
+		return err
+	}
+	s.noteNewest(e)
 	s.add(e, Accepted)
 	for _, flow := range e.Flows {
 		s.deliveries = append(s.deliveries, e.newDelivery(flow))
 	}
+	return nil
 }
 
 func (s *storing) add(e *entry, outcome Outcome) {
@@ -167,7 +188,7 @@ func (s *storing) add(e *entry, outcome Outcome) {
 }
 
 func (s *storing) save(replaying bool) error {
-	writes := append(deliver.Enqueue(s.deliveries), models.Insert(s.letters), s.tallies.Write())
+	writes := append(deliver.Enqueue(s.deliveries), models.Insert(s.letters), s.known.write(), s.tallies.Write())
 	if replaying {
 		return models.Save(s.tx, append(writes, models.Put(s.events), models.Put(s.terms))...)
 	}

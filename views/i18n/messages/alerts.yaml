@@ -50,14 +50,14 @@ runbook.within: {en: "{{.over}} before", es: "{{.over}} antes"}
 # Each kind has a name, a title, a meaning, its steps (split at " | ") and a sentence on what was measured.
 alert.key_conflict: {en: "Reused key", es: "Clave reutilizada"}
 alert.key_conflict.title:
-  en: "{{.system}} reused an event’s id with other data"
-  es: "{{.system}} reutilizó el identificador de un evento con otros datos"
+  en: "{{.system}} reused an id with other data"
+  es: "{{.system}} reutilizó un identificador con otros datos"
 alert.key_conflict.meaning:
-  en: "An event came with the id of an earlier one, but with other data. It was set aside, and nothing was sent."
-  es: "Llegó un evento con el identificador de otro anterior, pero con otros datos. Se apartó y no se envió nada."
+  en: "An event came with the id of an earlier one but with other data, or about another record under a used id. It was set aside, and nothing was sent."
+  es: "Llegó un evento con el identificador de otro anterior pero con otros datos, o sobre otro registro con un identificador ya usado. Se apartó y no se envió nada."
 alert.key_conflict.steps:
-  en: "Open the dead letter and compare it with the first event. | If it is a new fact, a manager replays it as a new event. If not, discard it. | If only a field such as a timestamp differs, add it to the source’s “ignore”."
-  es: "Abre el mensaje apartado y compáralo con el primer evento. | Si es un hecho nuevo, un responsable lo reenvía como evento nuevo. Si no, descártalo. | Si solo cambia un campo como la hora, añádelo a «ignore» en el origen."
+  en: "Open the dead letter and compare it with the first event. | If it is a new fact, a manager replays it as a new event. If not, discard it. | If it is another record, have it made again with a fresh id, or enter it by hand, and discard this one. | If only a field such as a timestamp differs, add it to the source’s “ignore”."
+  es: "Abre el mensaje apartado y compáralo con el primer evento. | Si es un hecho nuevo, un responsable lo reenvía como evento nuevo. Si no, descártalo. | Si es otro registro, haz que se cree de nuevo con otro identificador, o introdúcelo a mano, y descarta este. | Si solo cambia un campo como la hora, añádelo a «ignore» en el origen."
 reason.alert_key_conflict: {en: "Events set aside for this: {{.value}}.", es: "Eventos apartados por ello: {{.value}}."}
 
 alert.contract_drift: {en: "Unexpected answers", es: "Respuestas inesperadas"}

@@ -30,11 +30,17 @@ cause.key_conflict.sentence:
   en: "The same event arrived again with different data."
   es: "El mismo evento llegó otra vez con datos distintos."
 cause.key_conflict.group:
-  en: "Events that arrived again with different data"
-  es: "Eventos que llegaron otra vez con datos distintos"
+  en: "Ids that arrived again with different data"
+  es: "Identificadores que llegaron otra vez con datos distintos"
 cause.key_conflict.advice:
   en: "Only the first version counts. Check in “{{.source}}” which is right, then discard this one or have a manager accept it."
   es: "Solo cuenta la primera versión. Comprueba en «{{.source}}» cuál es la correcta y descarta esta, o pide a un responsable que la acepte."
+cause.record_id_reused.sentence:
+  en: "Another record arrived under an id that is already in use."
+  es: "Llegó otro registro con un identificador que ya está en uso."
+cause.record_id_reused.advice:
+  en: "Nothing was sent on. If “{{.source}}” really has given this id to a new record, as after a restore, make that record again there so that it gets a fresh id, or enter it by hand, and then discard this one. If it is the same record, a manager can accept it."
+  es: "No se envió nada. Si «{{.source}}» ha dado de verdad este identificador a un registro nuevo, como pasa tras una restauración, vuelve a crearlo allí para que tenga otro, o introdúcelo a mano, y descarta este. Si es el mismo registro, un responsable puede aceptarlo."
 cause.out_of_order: {en: "Out of order", es: "Fuera de orden"}
 cause.out_of_order.sentence:
   en: "It arrived out of order, and was held back."

@@ -50,6 +50,10 @@ letter.accept: {en: "Accept as new", es: "Aceptar como nuevo"}
 letter.accept_effect:
   en: "Takes the second version as an event of its own, and sends it on. The first is not undone."
   es: "Toma la segunda versión como un evento aparte y la envía. La primera no se deshace."
+letter.accept_record: {en: "Accept as the same record", es: "Aceptar como el mismo registro"}
+letter.accept_record_effect:
+  en: "Sends it on as a change to the record that already has this id, whose data it may overwrite. What is done only once for a record, such as creating it, is not done again."
+  es: "Lo envía como un cambio del registro que ya tiene este identificador, cuyos datos puede sobrescribir. Lo que se hace una sola vez por registro, como crearlo, no se repite."
 letter.resolve: {en: "Resolve", es: "Marcar como resuelto"}
 letter.resolve_effect:
   en: "You confirm that “{{.step}}” is done in {{.system}}. Relevo does not send it, and carries on with any later steps."

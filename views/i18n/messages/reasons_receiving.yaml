@@ -62,3 +62,15 @@ reason.record_unchanged:
 reason.record_unknown:
   en: "This notice is about a record that does not exist."
   es: "Este aviso se refiere a un registro que no existe."
+reason.record_id_reused:
+  en: "Relevo knows this id from a record that was created at {{.known}}. This one was created at {{.got}}."
+  es: "Relevo conoce este identificador por un registro creado el {{.known}}. Este se creó el {{.got}}."
+reason.record_withheld:
+  en: "WooCommerce sent an error in place of the record ({{.detail}}), usually because the user who made the webhook was deleted or may no longer see it. Have an administrator make the webhook again in WooCommerce, and then save the records that changed meanwhile, or run a reconciliation."
+  es: "WooCommerce envió un error en lugar del registro ({{.detail}}), normalmente porque el usuario que creó el webhook se borró o ya no tiene permiso para verlo. Pide a un administrador que vuelva a crear el webhook en WooCommerce y, después, guarda los registros que cambiaron entretanto o ejecuta una conciliación."
+reason.failure_not_asked:
+  en: "It reports something that failed, such as a refused payment. Only a flow that tests .{{.field}} takes those."
+  es: "Informa de algo que falló, como un pago rechazado. Solo lo recoge un flujo que compruebe .{{.field}}."
+reason.milestone_unreadable:
+  en: "The milestone “{{.name}}”, at {{.expression}}, is neither true, false nor a time."
+  es: "El hito «{{.name}}», en {{.expression}}, no es verdadero, falso ni una fecha."

@@ -18,8 +18,8 @@ reason.letter_in_doubt:
   en: "It may already have happened, so sending it again could double it. Check the other system, then resolve it or have a manager confirm that it did not happen."
   es: "Puede que ya se hiciera, y reenviarlo podría duplicarlo. Compruébalo en el otro sistema y márcalo como resuelto, o pide a un responsable que confirme que no se hizo."
 reason.letter_conflicts:
-  en: "Another event has this id. Only a manager can have this one taken as a new event."
-  es: "Otro evento tiene este identificador. Solo un responsable puede aceptar este como un evento nuevo."
+  en: "Another event or record has this id. Only a manager can accept this one."
+  es: "Otro evento u otro registro tiene este identificador. Solo un responsable puede aceptar este."
 reason.nothing_to_resolve:
   en: "Nothing was sent, or it was undone, so it cannot have happened."
   es: "No se envió nada, o se deshizo, así que no puede haberse hecho."
