@@ -26,7 +26,7 @@ func (h *Handlers) renderAccount(c *fiber.Ctx, news views.UserNews) error {
 func (h *Handlers) ChangeAccount(c *fiber.Ctx) (err error) {
 	var news views.UserNews
 	if c.FormValue("do") == "password" {
-		err = auth.ChangePassword(c.UserContext(), h.DB, h.Key, actor(c), session(c), c.FormValue("old"), c.FormValue("password"), h.ClientAddr(c))
+		err = auth.ChangePassword(c.UserContext(), h.DB, h.throttle(c), actor(c), session(c), c.FormValue("old"), c.FormValue("password"))
 		news.PasswordChanged = err == nil
 	} else if news.Token, err = h.changeTokens(c, actor(c).Name); err == nil && news.Token == "" {
 		return seeOther(c, "/account")

@@ -15,7 +15,7 @@ func (h *Handlers) LoginForm(c *fiber.Ctx) error { return h.renderLogin(c, views
 // Login signs a user in, and goes on to the page that they had asked for.
 func (h *Handlers) Login(c *fiber.Ctx) error {
 	email := c.FormValue("email")
-	started, err := auth.SignIn(c.UserContext(), h.DB, h.Key, email, c.FormValue("password"), h.ClientAddr(c))
+	started, err := auth.SignIn(c.UserContext(), h.DB, h.throttle(c), email, c.FormValue("password"))
 	if err == nil {
 		setCookie(c, sessionCookie, string(started), time.Time{})
 		return seeOther(c, c.Query("next"))

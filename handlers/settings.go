@@ -3,6 +3,7 @@ package handlers
 import (
 	"github.com/gofiber/fiber/v2"
 
+	"relevo/internal/auth"
 	"relevo/internal/retention"
 	"relevo/internal/vitals"
 	"relevo/views"
@@ -16,7 +17,11 @@ func (h *Handlers) renderSettings(c *fiber.Ctx, erasure views.Erasure) error {
 	if err != nil {
 		return err
 	}
-	return h.render(c, views.Settings(h.Config(), nodes, erasure))
+	proxy, err := auth.SuspectedProxy(c.UserContext(), h.DB, actor(c), h.Config().TrustedProxies)
+	if err != nil {
+		return err
+	}
+	return h.render(c, views.Settings(h.Config(), nodes, proxy, erasure))
 }
 
 // Erase erases an entity's personal data.

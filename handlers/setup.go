@@ -52,5 +52,5 @@ func (h *Handlers) PasswordLink(c *fiber.Ctx) error {
 			return err
 		}
 	}
-	return h.render(c, views.ChoosePassword(form))
+	return h.render(c, views.ChoosePassword(form, !user.Invited))
 }

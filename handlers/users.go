@@ -20,7 +20,11 @@ func (h *Handlers) renderUsers(c *fiber.Ctx, news views.UserNews) error {
 	if err != nil {
 		return err
 	}
-	return h.render(c, views.Users(users, news))
+	proxy, err := auth.SuspectedProxy(c.UserContext(), h.DB, actor(c), h.Config().TrustedProxies)
+	if err != nil {
+		return err
+	}
+	return h.render(c, views.Users(users, proxy, news))
 }
 
 // Invite makes a user, and shows the link to send them.

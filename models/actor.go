@@ -22,8 +22,10 @@ var Roles = []Role{Support, Manager, Admin}
 
 // Actor is whoever asks for an action, by page, API or command line.
 type Actor struct {
-	Name string // a user's e-mail address
-	Role Role
+	Name   string // a user's e-mail address
+	Role   Role
+	IsUser bool   // and not the command line or a rule
+	Makers Makers // of the session or the token; what the actor does counts as theirs too
 }
 
 // Can reports whether the actor has the role, or one above it.

@@ -73,16 +73,19 @@ type Correction struct {
 	// Seen covers Body too: an approval holds only while a fresh read gives the same.
 	Facts      []byte
 	Seen       []byte
+	Revised    bool    // a run has changed Seen since it was proposed
 	Flow       string  // empty if nothing is sent: a manager closes it by hand
 	Body       []byte  // JSON of the event to send
 	Obstacle   *Reason `gorm:"serializer:json"` // why it can't be approved, if it can't
 	FromUpload bool
 
-	Author    string // of an edit or an upload, who may not approve it
-	Note      string // the author's reason
-	DecidedBy string // a user, or the rule that approved it
-	Decision  string // their reason
-	DecidedAt *time.Time
+	Author        string // of an edit or an upload, who may not approve it
+	AuthorMakers  Makers
+	Note          string // the author's reason
+	DecidedBy     string // a user, or the rule that approved it
+	DeciderMakers Makers
+	Decision      string // their reason
+	DecidedAt     *time.Time
 
 	EventID   *EventID   // that carries it out
 	Outcome   *Reason    `gorm:"serializer:json"` // why it ended as it did
@@ -91,6 +94,9 @@ type Correction struct {
 	CreatedAt time.Time
 	ClosedAt  *time.Time
 }
+
+// Proposer is who made an edit or an upload.
+func (c *Correction) Proposer() Actor { return Actor{Name: c.Author, Makers: c.AuthorMakers} }
 
 // WakeCorrection has a correction looked after, since its delivery has moved.
 func WakeCorrection(tx *gorm.DB, id int64) error {

@@ -36,6 +36,8 @@ const (
 	CorrectionClosed  Code = "correction_closed" // state
 	CorrectionChanged Code = "correction_changed"
 	OwnCorrection     Code = "own_correction"
+	SharedCredential  Code = "shared_credential" // who
+	VersionNeeded     Code = "version_needed"
 	EditWaiting       Code = "edit_waiting"
 	EditOfRepair      Code = "edit_of_repair"
 	EditInDoubt       Code = "edit_in_doubt"

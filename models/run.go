@@ -56,6 +56,7 @@ type Run struct {
 	Key            string
 	UploadID       *int64
 	StartedBy      string // empty for the schedule
+	Makers         Makers // of the credentials with which it was started, and its file uploaded
 	State          RunState
 	Reason         *Reason `gorm:"serializer:json"` // why it is inconclusive, or listed nothing
 	Phase          Phase
@@ -124,5 +125,6 @@ type Upload struct {
 	Name           string
 	Content        []byte
 	Author         string
+	Makers         Makers
 	CreatedAt      time.Time `gorm:"<-:false"`
 }

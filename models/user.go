@@ -27,10 +27,13 @@ type User struct {
 	Disabled     bool
 	Identity     *string // issuer and subject, once they have used single sign-on
 	SignedInAt   *time.Time
+	// PasswordMakers made the link at which the password was reset. They count until MakersUntil.
+	PasswordMakers Makers
+	MakersUntil    *time.Time
 }
 
 // Actor is the user as the author of an action.
-func (u User) Actor() Actor { return Actor{Name: u.Email, Role: u.Role} }
+func (u User) Actor() Actor { return Actor{Name: u.Email, Role: u.Role, IsUser: true} }
 
 // APIToken lets a program act as its user.
 type APIToken struct {
@@ -39,6 +42,7 @@ type APIToken struct {
 	UserID    int64
 	Name      string // what it is for
 	Ending    string // its last characters, to know it by
+	Makers    Makers
 	CreatedAt time.Time
 	UsedAt    *time.Time // to the minute
 }

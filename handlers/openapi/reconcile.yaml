@@ -103,6 +103,7 @@ paths:
     post:
       operationId: approveCorrection
       summary: Approve it (a manager who is not its author)
+      description: A token that another user made counts as that user's too, so it can't approve their edit or upload.
       parameters:
         - $ref: "#/components/parameters/id"
       requestBody: {$ref: "#/components/requestBodies/Decision"}
@@ -130,7 +131,7 @@ components:
             additionalProperties: false
             properties:
               reason: {type: string, description: Required to reject.}
-              version: {type: string, description: The correction's as you read it; 409 if a run has changed it since.}
+              version: {type: string, description: "The correction's as you read it; 409 if a run has changed it since. An approval without it gets 409 if a run has ever changed the correction's data."}
 
   responses:
     Run:

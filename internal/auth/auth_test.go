@@ -3,6 +3,7 @@ package auth
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/netip"
 	"strings"
 	"sync"
@@ -28,6 +29,10 @@ var (
 	office = netip.MustParseAddr("192.0.2.1")
 	key, _ = secret.NewKey("a key that only tests use")
 )
+
+func from(addr netip.Addr) Throttle {
+	return Throttle{Key: key, Log: slog.New(slog.DiscardHandler), From: addr}
+}
 
 func withAna(t *testing.T) *gorm.DB {
 	t.Helper()
@@ -76,9 +81,9 @@ func TestASessionLastsUntilSignOutOrExpiry(t *testing.T) {
 		"sign-out": func(s Session) error { return SignOut(ctx, db, root, s) },
 		"expiry":   func(Session) error { return db.Exec("UPDATE sessions SET expires_at = now()").Error },
 	} {
-		session, err := SignIn(ctx, db, key, "ANA@example.com", "una contrasen\u0303a larga", office)
+		session, err := SignIn(ctx, db, from(office), "ANA@example.com", "una contrasen\u0303a larga")
 		must(t, err)
-		if by, err := BySession(ctx, db, session); err != nil || by != (models.Actor{Name: ana, Role: models.Support}) {
+		if by, err := BySession(ctx, db, session); err != nil || by.Name != ana || by.Role != models.Support {
 			t.Errorf("before %s: %v, %v", name, by, err)
 		}
 		must(t, end(session))
@@ -91,7 +96,7 @@ func TestASessionLastsUntilSignOutOrExpiry(t *testing.T) {
 func TestSecretsAreNotStoredAndActionsAre(t *testing.T) {
 	t.Parallel()
 	db := withAna(t)
-	session, err := SignIn(t.Context(), db, key, ana, password, office)
+	session, err := SignIn(t.Context(), db, from(office), ana, password)
 	must(t, err)
 	token, err := CreateToken(t.Context(), db, root, ana)
 	must(t, err)
@@ -117,7 +122,7 @@ func TestGuessesRunOutEvenInParallel(t *testing.T) {
 	var guessers sync.WaitGroup
 	for range 25 {
 		guessers.Go(func() {
-			if _, err := SignIn(ctx, db, key, ana, "wrong", office); errors.Is(err, ErrWrongPassword) {
+			if _, err := SignIn(ctx, db, from(office), ana, "wrong"); errors.Is(err, ErrWrongPassword) {
 				checked.Add(1)
 			}
 		})
@@ -126,16 +131,16 @@ func TestGuessesRunOutEvenInParallel(t *testing.T) {
 	if checked.Load() != 10 {
 		t.Errorf("%d guesses were checked, want 10", checked.Load())
 	}
-	if _, err := SignIn(ctx, db, key, ana, password, office); !errors.Is(err, ErrTooManyGuesses) {
+	if _, err := SignIn(ctx, db, from(office), ana, password); !errors.Is(err, ErrTooManyGuesses) {
 		t.Errorf("the right password, from the guesser's address: %v", err)
 	}
-	if _, err := SignIn(ctx, db, key, ana, password, office.Next()); err != nil {
+	if _, err := SignIn(ctx, db, from(office.Next()), ana, password); err != nil {
 		t.Errorf("the owner, elsewhere, is locked out: %v", err)
 	}
 
 	must(t, db.Exec("UPDATE guesses SET expires_at = now() - interval '1s'").Error)
 	for range 11 { // right passwords use up nothing
-		_, err := SignIn(ctx, db, key, ana, password, office)
+		_, err := SignIn(ctx, db, from(office), ana, password)
 		must(t, err)
 	}
 }
@@ -152,7 +157,7 @@ func TestWhoMayCreateAToken(t *testing.T) {
 	self := models.Actor{Name: ana, Role: models.Support}
 	token, err := CreateToken(ctx, db, self, ana)
 	must(t, err)
-	if by, err := ByToken(ctx, db, token); err != nil || by != self {
+	if by, err := ByToken(ctx, db, token); err != nil || by.Name != ana {
 		t.Errorf("the token is %v's: %v", by, err)
 	}
 }

@@ -24,7 +24,7 @@ func (who identity) signIn(db *gorm.DB, session Session) error {
 		return err
 	}
 	if who.role == "" { // the provider has taken their access away, so their tokens go too
-		return cmp.Or(endAccess(db, user), models.Forbidden(models.Because(SignOnNoRole)))
+		return cmp.Or(endAccess(db, user, ""), models.Forbidden(models.Because(SignOnNoRole)))
 	}
 	return db.Transaction(func(tx *gorm.DB) (err error) {
 		if user.ID == 0 {
@@ -38,7 +38,7 @@ func (who identity) signIn(db *gorm.DB, session Session) error {
 		case user.Role != who.role:
 			err = setRole(tx, models.Actor{Name: "single sign-on"}, user, who.role)
 		}
-		return cmp.Or(err, startSession(tx, session, user))
+		return cmp.Or(err, startSession(tx, session, user, nil))
 	})
 }
 
@@ -73,6 +73,12 @@ func claim(claims map[string]any, name string) any {
 		value = mapping.At(value, part)
 	}
 	return value
+}
+
+// withholdsGroups reports whether the provider says that it has left groups out.
+// Entra does so for a user who is in too many for a token.
+func withholdsGroups(claims map[string]any) bool {
+	return !mapping.Empty(claims["_claim_names"]) || mapping.TextOf(claims["hasgroups"]) == "true"
 }
 
 // roleOf is the highest role that the claim gives; empty for none.

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"net/netip"
 	"strings"
 	"time"
 
 	"gorm.io/gorm"
 
 	"relevo/internal/audit"
-	"relevo/internal/secret"
 	"relevo/models"
 )
 
@@ -23,6 +21,10 @@ const (
 
 // LinkLife is how long an invitation or a reset can be used.
 const LinkLife = 3 * 24 * time.Hour
+
+// resetDoubt is how long a password that was reset may be known to the link's maker alone.
+// By then its real owner has either chosen it, or complained of being locked out.
+const resetDoubt = 7 * 24 * time.Hour
 
 const linkPrefix = "u-"
 
@@ -39,7 +41,7 @@ func Invite(ctx context.Context, db *gorm.DB, by models.Actor, email string, rol
 	}
 	err = db.WithContext(ctx).Transaction(func(tx *gorm.DB) (err error) {
 		if err = insertUser(tx, by, &user); err == nil {
-			token, err = newLink(tx, user)
+			token, err = newLink(tx, by, user)
 		}
 		return err
 	})
@@ -53,18 +55,18 @@ func Reset(ctx context.Context, db *gorm.DB, by models.Actor, id int64) (token s
 		if user.Disabled {
 			return errDisabled
 		}
-		token, err = newLink(tx, user)
+		token, err = newLink(tx, by, user)
 		return cmp.Or(err, audit.Record(tx, by, models.AuditRecord{Action: "user.reset", Subject: user.Email}))
 	})
 	return token, err
 }
 
-func newLink(tx *gorm.DB, user models.User) (string, error) {
+func newLink(tx *gorm.DB, by models.Actor, user models.User) (string, error) {
 	token := linkPrefix + rand.Text()
 	return token, tx.Exec(`
-		INSERT INTO password_links (user_id, hash, expires_at) VALUES (?, ?, now() + make_interval(secs => ?))
-		ON CONFLICT (user_id) DO UPDATE SET hash = excluded.hash, expires_at = excluded.expires_at`,
-		user.ID, models.Hash(token), LinkLife.Seconds()).Error
+		INSERT INTO password_links (user_id, hash, makers, expires_at) VALUES (?, ?, ?::jsonb, now() + make_interval(secs => ?))
+		ON CONFLICT (user_id) DO UPDATE SET hash = excluded.hash, makers = excluded.makers, expires_at = excluded.expires_at`,
+		user.ID, models.Hash(token), by.MakersFor(user.Email), LinkLife.Seconds()).Error
 }
 
 // ByLink is whose link this is. It refuses one that is wrong, old or used.
@@ -84,28 +86,41 @@ func UseLink(ctx context.Context, db *gorm.DB, token, password string) (Session,
 	}
 	session := Session(rand.Text())
 	return session, db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-		if used := tx.Exec(`DELETE FROM password_links WHERE hash = ?`, models.Hash(token)); used.RowsAffected == 0 {
-			return cmp.Or[error](used.Error, errLinkClosed)
+		var link struct {
+			UserID int64
+			Makers models.Makers
 		}
-		return cmp.Or(setPassword(tx, user, session), startSession(tx, session, user))
+		err := tx.Raw(`DELETE FROM password_links WHERE hash = ? RETURNING user_id, makers`, models.Hash(token)).Scan(&link).Error
+		if err != nil {
+			return err
+		}
+		if link.UserID == 0 {
+			return errLinkClosed
+		}
+		if user.Invited {
+			for i := range link.Makers {
+				link.Makers[i].Invited = true
+			}
+		} else {
+			user.PasswordMakers, user.MakersUntil = link.Makers, new(time.Now().Add(resetDoubt))
+		}
+		if err := setPassword(tx, user, session); err != nil {
+			return err
+		}
+		return startSession(tx, session, user, link.Makers)
 	})
 }
 
-// ChangePassword changes the actor's own password, and ends their other sessions.
-func ChangePassword(ctx context.Context, db *gorm.DB, key *secret.Key, by models.Actor, own Session, old, password string, from netip.Addr) error {
+// ChangePassword changes the actor's own password.
+func ChangePassword(ctx context.Context, db *gorm.DB, throttle Throttle, by models.Actor, own Session, old, password string) error {
 	db = db.WithContext(ctx)
-	limits := guessLimits(key, by.Name, from) // an open session must be no way round them
-	if err := chargeGuess(db, limits); err != nil {
-		return err
-	}
 	user, err := Find(ctx, db, by, by.Name)
 	if err != nil {
 		return err
 	}
-	if matches, err := passwordMatches(ctx, old, cmp.Or(user.PasswordHash, decoyHash)); !matches {
-		return cmp.Or(err, models.Invalid(models.Because(OldPasswordWrong)))
-	}
-	if err := refundGuess(db, limits); err != nil {
+	// An open session must be no way round the limits.
+	err = throttle.try(db, by.Name, func() error { return checkPassword(ctx, user, old, models.Invalid(models.Because(OldPasswordWrong))) })
+	if err != nil {
 		return err
 	}
 	if user.PasswordHash, err = hashNewPassword(ctx, password); err != nil {
@@ -114,10 +129,14 @@ func ChangePassword(ctx context.Context, db *gorm.DB, key *secret.Key, by models
 	return db.Transaction(func(tx *gorm.DB) error { return setPassword(tx, user, own) })
 }
 
+// setPassword ends all that a thief could have made with the old one.
 func setPassword(tx *gorm.DB, user models.User, kept Session) error {
-	return cmp.Or(
-		tx.Exec(`UPDATE users SET password_hash = ?, invited = false WHERE id = ?`, user.PasswordHash, user.ID).Error,
-		tx.Exec(`DELETE FROM sessions WHERE user_id = ? AND hash <> ?`, user.ID, kept.hash()).Error,
-		tx.Exec(`DELETE FROM password_links WHERE user_id = ?`, user.ID).Error,
-		audit.Record(tx, user.Actor(), models.AuditRecord{Action: "user.password", Subject: user.Email}))
+	user.Invited = false
+	if err := tx.Model(&user).Select("PasswordHash", "PasswordMakers", "MakersUntil", "Invited").Updates(&user).Error; err != nil {
+		return err
+	}
+	if err := endAccess(tx, user, kept); err != nil {
+		return err
+	}
+	return audit.Record(tx, user.Actor(), models.AuditRecord{Action: "user.password", Subject: user.Email})
 }

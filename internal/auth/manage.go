@@ -55,7 +55,7 @@ func setRole(tx *gorm.DB, by models.Actor, user models.User, role models.Role) e
 // Disable shuts a user out, and ends their sessions, tokens and links at once.
 func Disable(ctx context.Context, db *gorm.DB, by models.Actor, id int64) error {
 	return change(ctx, db, by, id, true, func(tx *gorm.DB, user models.User) error {
-		return cmp.Or(tx.Model(&user).Update("disabled", true).Error, endAccess(tx, user),
+		return cmp.Or(tx.Model(&user).Update("disabled", true).Error, endAccess(tx, user, ""),
 			audit.Record(tx, by, models.AuditRecord{Action: "user.disable", Subject: user.Email}))
 	})
 }
@@ -68,11 +68,11 @@ func Enable(ctx context.Context, db *gorm.DB, by models.Actor, id int64) error {
 	})
 }
 
-func endAccess(tx *gorm.DB, user models.User) (err error) {
-	for _, table := range []string{"sessions", "api_tokens", "password_links"} {
-		err = cmp.Or(err, tx.Exec("DELETE FROM "+table+" WHERE user_id = ?", user.ID).Error)
-	}
-	return err
+// endAccess ends a user's tokens, links and sessions, but for one session that may be kept.
+func endAccess(tx *gorm.DB, user models.User, kept Session) error {
+	return tx.Exec(`
+		WITH tokens AS (DELETE FROM api_tokens WHERE user_id = @user), links AS (DELETE FROM password_links WHERE user_id = @user)
+		DELETE FROM sessions WHERE user_id = @user AND hash <> @kept`, map[string]any{"user": user.ID, "kept": kept.hash()}).Error
 }
 
 // change locks the admins too, or two of them could each remove the other.

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
@@ -17,15 +18,17 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
+	"relevo/internal/mapping"
 	"relevo/internal/secret"
 	"relevo/models"
 )
 
 // Why single sign-on let nobody in.
 const (
-	SignOnFailed     models.Code = "sign_on_failed"
-	SignOnNoRole     models.Code = "sign_on_no_role"
-	SignOnUnverified models.Code = "sign_on_unverified"
+	SignOnFailed        models.Code = "sign_on_failed"
+	SignOnNoRole        models.Code = "sign_on_no_role"
+	SignOnTooManyGroups models.Code = "sign_on_too_many_groups"
+	SignOnUnverified    models.Code = "sign_on_unverified"
 )
 
 // TicketLife is how long a user may take at the provider.
@@ -127,13 +130,35 @@ func (s SignOn) identify(ctx context.Context, t ticket, code string) (who identi
 		return who, fmt.Errorf("%w: the ID token is not for this sign-on", errSignOn)
 	}
 	if claims["email"] == nil || claim(claims, s.Settings.Claim) == nil { // some providers keep the ID token short
-		if info, err := provider.UserInfo(ctx, oauth2.StaticTokenSource(tokens)); err == nil && info.Subject == token.Subject {
-			_ = info.Claims(&claims) // what is still missing is refused below
-		}
+		err = addUserInfo(ctx, provider, tokens, token.Subject, claims)
+	}
+	// Having no role ends a user's sessions and tokens, so it takes the provider's whole word.
+	groups := claim(claims, s.Settings.Claim)
+	if mapping.Empty(groups) && withholdsGroups(claims) {
+		return who, models.Forbidden(models.Because(SignOnTooManyGroups))
+	}
+	if groups == nil && err != nil {
+		return who, fmt.Errorf("%w: %w", errSignOn, err)
 	}
 	email, _ := claims["email"].(string)
 	return identity{
 		id: models.Clean(token.Issuer + " " + token.Subject), email: normalEmail(email),
 		verified: fmt.Sprint(claims["email_verified"]), role: s.roleOf(claims),
 	}, nil
+}
+
+// addUserInfo adds the claims of the provider's userinfo endpoint, if it has one.
+func addUserInfo(ctx context.Context, provider *oidc.Provider, tokens *oauth2.Token, subject string, claims map[string]any) error {
+	if provider.UserInfoEndpoint() == "" {
+		return nil
+	}
+	info, err := provider.UserInfo(ctx, oauth2.StaticTokenSource(tokens))
+	if err != nil {
+		status, _, _ := strings.Cut(err.Error(), ": ") // the rest is the answer's body, which may be personal
+		return fmt.Errorf("the provider's userinfo failed: %s", status)
+	}
+	if info.Subject != subject {
+		return errors.New("the provider's userinfo is not about this user")
+	}
+	return info.Claims(&claims)
 }

@@ -6,13 +6,11 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"encoding/base64"
-	"net/netip"
 	"time"
 
 	"gorm.io/gorm"
 
 	"relevo/internal/audit"
-	"relevo/internal/secret"
 	"relevo/models"
 )
 
@@ -42,40 +40,41 @@ func (s Session) Sent(csrf string) bool {
 func (s Session) hash() []byte { return models.Hash(string(s)) }
 
 // SignIn trades a password for a session.
-func SignIn(ctx context.Context, db *gorm.DB, key *secret.Key, email, password string, from netip.Addr) (Session, error) {
+func SignIn(ctx context.Context, db *gorm.DB, throttle Throttle, email, password string) (Session, error) {
 	db, email = db.WithContext(ctx), normalEmail(email)
-	limits := guessLimits(key, email, from)
-	if err := chargeGuess(db, limits); err != nil {
-		return "", err
-	}
 	user, err := findUser(db.Where("email = ?", email), nil)
 	if err != nil {
 		return "", err
 	}
-	matches, err := passwordMatches(ctx, password, cmp.Or(user.PasswordHash, decoyHash))
-	if err != nil {
-		return "", err
-	}
-	if !matches || user.Disabled {
-		return "", ErrWrongPassword
-	}
-	if err := refundGuess(db, limits); err != nil {
+	if err := throttle.try(db, email, func() error { return checkPassword(ctx, user, password, ErrWrongPassword) }); err != nil {
 		return "", err
 	}
 
+	var makers models.Makers
+	if user.MakersUntil != nil && time.Now().Before(*user.MakersUntil) {
+		makers = user.PasswordMakers
+	}
 	session := Session(rand.Text())
-	return session, db.Transaction(func(tx *gorm.DB) error { return startSession(tx, session, user) })
+	return session, db.Transaction(func(tx *gorm.DB) error { return startSession(tx, session, user, makers) })
 }
 
-func startSession(tx *gorm.DB, session Session, user models.User) error {
+func checkPassword(ctx context.Context, user models.User, password string, wrong error) error {
+	matches, err := passwordMatches(ctx, password, cmp.Or(user.PasswordHash, decoyHash))
+	if err == nil && (!matches || user.Disabled) {
+		return wrong
+	}
+	return err
+}
+
+func startSession(tx *gorm.DB, session Session, user models.User, makers models.Makers) error {
 	if err := tx.Exec("DELETE FROM sessions WHERE user_id = ? AND expires_at < now()", user.ID).Error; err != nil {
 		return err
 	}
 	// The user may have been disabled, or the password changed, while it was being checked.
 	started := tx.Exec(`
 		WITH still AS (UPDATE users SET signed_in_at = now() WHERE id = ? AND password_hash = ? AND NOT disabled RETURNING id)
-		INSERT INTO sessions (user_id, hash, expires_at) SELECT id, ?, now() + make_interval(secs => ?) FROM still`,
-		user.ID, user.PasswordHash, session.hash(), sessionLife.Seconds())
+		INSERT INTO sessions (user_id, hash, makers, expires_at) SELECT id, ?, ?::jsonb, now() + make_interval(secs => ?) FROM still`,
+		user.ID, user.PasswordHash, session.hash(), makers, sessionLife.Seconds())
 	if started.RowsAffected == 0 {
 		return cmp.Or(started.Error, ErrWrongPassword)
 	}
@@ -87,9 +86,9 @@ func BySession(ctx context.Context, db *gorm.DB, session Session) (models.Actor,
 	if session == "" {
 		return models.Actor{}, ErrSignedOut
 	}
-	user, err := findUser(db.WithContext(ctx).
-		Where("NOT disabled AND id = (SELECT user_id FROM sessions WHERE hash = ? AND expires_at > now())", session.hash()), ErrSignedOut)
-	return user.Actor(), err
+	return findActor(db.WithContext(ctx).Raw(`
+		SELECT email, role, makers FROM sessions JOIN users ON users.id = user_id
+		WHERE hash = ? AND expires_at > now() AND NOT disabled`, session.hash()), ErrSignedOut)
 }
 
 // SignOut ends a session.

@@ -66,6 +66,6 @@ func SetUp(ctx context.Context, db *gorm.DB, token, email, password string) (Ses
 		if err := insertUser(tx, admin.Actor(), &admin); err != nil {
 			return err
 		}
-		return startSession(tx, session, admin)
+		return startSession(tx, session, admin, nil)
 	})
 }

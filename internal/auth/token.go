@@ -34,7 +34,10 @@ func CreateNamedToken(ctx context.Context, db *gorm.DB, by models.Actor, email, 
 		if user.Disabled {
 			return errDisabled
 		}
-		token := models.APIToken{Hash: models.Hash(text), UserID: user.ID, Name: models.Clip(strings.TrimSpace(name), 100), Ending: text[len(text)-4:]}
+		token := models.APIToken{
+			Hash: models.Hash(text), UserID: user.ID, Name: models.Clip(strings.TrimSpace(name), 100), Ending: text[len(text)-4:],
+			Makers: by.MakersFor(user.Email),
+		}
 		if err := tx.Create(&token).Error; err != nil {
 			return err
 		}
@@ -51,16 +54,11 @@ func ByToken(ctx context.Context, db *gorm.DB, token string) (models.Actor, erro
 	if token == "" {
 		return models.Actor{}, ErrBadToken
 	}
-	var user models.User
-	err := db.WithContext(ctx).Raw(`
+	return findActor(db.WithContext(ctx).Raw(`
 		WITH noted AS (
 			UPDATE api_tokens SET used_at = now() WHERE hash = @hash AND (used_at IS NULL OR used_at < now() - interval '1 minute'))
-		SELECT * FROM users WHERE NOT disabled AND id = (SELECT user_id FROM api_tokens WHERE hash = @hash)`,
-		map[string]any{"hash": models.Hash(token)}).Scan(&user).Error
-	if err == nil && user.ID == 0 {
-		err = ErrBadToken
-	}
-	return user.Actor(), err
+		SELECT email, role, makers FROM api_tokens JOIN users ON users.id = user_id WHERE hash = @hash AND NOT disabled`,
+		map[string]any{"hash": models.Hash(token)}), ErrBadToken)
 }
 
 // Tokens lists a user's tokens, for that user or an admin.

@@ -92,4 +92,20 @@ func findUser(query *gorm.DB, absent error) (models.User, error) {
 	return user, nil
 }
 
+// findActor runs a query for the holder of a credential, and returns absent if there is none.
+func findActor(query *gorm.DB, absent error) (models.Actor, error) {
+	var holder struct {
+		Email  string
+		Role   models.Role
+		Makers models.Makers
+	}
+	if err := query.Scan(&holder).Error; err != nil {
+		return models.Actor{}, err
+	}
+	if holder.Email == "" {
+		return models.Actor{}, absent
+	}
+	return models.Actor{Name: holder.Email, Role: holder.Role, IsUser: true, Makers: holder.Makers}, nil
+}
+
 func normalEmail(email string) string { return models.Clean(strings.ToLower(strings.TrimSpace(email))) }

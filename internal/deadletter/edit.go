@@ -29,7 +29,7 @@ func (d Desk) Edit(ctx context.Context, id int64, changes map[string]any, reason
 		if err != nil {
 			return err
 		}
-		correction.Author, correction.Note = d.By.Name, models.Clip(reason, 2000)
+		correction.Author, correction.AuthorMakers, correction.Note = d.By.Name, d.By.Makers, models.Clip(reason, 2000)
 		if err := tx.Create(correction).Error; err != nil {
 			return err
 		}

@@ -22,8 +22,8 @@ import (
 type Decision struct {
 	ID     int64
 	Reason string
-	// Version is that of the correction as the manager saw it. If set, one that a
-	// run has changed since is refused.
+	// Version is that of the correction as the manager saw it. One that a run has
+	// changed since is refused. With none, so is the approval of one that has ever changed.
 	Version string
 }
 
@@ -35,11 +35,13 @@ func ApprovalObstacle(cfg *config.Config, by models.Actor, c *models.Correction)
 	if err := by.Need(models.Manager); err != nil {
 		return err
 	}
-	switch {
+	switch shared := by.SharedWith(c.Proposer()); {
 	case c.State != models.Pending:
 		return models.Conflict(models.Because(models.CorrectionClosed, "state", string(c.State)))
 	case strings.EqualFold(c.Author, by.Name):
 		return models.Forbidden(models.Because(models.OwnCorrection))
+	case shared != "":
+		return models.Forbidden(models.Because(models.SharedCredential, "who", shared))
 	case c.Obstacle != nil:
 		return models.Conflict(c.Obstacle)
 	case c.Kind != models.Edit && fixOf(cfg, c) == nil:
@@ -58,7 +60,12 @@ func fixOf(cfg *config.Config, c *models.Correction) *config.Fix {
 
 // Approve sets a correction on its way.
 func (s *Service) Approve(ctx context.Context, by models.Actor, d Decision) error {
-	return s.decide(ctx, by, d, func(tx *gorm.DB, c *models.Correction) error { return s.approve(tx, by, c, d.Reason) })
+	return s.decide(ctx, by, d, func(tx *gorm.DB, c *models.Correction) error {
+		if d.Version == "" && c.Revised {
+			return models.Conflict(models.Because(models.VersionNeeded))
+		}
+		return s.approve(tx, by, c, d.Reason)
+	})
 }
 
 // Reject closes a correction with nothing sent. It comes back only if the data changes.
@@ -132,10 +139,11 @@ func changedAt(of *config.Reconciliation, c *models.Correction) time.Time {
 
 func noteDecision(tx *gorm.DB, by models.Actor, c *models.Correction, action, reason string) error {
 	now, err := models.Now(tx)
-	if c.DecidedBy, c.Decision, c.DecidedAt = by.Name, models.Clip(strings.TrimSpace(reason), 2000), &now; err != nil {
+	if err != nil {
 		return err
 	}
-	if err := tx.Model(c).Select("State", "EventID", "DecidedBy", "Decision", "DecidedAt").Updates(c).Error; err != nil {
+	c.DecidedBy, c.DeciderMakers, c.Decision, c.DecidedAt = by.Name, by.Makers, models.Clip(strings.TrimSpace(reason), 2000), &now
+	if err := tx.Model(c).Select("State", "EventID", "DecidedBy", "DeciderMakers", "Decision", "DecidedAt").Updates(c).Error; err != nil {
 		return err
 	}
 	return audit.Record(tx, by, models.AuditRecord{

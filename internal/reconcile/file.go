@@ -30,6 +30,7 @@ type File struct {
 	From, To       time.Time // zero if it has no dates
 
 	records []record
+	makers  models.Makers
 }
 
 func readFile(of *config.Reconciliation, upload *models.Upload) (*File, *models.Reason) {
@@ -43,7 +44,7 @@ func readFile(of *config.Reconciliation, upload *models.Upload) (*File, *models.
 		return nil, why
 	}
 	f := &File{
-		ID: upload.ID, Reconciliation: of.Name, Name: upload.Name,
+		ID: upload.ID, Reconciliation: of.Name, Name: upload.Name, makers: upload.Makers,
 		Format: table.Format, Separator: table.Separator, Columns: table.Columns, LeftOut: table.LeftOut,
 	}
 	for _, column := range wanted.Columns {

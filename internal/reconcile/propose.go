@@ -109,11 +109,11 @@ func (r *runner) settle(tx *gorm.DB, suspect *models.Suspect) error {
 // offer stores a finding as a new correction, or in place of the one that is pending.
 func (r *runner) offer(tx *gorm.DB, c, last *models.Correction, auto bool) (err error) {
 	if c.RunID = &r.run.ID; c.FromUpload {
-		c.Author = r.run.StartedBy
+		c.Author, c.AuthorMakers = r.run.StartedBy, r.run.Makers
 	}
 	if last.State == models.Pending {
 		// One that has been left to a manager stays theirs.
-		c.ID = last.ID
+		c.ID, c.Revised = last.ID, last.Revised || !bytes.Equal(last.Seen, c.Seen)
 		return tx.Model(c).Select("*").Omit("ID", "CreatedAt").Updates(c).Error
 	}
 	r.run.Proposed++

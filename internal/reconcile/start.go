@@ -30,7 +30,10 @@ func (s *Service) Start(ctx context.Context, by models.Actor, name string, order
 	if of == nil {
 		return nil, models.NotFound()
 	}
-	run := &models.Run{Scope: models.ScopeWindow, From: order.From, To: order.To, Key: models.Clip(strings.TrimSpace(order.Key), maxKey), StartedBy: by.Name}
+	run := &models.Run{
+		Scope: models.ScopeWindow, From: order.From, To: order.To, Key: models.Clip(strings.TrimSpace(order.Key), maxKey),
+		StartedBy: by.Name, Makers: by.Makers,
+	}
 	switch {
 	case of.Copy.Upload != nil && order.UploadID == 0:
 		return nil, models.Invalid(models.Because(models.UploadNeeded))

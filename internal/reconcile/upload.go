@@ -21,7 +21,7 @@ func (s *Service) Upload(ctx context.Context, by models.Actor, name, fileName st
 	if of == nil {
 		return 0, models.NotFound()
 	}
-	upload := &models.Upload{Reconciliation: name, Name: models.Clip(fileName, 200), Content: content, Author: by.Name}
+	upload := &models.Upload{Reconciliation: name, Name: models.Clip(fileName, 200), Content: content, Author: by.Name, Makers: by.Makers}
 	if _, why := readFile(of, upload); why != nil {
 		return 0, models.Invalid(why)
 	}
@@ -59,6 +59,7 @@ func (s *Service) coverUpload(ctx context.Context, of *config.Reconciliation, ru
 		return models.NotFound()
 	}
 	run.Scope, run.UploadID, run.Key = models.ScopeUpload, &id, ""
+	run.Makers = run.Makers.With(file.makers...)
 	if file.From.After(run.From) {
 		run.From = file.From
 	}

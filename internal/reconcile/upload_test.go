@@ -26,12 +26,16 @@ func newUploadWorld(t *testing.T) *world {
 }
 
 func (w *world) upload(role models.Role, content string) Response {
+	return w.uploadWith(w.Token(role), content)
+}
+
+func (w *world) uploadWith(token, content string) Response {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	file, _ := form.CreateFormFile("file", "ventas.csv")
 	_, _ = file.Write([]byte(content))
 	w.Must(form.Close())
-	headers := map[string]string{"Authorization": "Bearer " + w.Token(role), "Content-Type": form.FormDataContentType()}
+	headers := map[string]string{"Authorization": "Bearer " + token, "Content-Type": form.FormDataContentType()}
 	return w.Do("POST", w.Node.Address+"/api/v1/reconciliations/orders/runs", headers, body.Bytes())
 }
 

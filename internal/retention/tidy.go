@@ -39,6 +39,7 @@ func tidy(db *gorm.DB, now time.Time, keep config.Retention) (more bool, err err
 		{"", "audit_records", `created_at < ? AND NOT EXISTS (SELECT FROM events WHERE entity_key = audit_records.entity_key)`, keep.Keys},
 		{"", "tallies", `backend = 0 AND minute < ?`, talliesKept},
 		{"", "sessions", `expires_at < ?`, 0},
+		{"", "shared_addresses", `expires_at < ?`, 0},
 		{"", "password_links", `expires_at < ?`, 0},
 	} {
 		if chore.change == "" {

@@ -172,6 +172,12 @@ reason.correction_closed: {en: "This correction has already been decided.", es: 
 reason.correction_changed:
   en: "The data has changed since you opened this. Look at it again before deciding."
   es: "Los datos han cambiado desde que la abriste. Revísala de nuevo antes de decidir."
+reason.version_needed:
+  en: "A run has changed its data since it was proposed. Read it again, and send its version with the approval."
+  es: "Una ejecución ha cambiado sus datos desde que se propuso. Léela de nuevo y envía su versión con la aprobación."
+reason.shared_credential:
+  en: "{{.who}} could be both its author and its approver, through a token or a password link that they made. Another manager has to approve it. If you have just accepted an invitation, sign out and in again."
+  es: "{{.who}} podría ser a la vez quien la propone y quien la aprueba, mediante un token o un enlace de contraseña que creó. Tiene que aprobarla otro responsable. Si acabas de aceptar una invitación, sal y vuelve a entrar."
 reason.own_correction:
   en: "It comes from your own edit or upload, so another manager has to approve it."
   es: "Procede de una edición o un archivo tuyos, así que debe aprobarla otro responsable."

@@ -23,8 +23,8 @@ users.role_by_sign_on:
   es: "El proveedor de identidad vuelve a fijar el rol en cada acceso."
 users.reset: {en: "Make a password link", es: "Crear un enlace de contraseña"}
 users.reset_help:
-  en: "For a forgotten password or a lost invitation. The old password works until the link is used."
-  es: "Para una contraseña olvidada o una invitación perdida. La contraseña anterior sirve hasta que se use el enlace."
+  en: "For a forgotten password or a lost invitation. The old password works until the link is used, which also ends their sessions and revokes their API tokens."
+  es: "Para una contraseña olvidada o una invitación perdida. La contraseña anterior sirve hasta que se use el enlace, lo que también cierra sus sesiones y revoca sus tokens de la API."
 users.disable: {en: "Disable", es: "Desactivar"}
 users.disable_help:
   en: "Disabling signs them out everywhere and revokes their tokens, at once."
@@ -41,15 +41,24 @@ users.token_name: {en: "What it is for", es: "Para qué es"}
 users.token_create: {en: "Create a token", es: "Crear un token"}
 users.token_made: {en: "Copy the token now: it is not shown again.", es: "Copia el token ahora: no se vuelve a mostrar."}
 users.token_use: {en: "Created: {{.made}} · Last used: {{.used}}", es: "Creado: {{.made}} · Último uso: {{.used}}"}
+users.token_makers:
+  en: "An edit, an upload or an approval with it also counts as made by {{.who}}."
+  es: "Lo que se edite, se suba o se apruebe con él cuenta también como hecho por {{.who}}."
+users.untrusted_proxy:
+  en: "Many wrong passwords have come from {{.address}}. If that is your proxy, Relevo can’t tell your users from strangers, so anyone can lock an account for 15 minutes. List it under trusted_proxies in the config, and have it send X-Forwarded-For."
+  es: "Han llegado muchas contraseñas incorrectas desde {{.address}}. Si es tu proxy, Relevo no distingue a tus usuarios de los extraños, y cualquiera puede bloquear una cuenta durante 15 minutos. Añádelo a trusted_proxies en la configuración y haz que envíe X-Forwarded-For."
 users.revoke: {en: "Revoke", es: "Revocar"}
 
 account.title: {en: "Your account", es: "Tu cuenta"}
 account.old: {en: "Present password", es: "Contraseña actual"}
 account.new: {en: "New password (at least {{.least}} characters)", es: "Contraseña nueva (al menos {{.least}} caracteres)"}
 account.change: {en: "Change the password", es: "Cambiar la contraseña"}
+account.change_help:
+  en: "A new password ends your other sessions and revokes your API tokens."
+  es: "Una contraseña nueva cierra tus otras sesiones y revoca tus tokens de la API."
 account.changed:
-  en: "Your password is changed, and your other sessions have ended."
-  es: "Tu contraseña ha cambiado y tus otras sesiones se han cerrado."
+  en: "Your password is changed. Your other sessions have ended, and your API tokens are revoked: create new ones for the programs that used them."
+  es: "Tu contraseña ha cambiado. Tus otras sesiones se han cerrado y tus tokens de la API se han revocado: crea otros para los programas que los usaban."
 account.no_password:
   en: "You use single sign-on, so Relevo has no password of yours."
   es: "Usas el acceso único, así que Relevo no guarda ninguna contraseña tuya."
@@ -73,6 +82,9 @@ reason.sign_on_failed:
 reason.sign_on_no_role:
   en: "Your account is in no group that may use Relevo. Ask whoever manages your sign-on."
   es: "Tu cuenta no está en ningún grupo que pueda usar Relevo. Pídeselo a quien gestiona tu acceso."
+reason.sign_on_too_many_groups:
+  en: "The identity provider did not list your groups, since you are in too many. Ask whoever manages your sign-on to send only the groups assigned to Relevo, or app roles."
+  es: "El proveedor de identidad no ha enviado tus grupos porque estás en demasiados. Pide a quien gestiona tu acceso que envíe solo los grupos asignados a Relevo, o roles de aplicación."
 reason.sign_on_unverified:
   en: "The identity provider gave no verified e-mail address for you."
   es: "El proveedor de identidad no ha dado un correo verificado para ti."
