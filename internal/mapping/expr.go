@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -46,7 +47,7 @@ type Compiler struct {
 // Expr is a compiled jq expression. A nil one gives null.
 type Expr struct {
 	Source string      // as written, so with no secret filled in
-	query  *gojq.Query // with the config's definitions
+	query  *gojq.Query // as written, with the config's definitions
 	code   *gojq.Code
 	scope  Scope
 	defs   string
@@ -55,18 +56,13 @@ type Expr struct {
 
 // Expr compiles a jq expression.
 func (c Compiler) Expr(source string, scope Scope) (*Expr, error) {
-	query, err := c.parse(source)
+	query, err := c.parseWithDefs(source)
 	if err != nil {
 		return nil, err
 	}
-	if c.Defs != "" {
-		defs, err := c.parse(c.Defs + "\n.")
-		if err != nil {
-			return nil, err
-		}
-		query.FuncDefs = append(defs.FuncDefs, query.FuncDefs...)
-	}
-	code, err := gojq.Compile(query, append(functions(), gojq.WithVariables(scope))...)
+	rewritten, _ := c.parseWithDefs(source) // a copy
+	makeDecimal(rewritten)
+	code, err := gojq.Compile(rewritten, slices.Concat(functions(), decimalFunctions(), []gojq.CompilerOption{gojq.WithVariables(scope)})...)
 	if err != nil {
 		return nil, err
 	}
@@ -97,6 +93,19 @@ func (e *Expr) pick(input any) (value any, picked bool) {
 // Uses reports whether the expression may read a variable.
 func (e *Expr) Uses(name string) bool {
 	return e != nil && (strings.Contains(e.Source, name) || strings.Contains(e.defs, name))
+}
+
+func (c Compiler) parseWithDefs(source string) (*gojq.Query, error) {
+	query, err := c.parse(source)
+	if err != nil || c.Defs == "" {
+		return query, err
+	}
+	defs, err := c.parse(c.Defs + "\n.")
+	if err != nil {
+		return nil, err
+	}
+	query.FuncDefs = append(defs.FuncDefs, query.FuncDefs...)
+	return query, nil
 }
 
 func (c Compiler) parse(source string) (*gojq.Query, error) {

@@ -16,8 +16,7 @@ const maxPlaces = 30
 
 var errNotAmount = errors.New("an amount must be a number, or a text such as \"19.99\"")
 
-// functions are Relevo's additions to jq, whose own decimal arithmetic is binary
-// floating point.
+// functions are Relevo's additions to jq. Those for money take text too, and keep trailing zeros.
 func functions() []gojq.CompilerOption {
 	return []gojq.CompilerOption{
 		money("money", 0, func(d []decimal.Decimal) (decimal.Decimal, error) { return d[0], nil }),
