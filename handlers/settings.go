@@ -27,7 +27,7 @@ func (h *Handlers) renderSettings(c *fiber.Ctx, erasure views.Erasure) error {
 // Erase erases an entity's personal data.
 func (h *Handlers) Erase(c *fiber.Ctx) (err error) {
 	form := views.Erasure{Entity: c.FormValue("entity"), Reason: c.FormValue("reason")}
-	events, err := retention.Erase(c.UserContext(), h.DB, h.Key, actor(c), form.Entity, form.Reason)
+	events, err := retention.Erase(c.UserContext(), h.DB, h.Config(), h.Key, actor(c), form.Entity, form.Reason)
 	if err == nil {
 		return h.renderSettings(c, views.Erasure{Done: true, Events: events})
 	}
@@ -46,7 +46,7 @@ func (h *Handlers) APIErase(c *fiber.Ctx) error {
 	if err := readJSON(c, &body); err != nil {
 		return err
 	}
-	events, err := retention.Erase(c.UserContext(), h.DB, h.Key, actor(c), body.Entity, body.Reason)
+	events, err := retention.Erase(c.UserContext(), h.DB, h.Config(), h.Key, actor(c), body.Entity, body.Reason)
 	if err != nil {
 		return err
 	}

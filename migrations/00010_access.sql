@@ -40,3 +40,10 @@ CREATE TABLE shared_addresses (
     address    text PRIMARY KEY,
     expires_at timestamptz NOT NULL
 );
+
+ALTER TABLE events ADD personal_parts jsonb;
+ALTER TABLE carried_keys ADD carried_at timestamptz NOT NULL DEFAULT now();
+
+-- screened is the digest that a result had when retention last took its personal values out.
+ALTER TABLE onces ADD screened bytea;
+CREATE INDEX onces_unscreened ON onces (event_id) WHERE result IS NOT NULL AND screened IS DISTINCT FROM sha256(result);

@@ -77,8 +77,10 @@ type Event struct {
 	Labels          map[string]string `gorm:"serializer:json"` // picked by the source's `show`
 	Aliases         []string          `gorm:"serializer:json"`
 	Links           []string          `gorm:"serializer:json"` // entities that share this one's trace
-	State           State
-	Reason          *Reason `gorm:"serializer:json"` // why the receiver skipped it or set it aside
+	// PersonalParts are the stretches of its entity, key, aliases and links that are not to be shown.
+	PersonalParts []string `gorm:"serializer:json"`
+	State         State
+	Reason        *Reason `gorm:"serializer:json"` // why the receiver skipped it or set it aside
 }
 
 // Position is the event's place among those of its entity.

@@ -34,7 +34,7 @@ func (a *App) operationsTasks() []jobs.Task {
 			return deliver.Unshelve(ctx, a.taskDB)
 		}},
 		{Name: "retention", Every: time.Minute, Run: func(ctx context.Context) (bool, error) {
-			return retention.Purge(ctx, a.taskDB, a.Config().Retention)
+			return retention.Purge(ctx, a.taskDB, a.Config())
 		}},
 	}
 }

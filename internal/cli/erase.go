@@ -2,13 +2,14 @@ package cli
 
 import (
 	"relevo/internal/app"
+	"relevo/internal/config"
 	"relevo/internal/retention"
 	"relevo/internal/secret"
 )
 
 type eraseCommand struct {
 	Entity string `arg:"" help:"Its whole name, such as order:1001."`
-	Reason string `required:"" placeholder:"TEXT" help:"Why, for the audit log: the request's number, say, and not the person's name."`
+	Reason string `required:"" placeholder:"TEXT" help:"Why, for the audit log: the request's number, say."`
 }
 
 func (c eraseCommand) Run(r *run) error {
@@ -16,11 +17,15 @@ func (c eraseCommand) Run(r *run) error {
 	if err != nil {
 		return err
 	}
+	cfg, err := config.Load(r.Config)
+	if err != nil {
+		cfg = &config.Config{} // it only adds to what is known to be personal
+	}
 	return r.withDatabase(func(d *app.Database) error {
 		if err := key.Claim(d.DB.WithContext(r)); err != nil {
 			return err
 		}
-		events, err := retention.Erase(r, d.DB, key, operator, c.Entity, c.Reason)
+		events, err := retention.Erase(r, d.DB, cfg, key, operator, c.Entity, c.Reason)
 		if err == nil {
 			r.printf("Erased the personal data of %s.\n", counted(events, "event"))
 		}

@@ -27,16 +27,18 @@ type Filter struct {
 // Listed is a dead letter as lists show it: masked, and with its event's labels.
 type Listed struct {
 	models.DeadLetter
-	Labels map[string]string `gorm:"serializer:json"`
+	Labels        map[string]string `gorm:"serializer:json"`
+	PersonalParts []string          `gorm:"serializer:json"`
 }
 
 // List reads a page of dead letters, newest first.
 func List(ctx context.Context, db *gorm.DB, filter Filter, request paging.Request) (paging.Page[Listed], error) {
 	query := filter.Query(db.WithContext(ctx)).
-		Select(`dead_letters.*, (SELECT labels FROM events WHERE events.id = dead_letters.event_id) AS labels`)
+		Select(`dead_letters.*, (SELECT labels FROM events WHERE events.id = dead_letters.event_id) AS labels,
+			(SELECT personal_parts FROM events WHERE events.id = dead_letters.event_id) AS personal_parts`)
 	page, err := paging.ByID(query, request, func(last Listed) int64 { return last.ID })
-	for i := range page.Items {
-		page.Items[i].Entity = new(mask.Masker).Text(page.Items[i].Entity)
+	for i, letter := range page.Items {
+		page.Items[i].Entity = mask.Name(letter.Entity, letter.PersonalParts...)
 	}
 	return page, err
 }

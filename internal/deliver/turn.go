@@ -144,8 +144,9 @@ func (d *dispatcher) report(ctx context.Context, t *turn) {
 		return
 	}
 	level, e := slog.LevelInfo, j.event
+	key, entity := mask.LogAttrs(e)
 	fields := []slog.Attr{
-		slog.String("event", e.ID.String()), slog.String("key", mask.Name(e.Key)), slog.String("entity", mask.Name(e.Entity)),
+		slog.String("event", e.ID.String()), key, entity,
 		slog.String("version", e.Version), slog.String("source", e.Source), slog.String("flow", j.delivery.Flow),
 		slog.String("system", d.system), slog.String("state", string(j.delivery.State)), slog.Int("attempt", j.delivery.Attempts),
 	}

@@ -105,7 +105,7 @@ func List(ctx context.Context, db *gorm.DB, f Filter, request paging.Request) (p
 	}
 	for i := range page.Items {
 		order := &page.Items[i]
-		order.Entity, order.Key = mask.Name(order.Entity), mask.Name(order.Key)
+		order.Entity, order.Key = mask.Name(order.Entity, order.PersonalParts...), mask.Name(order.Key, order.PersonalParts...)
 	}
 	return page, err
 }

@@ -1,9 +1,10 @@
-// Package mask hides personal data and secrets from what people and programs
-// are shown. Fields are known by name. What they hold is then also known by
-// value, so it is hidden where a flow or a system puts it under another name.
+// Package mask hides personal data and secrets from what people and programs are
+// shown. A value is private by its field's name, by where it stands or by its shape.
+// It is then known, so it is also hidden where a flow or a system repeats it, or a part of it.
 package mask
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -19,9 +20,10 @@ const Hidden = "••••"
 // Masker masks one event, and the requests and answers that come of it. It
 // learns from each, so it serves one goroutine.
 type Masker struct {
-	event any
-	known knownValues
-	off   bool
+	event      any
+	known      knownValues
+	knowsEvent bool // it has learnt from one
+	off        bool
 }
 
 // ForEvent makes the masker of an event. The source is nil if the config no longer has it.
@@ -32,11 +34,7 @@ func ForEvent(source *config.Source, body models.EventBody) *Masker {
 		m.event = unreadable(body.Body)
 		return m
 	}
-	if source != nil {
-		m.event = data
-		data = m.hideChosen(source, body)
-	}
-	m.event = m.Value(data)
+	m.event = mapping.MapStrings(m.learnEvent(source, body, data), m.Text)
 	return m
 }
 
@@ -49,38 +47,48 @@ func Revealing(body models.EventBody) *Masker {
 	return &Masker{event: data, off: true}
 }
 
-// hideChosen hides what the source calls `sensitive`, and learns its `search` values.
-func (m *Masker) hideChosen(source *config.Source, body models.EventBody) any {
-	vars := mapping.Vars{"$headers": mapping.Object(body.Headers), "$query": mapping.Object(body.Query)}
-	for _, search := range source.Event.Search {
-		values, _ := search.All(m.event, vars) // the receiver has already judged these
-		m.hide(values)
+// learnEvent learns an event's private values, and gives a copy of its data without them.
+func (m *Masker) learnEvent(source *config.Source, body models.EventBody, data any) any {
+	m.knowsEvent = true
+	masked := m.hideFields(field{traits: unnamed, value: data})
+	for name, value := range body.Query {
+		m.hideFields(field{traits: traitsOf(name), value: value})
 	}
-	data := m.event
+	if source == nil {
+		return masked
+	}
+	if len(source.Event.Search) > 0 {
+		vars := mapping.Vars{"$headers": mapping.Object(body.Headers), "$query": mapping.Object(body.Query)}
+		for _, search := range source.Event.Search {
+			values, _ := search.All(data, vars) // the receiver has already judged these
+			m.hide(values, personal)
+		}
+	}
 	paths, _ := source.Sensitive.All(data, nil)
 	for _, path := range paths {
 		steps, _ := path.([]any)
-		data = m.hideAt(data, steps)
+		masked = m.hideAt(data, masked, steps, personal)
 	}
-	return data
+	return masked
 }
 
-// hideAt changes data in place.
-func (m *Masker) hideAt(data any, path []any) any {
+// hideAt hides what data has at a path, and changes its masked copy in place.
+func (m *Masker) hideAt(data, masked any, path []any, as kind) any {
 	if len(path) == 0 {
-		return m.hide(data)
+		return m.hide(data, as)
 	}
-	switch data := data.(type) {
+	switch masked := masked.(type) {
 	case map[string]any:
-		if key, ok := path[0].(string); ok && data[key] != nil {
-			data[key] = m.hideAt(data[key], path[1:])
+		if key, ok := path[0].(string); ok && masked[key] != nil {
+			masked[key] = m.hideAt(mapping.At(data, key), masked[key], path[1:], cmp.Or(traitsOf(key).announced, as))
 		}
 	case []any:
-		if index, ok := path[0].(int); ok && index >= 0 && index < len(data) {
-			data[index] = m.hideAt(data[index], path[1:])
+		items, _ := data.([]any)
+		if index, ok := path[0].(int); ok && index >= 0 && index < len(items) {
+			masked[index] = m.hideAt(items[index], masked[index], path[1:], as)
 		}
 	}
-	return data
+	return masked
 }
 
 // Event is the event's body.
@@ -91,63 +99,7 @@ func (m *Masker) Value(data any) any {
 	if m.off {
 		return data
 	}
-	return mapping.MapStrings(m.hideNamed(data, ""), m.Text)
-}
-
-func (m *Masker) hideNamed(data any, parent string) any {
-	switch data := data.(type) {
-	case []any:
-		items := make([]any, len(data))
-		for i, item := range data {
-			// Odoo gives a person as partner_id: [7, "A name"].
-			if _, isText := item.(string); isText && private(field{name: strings.TrimSuffix(parent, "_id"), value: item}) {
-				items[i] = m.hide(item)
-			} else {
-				items[i] = m.hideNamed(item, parent)
-			}
-		}
-		return items
-	case map[string]any:
-		object := make(map[string]any, len(data))
-		siblings := slices.Collect(maps.Keys(data))
-		for key, item := range data {
-			if private(field{key, parent, siblings, item}) || isValueOfPrivatePair(key, data) {
-				object[key] = m.hide(item)
-			} else {
-				object[key] = m.hideNamed(item, key)
-			}
-		}
-		return object
-	}
-	return data
-}
-
-// hide hides all of a value but its shape, and learns it.
-func (m *Masker) hide(data any) any {
-	switch data := data.(type) {
-	case nil, bool:
-		return data
-	case []any:
-		items := make([]any, len(data))
-		for i, item := range data {
-			items[i] = m.hide(item)
-		}
-		return items
-	case map[string]any:
-		object := make(map[string]any, len(data))
-		for key, item := range data {
-			if object[key] = item; !harmless(key) {
-				object[key] = m.hide(item)
-			}
-		}
-		return object
-	}
-	text := mapping.TextOf(data)
-	if strings.TrimSpace(text) == "" {
-		return data
-	}
-	m.known.learn(text)
-	return Hidden
+	return mapping.MapStrings(m.hideFields(field{traits: unnamed, value: data}), m.Text)
 }
 
 // Text masks free text, such as a system's error.
@@ -155,15 +107,19 @@ func (m *Masker) Text(text string) string {
 	if m.off {
 		return text
 	}
-	return m.known.hideIn(hidePatterns(text))
+	return hideSpans(text, m.find(text))
+}
+
+func (m *Masker) find(text string) []span {
+	return append(findShapes(text), m.known.find(text, wholeValue|partOfValue|inTown)...)
 }
 
 // Reason masks the parts of a reason that quote data.
 func (m *Masker) Reason(reason *models.Reason) *models.Reason {
-	if reason == nil || len(reason.Args) == 0 {
-		return reason
+	if reason == nil {
+		return nil
 	}
-	masked := &models.Reason{Code: reason.Code, Args: maps.Clone(reason.Args)}
+	masked := &models.Reason{Code: reason.Code, Args: maps.Clone(reason.Args), Cause: m.Reason(reason.Cause)}
 	for _, name := range []string{"detail", "got"} {
 		if text, has := masked.Args[name]; has {
 			masked.Args[name] = m.Text(text)
@@ -175,12 +131,12 @@ func (m *Masker) Reason(reason *models.Reason) *models.Reason {
 	return masked
 }
 
-// Learn has the masker know the private values of another version of its event.
+// Learn has the masker know the private values of an event, or of another version of its own.
 func (m *Masker) Learn(source *config.Source, body models.EventBody) {
-	for word, runs := range ForEvent(source, body).known.byFirstWord {
-		for _, run := range runs {
-			m.known.add(word, run)
-		}
+	if data, err := mapping.Decode(body.ContentType, body.Body); err == nil {
+		m.learnEvent(source, body, data)
+	} else {
+		m.loose(string(body.Body))
 	}
 }
 
@@ -190,17 +146,17 @@ func (m *Masker) Field(name string, value *string) *string {
 		return value
 	}
 	steps := strings.FieldsFunc(name, func(char rune) bool { return strings.ContainsRune(`.[]"0123456789`, char) })
-	for i, step := range steps {
-		f := field{name: step, parent: steps[max(i-1, 0)]}
-		if i == len(steps)-1 {
-			f.value = *value
-		}
-		if private(f) && !harmless(steps[len(steps)-1]) {
-			return new(Hidden)
-		}
+	data, err := mapping.DecodeJSON([]byte(*value))
+	if err != nil || !strings.ContainsAny(*value, "{[") {
+		data = *value
 	}
-	if data, err := mapping.DecodeJSON([]byte(*value)); err == nil && strings.ContainsAny(*value, "{[") {
-		return new(mapping.TextOf(m.Value(data)))
+	// The value is masked where its path would put it.
+	for _, step := range slices.Backward(steps) {
+		data = map[string]any{step: data}
 	}
-	return new(m.Text(*value))
+	data = m.Value(data)
+	for _, step := range steps {
+		data = mapping.At(data, step)
+	}
+	return new(mapping.TextOf(data))
 }

@@ -13,7 +13,7 @@ const order = `{"id": 4111111111111112, "name": "#1001", "total": "34.50", "gift
 	"customer": {"id": 7, "firstName": "Leakana", "last_name": "de la Leak", "vat": "ESB12345674"},
 	"shipping_address": {"line": "Calle Leak 12", "country": "España"},
 	"line_items": [{"name": "Aceite de oliva", "vat": 21}], "meta": [{"key": "_billing_nif", "value": "LEAK-pair"}],
-	"note": "Write to leak@example.com or +34 600 123 456; pay to ES91 2100 0418 4502 0005 1332 or 4111 1111 1111 1111; I am 12345678Z"}`
+	"extra": "Write to leak@example.com or +34 600 123 456; pay to ES91 2100 0418 4502 0005 1332 or 4111 1111 1111 1111; I am 12345678Z"}`
 
 func masker(t *testing.T) *Masker {
 	t.Helper()

@@ -74,10 +74,11 @@ func (m *Masker) loose(text string) string {
 	return m.Text(pair.ReplaceAllStringFunc(text, func(whole string) string {
 		match := pair.FindStringSubmatch(whole)
 		name, value := match[1]+match[3]+match[5], match[2]+match[4]+match[6]
-		if !Private(name) {
+		kind := field{traits: traitsOf(name), value: strings.Trim(value, `"`)}.kind()
+		if kind == public {
 			return whole
 		}
-		m.known.learn(value)
+		m.known.learn(strings.Trim(value, `"`), kind)
 		return strings.TrimSuffix(whole, value) + Hidden
 	}))
 }
@@ -118,7 +119,7 @@ func (m *Masker) Headers(headers map[string]string) map[string]string {
 }
 
 func (m *Masker) named(name, value string) string {
-	if !m.off && (private(field{name: name, value: value}) || strings.EqualFold(name, "x-forwarded-for") || name == "key") {
+	if !m.off && (field{traits: traitsOf(name), value: value}.kind() != public || strings.EqualFold(name, "x-forwarded-for") || name == "key") {
 		return Hidden
 	}
 	return m.Text(value)

@@ -81,7 +81,7 @@ func (a *Arrival) identify(broken *models.Reason) {
 	if e.Entity == "" {
 		e.Entity = e.Source + ":" + cmp.Or(e.Key, hex.EncodeToString(a.fingerprint)[:12])
 	}
-	e.EntityKey = models.EntityKey(e.Entity)
+	e.EntityKey, e.PersonalParts = models.EntityKey(e.Entity), mask.PersonalParts(a.Source, e, a.Body, a.Data)
 
 	switch otherMode := a.otherMode(); {
 	case otherMode != nil:

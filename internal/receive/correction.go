@@ -11,6 +11,7 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/deliver"
 	"relevo/internal/mapping"
+	"relevo/internal/mask"
 	"relevo/internal/secret"
 	"relevo/models"
 )
@@ -25,7 +26,7 @@ func AsCorrection(flow *config.Flow, data any, entity string) (*Arrival, *models
 	a.readLabels()
 	why := cmp.Or(a.readEntity(), a.readOrder())
 	_ = a.readLife() // the rules are written for webhooks, and need not fit a listed record
-	e.EntityKey = models.EntityKey(e.Entity)
+	e.EntityKey, e.PersonalParts = models.EntityKey(e.Entity), mask.PersonalParts(a.Source, e, a.Body, a.Data)
 	return a, why
 }
 

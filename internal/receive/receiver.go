@@ -157,9 +157,10 @@ func (r *Receiver) receipt(ctx context.Context, source *config.Source, arrivals 
 				r.wake(flow.Steps[0].System.Name)
 			}
 		}
-		e := a.Event
+		e := &a.Event
+		key, entity := mask.LogAttrs(e)
 		r.log.LogAttrs(ctx, slog.LevelInfo, "event",
-			slog.String("event", a.result.ID.String()), slog.String("key", mask.Name(e.Key)), slog.String("entity", mask.Name(e.Entity)),
+			slog.String("event", a.result.ID.String()), key, entity,
 			slog.String("version", e.Version), slog.String("source", e.Source), slog.String("outcome", string(a.result.Outcome)),
 			slog.String("state", string(a.result.State)), slog.String("correlation_id", e.CorrelationID))
 	}

@@ -48,7 +48,7 @@ func (f Filter) scope(db *gorm.DB) *gorm.DB {
 func (s *Service) Corrections(ctx context.Context, filter Filter, request paging.Request) (paging.Page[models.Correction], error) {
 	page, err := paging.ByID(filter.scope(s.DB.WithContext(ctx)), request, func(c models.Correction) int64 { return c.ID })
 	for i := range page.Items {
-		maskCorrection(&page.Items[i], s.masker(s.DB.WithContext(ctx), &page.Items[i]))
+		s.maskCorrection(&page.Items[i], s.masker(s.DB.WithContext(ctx), &page.Items[i]))
 	}
 	return page, err
 }

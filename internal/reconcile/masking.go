@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"slices"
+	"strings"
 
 	"gorm.io/gorm"
 
@@ -38,7 +39,11 @@ func (s *Service) masker(db *gorm.DB, c *models.Correction) *mask.Masker {
 	return masker
 }
 
-func maskCorrection(c *models.Correction, masker *mask.Masker) {
+func (s *Service) maskRun(run *models.Run) {
+	run.Key = new(mask.Masker).Key(s.Config().Reconciliations[run.Reconciliation], run.Key)
+}
+
+func (s *Service) maskCorrection(c *models.Correction, masker *mask.Masker) {
 	c.Differences = slices.Clone(c.Differences)
 	for i, d := range c.Differences {
 		shown := &c.Differences[i]
@@ -47,6 +52,8 @@ func maskCorrection(c *models.Correction, masker *mask.Masker) {
 			shown.Truth, shown.Copy = new(mask.Hidden), new(mask.Hidden) // what is private on one side is on the other
 		}
 	}
-	c.Key, c.Entity = masker.Text(c.Key), masker.Text(c.Entity)
+	key := masker.Key(s.Config().Reconciliations[c.Reconciliation], c.Key)
+	c.Key, c.Entity = key, masker.Text(strings.ReplaceAll(c.Entity, c.Key, key))
+	c.Note, c.Decision = masker.Text(c.Note), masker.Text(c.Decision)
 	c.Body, c.Record, c.CopyRecord = nil, nil, nil
 }

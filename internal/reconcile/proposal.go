@@ -78,7 +78,7 @@ func (s *Service) Proposal(ctx context.Context, by models.Actor, id int64, revea
 	if err == nil && (c.State == models.Failed || c.State == models.Pending && c.Kind != models.Edit) {
 		err = db.Model(&models.DeadLetter{}).Select("id").Where("entity_key = ? AND state = 'open'", c.EntityKey).Order("id DESC").Limit(1).Scan(&p.Letter).Error
 	}
-	maskCorrection(c, masker)
+	s.maskCorrection(c, masker)
 	return p, err
 }
 

@@ -67,7 +67,7 @@ func (r *runner) applyAutoLimits(tx *gorm.DB, suspects []*models.Suspect) error 
 func (r *runner) settle(tx *gorm.DB, suspect *models.Suspect) error {
 	switch suspect.Verdict {
 	case models.InTransit:
-		return tx.Exec(`INSERT INTO carried_keys VALUES (?, ?, ?) ON CONFLICT DO NOTHING`, r.of.Name, suspect.Key, suspect.Record).Error
+		return tx.Exec(`INSERT INTO carried_keys VALUES (?, ?, ?) ON CONFLICT (reconciliation, key) DO UPDATE SET carried_at = now()`, r.of.Name, suspect.Key, suspect.Record).Error
 	case models.Agrees, models.Differs, models.Uncovered, models.Unread:
 	}
 	if err := tx.Exec(`DELETE FROM carried_keys WHERE reconciliation = ? AND key = ?`, r.of.Name, suspect.Key).Error; err != nil || suspect.Verdict == models.Uncovered {

@@ -10,7 +10,6 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
-	"relevo/internal/mask"
 	"relevo/internal/paging"
 	"relevo/models"
 )
@@ -75,7 +74,7 @@ func (s *Service) Run(ctx context.Context, id int64) (run models.Run, err error)
 	if errors.Is(err, gorm.ErrRecordNotFound) {
 		return run, models.NotFound()
 	}
-	run.Key = mask.Name(run.Key)
+	s.maskRun(&run)
 	return run, err
 }
 
@@ -84,7 +83,7 @@ func (s *Service) Runs(ctx context.Context, name string, state models.RunState, 
 	query := s.DB.WithContext(ctx).Model(&models.Run{}).Where("? IN ('', reconciliation) AND ? IN ('', state)", name, state)
 	page, err := paging.ByID(query, request, func(run models.Run) int64 { return run.ID })
 	for i := range page.Items {
-		page.Items[i].Key = mask.Name(page.Items[i].Key)
+		s.maskRun(&page.Items[i])
 	}
 	return page, err
 }

@@ -1,17 +1,15 @@
 package retention
 
 import (
-	"cmp"
 	"context"
-	"regexp"
 	"strings"
 
 	"github.com/google/uuid"
 	"gorm.io/gorm"
 
 	"relevo/internal/audit"
+	"relevo/internal/config"
 	"relevo/internal/deliver"
-	"relevo/internal/mapping"
 	"relevo/internal/mask"
 	"relevo/internal/secret"
 	"relevo/models"
@@ -20,13 +18,17 @@ import (
 // Why an entity was not erased.
 const (
 	EntityBusy    models.Code = "entity_busy"
+	EntityInRun   models.Code = "entity_in_run"
 	EntityUnknown models.Code = "entity_unknown"
 )
+
+// impersonalLabels are those that an erasure leaves.
+var impersonalLabels = []string{"number", "amount", "currency"}
 
 // Erase removes an entity's personal data, and gives the number of its events.
 // Its keys, marks, references and story stay, so a repeat is still a duplicate.
 // It refuses while any of its work is unfinished, which needs the data.
-func Erase(ctx context.Context, db *gorm.DB, key *secret.Key, by models.Actor, entity, reason string) (count int, err error) {
+func Erase(ctx context.Context, db *gorm.DB, cfg *config.Config, key *secret.Key, by models.Actor, entity, reason string) (count int, err error) {
 	if err := by.Need(models.Admin); err != nil {
 		return 0, err
 	}
@@ -34,118 +36,178 @@ func Erase(ctx context.Context, db *gorm.DB, key *secret.Key, by models.Actor, e
 		return 0, models.Invalid(models.Because(models.ReasonNeeded))
 	}
 	entity = strings.TrimSpace(entity)
-	e := erasure{key: key, entity: models.EntityKey(entity), name: mask.Name(entity)}
+	e := &erasure{cfg: cfg, key: key, entity: models.EntityKey(entity), name: models.Clean(entity), masker: new(mask.Masker)}
 	err = db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
 		e.tx = tx
-		if err := cmp.Or(deliver.LockEntities(tx, e.entity), e.load()); err != nil {
+		if err := deliver.LockEntities(tx, e.entity); err != nil {
 			return err
 		}
-		return cmp.Or(e.eraseEvents(), e.eraseResults(), e.eraseRest(),
-			audit.Record(tx, by, models.AuditRecord{Action: "entity.erase", Subject: e.name, EntityKey: &e.entity, Reason: reason}))
+		for _, step := range []func() error{
+			e.load, e.check, e.learn, e.eraseFreeText, e.eraseQuotes, e.eraseEvents, e.eraseResults, e.eraseRuns, e.eraseCorrections, e.eraseRest,
+		} {
+			if err := step(); err != nil {
+				return err
+			}
+		}
+		return audit.Record(tx, by, models.AuditRecord{Action: "entity.erase", Subject: e.name, EntityKey: &e.entity, Reason: e.masker.Forget(reason)})
 	})
 	return len(e.events), err
 }
 
 type erasure struct {
 	tx     *gorm.DB
+	cfg    *config.Config
 	key    *secret.Key
 	entity uuid.UUID
-	name   string // masked, since it may be built from an e-mail address
-	events []models.Event
+	name   string // masked once learn has run, since it may be built from a phone
+
+	events      []models.Event
+	corrections []models.Correction
+	recordKeys  []string     // that a reconciliation may know the entity by
+	masker      *mask.Masker // knows the person
 }
 
 func (e *erasure) load() error {
-	var state struct{ Busy, Known bool }
-	err := cmp.Or(e.tx.Where("entity_key = ?", e.entity).Find(&e.events).Error, e.tx.Raw(`
+	if err := e.tx.Where("entity_key = ?", e.entity).Find(&e.events).Error; err != nil {
+		return err
+	}
+	if err := e.tx.Where("entity_key = ?", e.entity).Find(&e.corrections).Error; err != nil {
+		return err
+	}
+	return e.loadRecordKeys()
+}
+
+func (e *erasure) check() error {
+	var state struct{ Busy, InRun, Known bool }
+	err := e.tx.Raw(`
 		SELECT EXISTS (SELECT FROM events WHERE entity_key = @entity AND `+needed+`)
 		    OR EXISTS (SELECT FROM corrections WHERE entity_key = @entity AND state IN ('pending', 'approved')) AS busy,
+		       EXISTS (SELECT FROM runs WHERE state = 'running' AND (`+hasRecordKey+`
+		           OR EXISTS (SELECT FROM uploads WHERE id = upload_id AND `+mayListRecord+`))) AS in_run,
 		       EXISTS (SELECT FROM marks WHERE entity_key = @entity) OR EXISTS (SELECT FROM once_owners WHERE entity_key = @entity)
-		    OR EXISTS (SELECT FROM corrections WHERE entity_key = @entity) AS known`, map[string]any{"entity": e.entity}).Scan(&state).Error)
+		    OR EXISTS (SELECT FROM runs WHERE `+hasRecordKey+`) OR EXISTS (SELECT FROM carried_keys WHERE `+hasRecordKey+`)
+		    OR EXISTS (SELECT FROM uploads WHERE `+mayListRecord+`) AS known`, e.arguments()).Scan(&state).Error
 	switch {
 	case err != nil:
 		return err
 	case state.Busy:
 		return models.Conflict(models.Because(EntityBusy))
-	case len(e.events) == 0 && !state.Known:
+	case state.InRun:
+		return models.Conflict(models.Because(EntityInRun))
+	case len(e.events)+len(e.corrections) == 0 && !state.Known:
 		return models.Invalid(models.Because(EntityUnknown))
 	}
 	return nil
 }
 
+// arguments are what the erasure's statements may name.
+func (e *erasure) arguments() map[string]any {
+	return map[string]any{"entity": e.entity, "name": e.name, "keys": models.Array(e.recordKeys)}
+}
+
+func (e *erasure) exec(statements ...string) error {
+	for _, statement := range statements {
+		if err := e.tx.Exec(statement, e.arguments()).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// learn has the masker know the person, from all that is still kept about the entity.
+func (e *erasure) learn() error {
+	for _, event := range e.events {
+		var body models.EventBody // one at a time, since each may be large
+		if err := e.tx.Where("event_id = ?", event.ID).Find(&body).Error; err != nil {
+			return err
+		}
+		e.masker.Learn(e.cfg.Sources[event.Source], body)
+		e.masker.Know(append(event.PersonalParts, event.Labels["customer"])...)
+	}
+	for _, c := range e.corrections {
+		for _, data := range [][]byte{c.Body, c.Record, c.CopyRecord} {
+			e.masker.Learn(nil, models.EventBody{Body: data})
+		}
+		e.masker.Know(c.Labels["customer"])
+		if e.masker.Key(e.cfg.Reconciliations[c.Reconciliation], c.Key) == mask.Hidden {
+			e.masker.Know(c.Key)
+		}
+	}
+	var results [][]byte
+	err := e.tx.Raw(`SELECT DISTINCT result FROM steps WHERE writes AND result IS NOT NULL AND `+stepsOfEvents, models.Array(e.eventIDs())).Scan(&results).Error
+	for _, result := range results {
+		e.masker.Learn(nil, models.EventBody{Body: result})
+	}
+	e.name = e.masker.Text(e.name)
+	return err
+}
+
+func (e *erasure) eventIDs() []int64 {
+	return models.Column(e.events, func(event models.Event) int64 { return int64(event.ID) }).Elements
+}
+
 // eraseEvents leaves each event its number and amount, and search only what is not about a person.
 func (e *erasure) eraseEvents() error {
-	ids := make([]int64, len(e.events))
-	for i, event := range e.events {
-		ids[i] = int64(event.ID)
+	for _, event := range e.events {
 		labels := map[string]string{}
-		for _, name := range []string{"number", "amount", "currency"} {
+		for _, name := range impersonalLabels {
 			if value := event.Labels[name]; value != "" {
-				labels[name] = mask.Name(value)
+				labels[name] = e.masker.Text(value)
 			}
 		}
-		kept := models.Event{Entity: e.name, Key: mask.Name(event.Key), Labels: labels}
+		kept := models.Event{Entity: e.name, Key: e.masker.Text(event.Key), Labels: labels}
+		if err := e.tx.Model(&event).Select("Entity", "Key", "Labels", "Aliases", "Links", "PersonalParts").Updates(&kept).Error; err != nil {
+			return err
+		}
 		terms := models.Terms{}
-		for _, text := range []string{e.name, e.name[strings.LastIndex(e.name, ":")+1:], kept.Key, event.CorrelationID, labels["number"]} {
+		for _, text := range []string{e.name, idOf(e.name), kept.Key, event.CorrelationID, labels["number"]} {
 			if text != "" {
 				terms = append(terms, e.key.Term(text))
 			}
 		}
-		err := cmp.Or(e.tx.Model(&event).Select("Entity", "Key", "Labels", "Aliases", "Links").Updates(&kept).Error,
-			e.tx.Exec(`UPDATE event_terms SET terms = ? WHERE event_id = ?`, terms, event.ID).Error)
-		if err != nil {
+		if err := e.tx.Exec(`UPDATE event_terms SET terms = ? WHERE event_id = ?`, terms, event.ID).Error; err != nil {
 			return err
 		}
 	}
-	return cmp.Or(dropData(e.tx, ids), noteOnceOwners(e.tx, ids))
+	if err := dropData(e.tx, e.eventIDs()); err != nil {
+		return err
+	}
+	return noteOnceOwners(e.tx, e.eventIDs())
 }
 
-// eraseResults leaves a business key only the ids in its result, which is what later steps use.
+// idOf gives the 1001 of order:1001.
+func idOf(entity string) string { return entity[strings.LastIndex(entity, ":")+1:] }
+
+// eraseResults leaves a business key's result its ids, which are what later steps use.
 func (e *erasure) eraseResults() error {
 	var onces []models.Once
 	err := e.tx.Raw(`SELECT onces.* FROM once_owners JOIN onces USING (source, system, hash) WHERE entity_key = ? AND result IS NOT NULL`,
 		e.entity).Scan(&onces).Error
-	for _, once := range onces {
-		result, _ := mapping.DecodeJSON(once.Result) // what can't be read is dropped
-		err = cmp.Or(err, e.tx.Model(&once).Update("result", mapping.Encode(onlyIDs(result, "", once.Reference))).Error)
+	if err != nil {
+		return err
 	}
-	return err
+	screenings := make([]screening, len(onces))
+	for i, once := range onces {
+		screenings[i] = screen(once, e.masker.Erase)
+	}
+	return saveScreenings(e.tx, screenings, "")
 }
 
-var idField = regexp.MustCompile(`(?i:(^|[_@-])(id|gid|uuid|ref|reference)s?)$|[a-z](Id|ID|Ref)s?$`)
-
-func onlyIDs(data any, field, reference string) any {
-	switch data := data.(type) {
-	case map[string]any:
-		for name, value := range data {
-			if data[name] = onlyIDs(value, name, reference); data[name] == nil {
-				delete(data, name)
-			}
+func (e *erasure) eraseCorrections() error {
+	for _, c := range e.corrections {
+		err := e.tx.Exec(`UPDATE corrections SET `+correctionData+`, labels = NULL, note = '', decision = '', entity = ?, key = ? WHERE id = ?`,
+			e.name, e.masker.Text(c.Key), c.ID).Error
+		if err != nil {
+			return err
 		}
-		return data
-	case []any:
-		for i, item := range data {
-			data[i] = onlyIDs(item, field, reference)
-		}
-		return data
-	}
-	text := strings.Trim(string(mapping.Encode(data)), `"`)
-	if isID := field == "" || text == reference || idField.MatchString(field) && !mask.Private(field); isID && !strings.ContainsAny(text, "@ ") {
-		return data
 	}
 	return nil
 }
 
 // eraseRest takes the discarded letters too, since with no data they can't be restored and replayed.
-func (e *erasure) eraseRest() (err error) {
-	for _, statement := range []string{
+func (e *erasure) eraseRest() error {
+	return e.exec(
 		`DELETE FROM dead_letters WHERE entity_key = @entity AND state = 'discarded'`,
 		`UPDATE dead_letters SET entity = @name WHERE entity_key = @entity`,
-		`DELETE FROM carried_keys WHERE (reconciliation, key) IN (SELECT reconciliation, key FROM corrections WHERE entity_key = @entity)`,
-		`UPDATE corrections SET ` + correctionData + `, labels = NULL, note = '', decision = '', entity = @name,
-			key = CASE WHEN strpos(key, chr(64)) > 0 THEN @name ELSE key END WHERE entity_key = @entity`,
-		`UPDATE audit_records SET reason = '' WHERE entity_key = @entity AND action <> 'entity.erase'`,
-	} {
-		err = cmp.Or(err, e.tx.Exec(statement, map[string]any{"entity": e.entity, "name": e.name}).Error)
-	}
-	return err
+		`UPDATE audit_records SET reason = '' WHERE entity_key = @entity AND action <> 'entity.erase'`)
 }

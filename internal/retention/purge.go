@@ -46,11 +46,14 @@ type sweep struct {
 }
 
 // Purge does one small batch of each kind of purging, and reports whether there is more.
-func Purge(ctx context.Context, db *gorm.DB, keep config.Retention) (more bool, err error) {
-	db = db.WithContext(ctx)
+func Purge(ctx context.Context, db *gorm.DB, cfg *config.Config) (more bool, err error) {
+	db, keep := db.WithContext(ctx), cfg.Retention
 	now, err := models.Now(db)
 	if err != nil {
 		return false, err
+	}
+	if more, err := scrubResults(db, cfg, now.Add(-keep.Bodies)); more || err != nil {
+		return more, err
 	}
 	bodies, bodiesErr := advance(db, "bodies", func(tx *gorm.DB, s *sweep) (bool, time.Duration, error) {
 		return s.events(tx, `SELECT event_id AS id FROM event_bodies`, now.Add(-keep.Bodies), needed+` OR `+restorable, dropData)
@@ -70,7 +73,7 @@ func Purge(ctx context.Context, db *gorm.DB, keep config.Retention) (more bool, 
 	if keys || err != nil {
 		return keys, err
 	}
-	return tidy(db, now, keep)
+	return tidy(db, now, cfg)
 }
 
 // advance takes a sweep one batch on, unless it is resting or another node has it.

@@ -35,7 +35,7 @@ func start(t *testing.T) (*Rig, *System) {
 		case "/orders/4":
 			return Reply{Cut: true}
 		}
-		return JSON(`{"id": "SO-1", "customer_id": 7, "greeting": "Dear Ana Muñoz", "email": "ana@example.com"}`)
+		return JSON(`{"id": "SO-1", "customer_id": 7, "status": "on hold", "greeting": "Dear Mrs Muñoz", "email": "ana@example.com"}`)
 	})
 	r.Must(r.Start(shop).Jobs.Stop(t.Context())) // so that only the test purges
 	return r, erp
@@ -50,7 +50,7 @@ func purgeAt(r *Rig, days int) {
 	r.Exec("DELETE FROM sweeps") // so that none is resting
 	for more := true; more; {
 		var err error
-		more, err = retention.Purge(r.T.Context(), r.DB, r.Node.Config().Retention)
+		more, err = retention.Purge(r.T.Context(), r.DB, r.Node.Config())
 		r.Must(err)
 	}
 }
@@ -160,16 +160,7 @@ func TestErasureLeavesKeysAndMarks(t *testing.T) {
 	r.Outcome(r.Post("shop", Order("created", 1, 1)), 200, "duplicate")
 	r.Ends(r.Send(Order("created", 1, 2)), models.Done)
 	Equal(t, "orders made, and marks", [2]int{len(erp.Calls("POST /orders/1")), r.Count("marks")}, [2]int{1, 1})
-	Equal(t, "results with their ids", r.Count(`onces WHERE convert_from(result, 'UTF8')::jsonb = '{"id": "SO-1", "customer_id": 7}'`), 1)
-}
-
-func TestErasureReachesWhatOutlivesTheEvents(t *testing.T) {
-	r, _ := start(t)
-	r.Ends(r.Send(Order("created", 1, 1)), models.Done)
-	purgeAt(r, 181)
-	Equal(t, "tables with the name", holders(r, "Muñoz"), "onces")
-	Equal(t, "erasing", r.API(models.Admin, "POST /erasures", `{"entity": "order:1", "reason": "request 12"}`).Status, 200)
-	Equal(t, "tables with the name now", holders(r, "Muñoz"), "")
+	Equal(t, "the result", keptResult(r), scrubbedResult)
 }
 
 func TestOldMinutesAreMergedIntoHours(t *testing.T) {

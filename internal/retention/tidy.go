@@ -2,11 +2,15 @@ package retention
 
 import (
 	"errors"
+	"maps"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
+	"relevo/internal/mask"
+	"relevo/models"
 )
 
 const (
@@ -19,7 +23,11 @@ const (
 const correctionData = `body = NULL, differences = NULL, record = NULL, copy_record = NULL`
 
 // tidy purges the small tables, a bounded number of rows from each.
-func tidy(db *gorm.DB, now time.Time, keep config.Retention) (more bool, err error) {
+func tidy(db *gorm.DB, now time.Time, cfg *config.Config) (more bool, err error) {
+	keep := cfg.Retention
+	// What is carried over is waiting work, for as long as a run may come for it.
+	err = db.Exec(`DELETE FROM carried_keys WHERE carried_at < ? AND (carried_at < ? OR reconciliation <> ALL(?))`,
+		now.Add(-keep.Bodies), now.Add(-keep.Events), models.Array(slices.AppendSeq([]string{}, maps.Keys(cfg.Reconciliations)))).Error
 	for _, chore := range []struct {
 		change, table, old string
 		after              time.Duration
@@ -28,7 +36,10 @@ func tidy(db *gorm.DB, now time.Time, keep config.Retention) (more bool, err err
 			`state NOT IN ('pending', 'approved') AND closed_at < ? AND num_nonnulls(body, differences, record, copy_record) > 0 AND NOT ` + mayBeReplayed, keep.Bodies},
 		// A rejection is remembered longer, since it is what keeps the same proposal from coming back.
 		{"", "corrections", `state NOT IN ('pending', 'approved', 'rejected') AND closed_at < ? AND NOT ` + mayBeReplayed, keep.Events},
+		{`UPDATE corrections SET labels = NULL`, "corrections", `state = 'rejected' AND closed_at < ? AND labels IS NOT NULL`, keep.Events},
 		{"", "corrections", `state = 'rejected' AND closed_at < ?`, keep.Keys},
+		// A key that someone typed may be a phone or an address.
+		{`UPDATE runs SET key = '` + mask.Hidden + `'`, "runs", `finished_at < ? AND key NOT IN ('', '` + mask.Hidden + `')`, keep.Bodies},
 		// The next run's window starts from the last complete one.
 		{"", "runs", `finished_at < ? AND id NOT IN (
 			SELECT max(id) FROM runs WHERE state = 'complete' GROUP BY reconciliation, scope, listed UNION ALL

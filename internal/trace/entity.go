@@ -46,7 +46,7 @@ func (r Reader) linkedTo(entity models.Event) ([]uuid.UUID, error) {
 func summarise(events []models.Event) models.Event {
 	events = inSequence(events)
 	entity := events[len(events)-1]
-	entity.Labels, entity.Aliases, entity.Links = map[string]string{}, nil, nil
+	entity.Labels, entity.Aliases, entity.Links, entity.PersonalParts = map[string]string{}, nil, nil, nil
 	for _, event := range events {
 		// What the receiver set aside, such as a conflicting amount, is not to be believed.
 		setAside := event.Reason != nil && event.State != models.Skipped
@@ -58,8 +58,9 @@ func summarise(events []models.Event) models.Event {
 		}
 		entity.Aliases = append(entity.Aliases, event.Aliases...)
 		entity.Links = append(entity.Links, event.Links...)
+		entity.PersonalParts = append(entity.PersonalParts, event.PersonalParts...)
 	}
-	entity.Aliases, entity.Links = distinct(entity.Aliases), distinct(entity.Links)
+	entity.Aliases, entity.Links, entity.PersonalParts = distinct(entity.Aliases), distinct(entity.Links), distinct(entity.PersonalParts)
 	entity.State = stateOf(events)
 	return entity
 }

@@ -34,10 +34,10 @@ func take[T any](query *gorm.DB) (row T, err error) {
 func maskText(text string) string { return new(mask.Masker).Text(text) }
 
 func maskEvent(event *models.Event) {
-	event.Key, event.Entity = maskText(event.Key), maskText(event.Entity)
+	event.Key, event.Entity = mask.Name(event.Key, event.PersonalParts...), mask.Name(event.Entity, event.PersonalParts...)
 	for _, names := range [][]string{event.Aliases, event.Links} {
 		for i, name := range names {
-			names[i] = maskText(name)
+			names[i] = mask.Name(name, event.PersonalParts...)
 		}
 	}
 }

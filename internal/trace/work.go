@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 	"gorm.io/gorm"
 
+	"relevo/internal/mask"
 	"relevo/models"
 )
 
@@ -69,8 +70,8 @@ func (w *work) mask() {
 	for i := range w.steps {
 		w.steps[i].Reference = maskText(w.steps[i].Reference)
 	}
-	for i := range w.letters {
-		w.letters[i].Entity = maskText(w.letters[i].Entity)
+	for i, letter := range w.letters {
+		w.letters[i].Entity = mask.Name(letter.Entity, w.events[letter.EventID].PersonalParts...)
 	}
 }
 

@@ -84,7 +84,7 @@ settings.erase_help:
   en: "Removes the data, names, notes and search terms of one order or other entity, for good. Its number, amount and story stay, and a repeat is still recognised. Its trace shows the entity’s name."
   es: "Elimina para siempre los datos, nombres, notas y términos de búsqueda de un pedido u otra entidad. Quedan su número, su importe y su historial, y una repetición se sigue reconociendo. El nombre de la entidad aparece en su historial."
 settings.erase_entity: {en: "Entity", es: "Entidad"}
-settings.erase_reason: {en: "Reason, without the person’s name", es: "Motivo, sin el nombre de la persona"}
+settings.erase_reason: {en: "Reason, such as the request’s number", es: "Motivo, como el número de la solicitud"}
 settings.erase_submit: {en: "Erase for good", es: "Borrar para siempre"}
 settings.erased:
   en1: "The personal data of one event was erased."
@@ -99,6 +99,9 @@ settings.config_help:
 reason.forgotten:
   en: "Relevo’s database went back to an earlier state, so this may have been sent before without a record of it."
   es: "La base de datos de Relevo volvió a un estado anterior, así que puede que esto ya se enviara sin que conste."
+reason.entity_in_run:
+  en: "A reconciliation is comparing it, or a file that may list it. Erase it when that run has ended."
+  es: "Una conciliación lo está comparando, o compara un archivo que puede incluirlo. Bórralo cuando termine esa ejecución."
 reason.entity_busy:
   en: "Some of its work is waiting, set aside, in doubt or being corrected, and needs the data. Finish that first."
   es: "Tiene trabajo en espera, apartado, en duda o en corrección, que necesita los datos. Termínalo antes."
