@@ -41,7 +41,7 @@ paths:
   /erasures:
     post:
       operationId: erase
-      summary: Erase an entity's personal data, keeping its keys and marks (admin); 409 while it has unfinished work
+      summary: Erase an entity's personal data, keeping its keys and marks (admin); 409 while it has unfinished work, or a run is comparing it
       requestBody:
         content:
           application/json:

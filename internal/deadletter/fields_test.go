@@ -20,7 +20,7 @@ func fieldsIn(t *testing.T, body string) []Field {
 
 func TestOnlyWhatWasTypedOverChanges(t *testing.T) {
 	t.Parallel()
-	fields := fieldsIn(t, `{"email": "ana@example.com", "price": "9.50", "units": 2, "gift": false, "note": "a\nb", "a.b": [null]}`)
+	fields := fieldsIn(t, `{"email": "ana@example.com", "price": "9.50", "units": 2, "gift": false, "memo": "a\nb", "a.b": [null]}`)
 	for _, c := range []struct{ path, typed, want string }{
 		{".email", "", `{}`},
 		{".email", "eva@example.com", `{".email":"eva@example.com"}`},
@@ -28,7 +28,7 @@ func TestOnlyWhatWasTypedOverChanges(t *testing.T) {
 		{".price", "10,25", `{".price":"10.25"}`},
 		{".units", " 3 ", `{".units":3}`},
 		{".gift", "true", `{".gift":true}`},
-		{".note", "a\r\nb", `{}`},
+		{".memo", "a\r\nb", `{}`},
 		{`."a.b"[0]`, "", `{}`},
 		{`."a.b"[0]`, "1,5", `{".\"a.b\"[0]":"1,5"}`},
 		{".unknown", "x", `{}`},
