@@ -7,3 +7,6 @@ const (
 	FailureNotAsked     Code = "failure_not_asked"    // field: says that it failed, and no flow tests it
 	MilestoneUnreadable Code = "milestone_unreadable" // name, expression
 )
+
+// QuoteUnsafe is why a request with a query in it was not made.
+const QuoteUnsafe Code = "quote_unsafe" // expression: its value would have changed the query that it stands in

@@ -17,6 +17,18 @@ type Blank struct {
 	Mark   string `json:"mark"` // random, so that no event can hold it
 	Name   string `json:"name"` // as the config spells it
 	Escape string `json:"escape"`
+	// Derivation is set if it stands for what jq has made of secrets.
+	Derivation *Derivation `json:"derivation,omitempty"`
+}
+
+// Derivation is what it takes to make a value again, less the secrets.
+type Derivation struct {
+	Source      string `json:"source"` // jq, as written
+	Definitions string `json:"definitions,omitempty"`
+	Given       []byte `json:"given"`              // JSON: the variables by name, and the input as "."
+	Path        []byte `json:"path"`               // JSON: where the value is in the result
+	Constant    bool   `json:"constant,omitempty"` // it takes nothing from the event
+	Digest      []byte `json:"digest,omitempty"`   // differs where the value does, and tells nothing of the secrets
 }
 
 // Show replaces each blank in a part of the request with the name of its secret.

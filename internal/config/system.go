@@ -33,6 +33,8 @@ type System struct {
 	// Secrets has what this system's requests may hold and must not be stored
 	// with, by name as the config spells it: ${NAME} or $secrets.name.
 	Secrets map[string]string
+	// Filled has the ${…} values of its url and its auth, which its errors may quote.
+	Filled map[string]string
 }
 
 // Retry is how a system's failed requests are tried again.
@@ -54,9 +56,11 @@ var secretHeader = regexp.MustCompile(`(?i)secret|token|pass|key|auth|credential
 func (c *Config) readSystem(o *object) *System {
 	s := &System{Name: o.key, Headers: map[string]string{}, Secrets: map[string]string{}}
 	s.Owner = o.get("owner").text("")
-	s.URL = strings.TrimRight(o.need("url", "where its API is, such as https://erp.example.com/api").address(), "/")
 	s.Expect = readExpect(o.get("expect"), Expect{})
-	o.get("auth").object(s.readAuth)
+	s.Filled = o.collect(func() {
+		s.URL = strings.TrimRight(o.need("url", "where its API is, such as https://erp.example.com/api").address(), "/")
+		o.get("auth").object(s.readAuth)
+	})
 	o.get("tls").object(s.readTLS)
 
 	headers := o.get("headers")

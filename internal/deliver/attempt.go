@@ -43,6 +43,10 @@ func (j *job) record(c *call) {
 	attempt := c.completed(j.now)
 	j.heard = c.verdict
 	j.task(j.stepOf(row), row).conclude(attempt, outcome{c.answer, c.question, c.verdict, c.Credential})
+	if c.verdict.Meaning == models.MeaningDone { // it may have turned out to be no good answer after all
+		answer, v := c.Wipe(storedAnswer(attempt), remote.Verdict{Meaning: attempt.Meaning, Reason: attempt.Reason})
+		attempt.Answer, attempt.Headers, attempt.Reason = answer.Body, answer.Headers, v.Reason
+	}
 
 	j.tallies.Count(models.TallyAttempted, attempt.System, c.answer.Took)
 	if attempt.Meaning != models.MeaningDone {

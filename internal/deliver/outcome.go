@@ -127,7 +127,7 @@ func Outcome(step *config.Step, answer any, vars mapping.Vars) (result any, refe
 func (t task) recheck() {
 	attempt := t.loadAttempt(*t.row.DriftAttempt)
 	t.row.DriftAttempt = nil
-	v := remote.Judge(storedAnswer(attempt), t.question(), t.now)
+	v := remote.JudgeAgain(t.step.System, storedAnswer(attempt), t.question(), t.now)
 	if v.Meaning == models.MeaningRefused && attempt.Reason.Has(models.AnswerComplains) && t.onlyDoubtIs(attempt) {
 		t.row.DoubtFrom = nil // the config now knows that error for a refusal
 		t.row.Cause, t.row.Reason = models.Refused, t.masked(v.Reason, v.Data)

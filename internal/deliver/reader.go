@@ -86,7 +86,8 @@ func (r Reader) readOnce(ctx context.Context, call *remote.Call, question remote
 		limited, cancel := context.WithTimeout(ctx, call.System.Timeout)
 		answer = r.Client.Send(limited, *call)
 		cancel()
-		if v = remote.Judge(answer, question, time.Now()); v.Meaning == models.MeaningStaleToken {
+		answer, v = call.Wipe(answer, remote.Judge(answer, question, time.Now()))
+		if v.Meaning == models.MeaningStaleToken {
 			r.Client.Refused(call.System, call.Credential)
 		}
 	}

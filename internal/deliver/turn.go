@@ -75,7 +75,7 @@ func (d *dispatcher) send(ctx context.Context, t *turn, credential remote.Creden
 	}
 	c.Credential = credential
 	c.answer = d.Client.Send(ctx, c.Call)
-	c.verdict = remote.Judge(c.answer, c.question, time.Now())
+	c.answer, c.verdict = c.Wipe(c.answer, remote.Judge(c.answer, c.question, time.Now()))
 	c.verdict.Reason = t.job.masked(c.verdict.Reason, c.verdict.Data)
 	if c.verdict.Meaning == models.MeaningStaleToken {
 		d.Client.Refused(t.system, credential)

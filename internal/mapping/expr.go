@@ -4,6 +4,7 @@ package mapping
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -52,6 +53,9 @@ type Expr struct {
 	scope  Scope
 	defs   string
 	path   []string // set if it only picks a field, which needs no jq
+
+	secrets map[string]string
+	decoyed *Expr
 }
 
 // Expr compiles a jq expression.
@@ -61,17 +65,39 @@ func (c Compiler) Expr(source string, scope Scope) (*Expr, error) {
 		return nil, err
 	}
 	rewritten, _ := c.parseWithDefs(source) // a copy
-	makeDecimal(rewritten)
-	code, err := gojq.Compile(rewritten, slices.Concat(functions(), decimalFunctions(), []gojq.CompilerOption{gojq.WithVariables(scope)})...)
+	code, err := compile(rewritten, scope)
 	if err != nil {
 		return nil, err
 	}
 	e := &Expr{Source: source, query: query, code: code, scope: scope, defs: c.Defs}
+	c.noteSecrets(e)
 	if plainPath.MatchString(source) {
 		e.path = strings.Split(strings.TrimSuffix(source, "?"), ".")[1:]
 	}
 	return e, nil
 }
+
+// Now is the variable that jq's now reads, so that all of a request is made at one moment and can be
+// made again. Left out, it is the clock.
+const Now = "$_now"
+
+var clock = mustParse(`def now: ` + Now + `; .`).FuncDefs
+
+// Clock is the present moment, as a value of Now.
+func Clock() any {
+	return json.Number(strconv.FormatFloat(float64(time.Now().UnixMicro())/1e6, 'f', -1, 64))
+}
+
+// compile changes its query.
+func compile(query *gojq.Query, scope Scope) (*gojq.Code, error) {
+	makeDecimal(query)
+	query.FuncDefs = slices.Concat(clock, query.FuncDefs)
+	variables := gojq.WithVariables(append(slices.Clone(scope), Now))
+	return gojq.Compile(query, append(slices.Concat(functions(), decimalFunctions()), variables)...)
+}
+
+// IsPath reports whether the expression only picks a field.
+func (e *Expr) IsPath() bool { return e != nil && e.path != nil }
 
 var plainPath = regexp.MustCompile(`^(\.[A-Za-z_]\w*)+\??$`)
 
@@ -137,9 +163,13 @@ func (e *Expr) All(input any, vars Vars) ([]any, *models.Reason) {
 	if value, picked := e.pick(input); picked {
 		return []any{value}, nil
 	}
-	values := make([]any, len(e.scope))
+	values := make([]any, len(e.scope)+1)
 	for i, name := range e.scope {
 		values[i] = vars[name]
+	}
+	values[len(e.scope)] = vars[Now]
+	if vars[Now] == nil {
+		values[len(e.scope)] = Clock()
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()

@@ -41,6 +41,7 @@ func functions() []gojq.CompilerOption {
 		gojq.WithFunction("from_minor", 1, 1, fromMinor),
 		gojq.WithFunction("to_minor", 1, 1, toMinor),
 		gojq.WithFunction("in_zone", 1, 1, inZone),
+		literal("odata", doubled), literal("sql", doubled), literal("soql", backslashed),
 		gojq.WithFunction("as_list", 0, 0, asList),
 		gojq.WithFunction("fingerprint", 0, 0, func(value any, _ []any) any {
 			return hex.EncodeToString(Fingerprint(value)[:16])

@@ -95,7 +95,7 @@ func TestAnyTextComesBackFromXML(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`([<>&"'\]\r\n\t ñ\x{E000}0\x{E001}]|]]>|\\\(|\pL)*`).Draw(t, "text")
-		rendered, _ := template.Render(text, nil, func(s string) string { return s })
+		rendered, _ := template.Render(text, nil, func(_ string, text *Template, input any) ([]Piece, *models.Reason) { return text.Pieces(input, nil) })
 		var doc struct {
 			B string   `xml:"b,attr"`
 			C []string `xml:"c"`

@@ -24,17 +24,13 @@ const (
 type Piece struct {
 	Origin Origin
 	Text   string
-}
-
-type part struct {
-	Piece
-	hole *Expr
+	Hole   *Expr // that gave a picked one
 }
 
 // Template is text with jq's \( ) holes.
 type Template struct {
 	Source string
-	parts  []part
+	parts  []Piece
 }
 
 // Template compiles a text template.
@@ -56,7 +52,7 @@ func (c Compiler) Template(source string, scope Scope) (*Template, error) {
 		if err != nil {
 			return nil, err
 		}
-		t.parts = append(t.parts, part{Piece{Origin: Picked}, hole})
+		t.parts = append(t.parts, Piece{Origin: Picked, Hole: hole})
 		rest = after[end+1:]
 	}
 	return t, nil
@@ -95,7 +91,7 @@ func (t *Template) addWritten(c Compiler, text string) error {
 
 func (t *Template) add(origin Origin, text string) {
 	if text != "" {
-		t.parts = append(t.parts, part{Piece: Piece{origin, text}})
+		t.parts = append(t.parts, Piece{Origin: origin, Text: text})
 	}
 }
 
@@ -116,8 +112,8 @@ func (t *Template) Exprs() (exprs []*Expr) {
 		return nil
 	}
 	for _, part := range t.parts {
-		if part.hole != nil {
-			exprs = append(exprs, part.hole)
+		if part.Hole != nil {
+			exprs = append(exprs, part.Hole)
 		}
 	}
 	return exprs
@@ -128,16 +124,16 @@ func (t *Template) Exprs() (exprs []*Expr) {
 func (t *Template) Pieces(input any, vars Vars) ([]Piece, *models.Reason) {
 	pieces := make([]Piece, len(t.parts))
 	for i, part := range t.parts {
-		pieces[i] = part.Piece
-		if part.hole == nil {
+		pieces[i] = part
+		if part.Hole == nil {
 			continue
 		}
-		value, why := part.hole.One(input, vars)
+		value, why := part.Hole.One(input, vars)
 		if why != nil {
 			return nil, why
 		}
 		if value == nil {
-			return nil, models.Because(models.ValueMissing, "expression", part.hole.Source)
+			return nil, models.Because(models.ValueMissing, "expression", part.Hole.Source)
 		}
 		pieces[i].Text = TextOf(value)
 	}
@@ -154,9 +150,9 @@ func (t *Template) Text(input any, vars Vars) (string, *models.Reason) {
 // is refused too, since all records that lack the field would share the name.
 func (t *Template) Key(input any, vars Vars) (string, *models.Reason) {
 	pieces, why := t.Pieces(input, vars)
-	for i, piece := range pieces {
+	for _, piece := range pieces {
 		if piece.Origin == Picked && strings.TrimSpace(piece.Text) == "" {
-			return "", models.Because(models.ValueMissing, "expression", t.parts[i].hole.Source)
+			return "", models.Because(models.ValueMissing, "expression", piece.Hole.Source)
 		}
 	}
 	return join(pieces), why

@@ -1,6 +1,7 @@
 package mapping
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"slices"
@@ -98,21 +99,28 @@ func canonicalText(out []byte, text string) []byte {
 	return append(append(out, ':'), text...)
 }
 
+// Same reports whether two values say the same.
+func Same(a, b any) bool { return bytes.Equal(canonical(nil, a), canonical(nil, b)) }
+
 // MapStrings returns a copy of a value with each string, though no key, changed.
 func MapStrings(value any, change func(string) string) any {
+	return mapTexts(value, func(key string) string { return key }, change)
+}
+
+func mapTexts(value any, changeKey, change func(string) string) any {
 	switch value := value.(type) {
 	case string:
 		return change(value)
 	case []any:
 		items := make([]any, len(value))
 		for i, item := range value {
-			items[i] = MapStrings(item, change)
+			items[i] = mapTexts(item, changeKey, change)
 		}
 		return items
 	case map[string]any:
 		object := make(map[string]any, len(value))
 		for key, item := range value {
-			object[key] = MapStrings(item, change)
+			object[changeKey(key)] = mapTexts(item, changeKey, change)
 		}
 		return object
 	}

@@ -24,6 +24,7 @@ type XML struct {
 type xmlNode struct {
 	markup   string
 	value    *Template
+	name     string // of the element or attribute that value is the text of
 	each     *Expr
 	children []xmlNode
 }
@@ -37,7 +38,7 @@ var escapeWritten = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", 
 type xmlCompiler struct {
 	Compiler
 	scope  Scope
-	values []*Template
+	values []Piece
 }
 
 // XML compiles an XML template, which may have several elements at its top.
@@ -60,7 +61,7 @@ func (c Compiler) XML(source string, scope Scope) (*XML, error) {
 			continue
 		}
 		fmt.Fprintf(&markup, "\uE000%d\uE001", len(x.values))
-		x.values = append(x.values, &Template{parts: []part{p}})
+		x.values = append(x.values, p)
 	}
 
 	doc := etree.NewDocument()
@@ -81,7 +82,7 @@ func (x *xmlCompiler) children(parent *etree.Element) (nodes []xmlNode, err erro
 	for _, token := range parent.Child {
 		switch token := token.(type) {
 		case *etree.CharData:
-			nodes = append(nodes, x.text(token.Data)...)
+			nodes = append(nodes, x.text(parent.Tag, token.Data))
 		case *etree.Element:
 			node, err := x.element(token)
 			if err != nil {
@@ -102,40 +103,54 @@ func (x *xmlCompiler) element(el *etree.Element) (node xmlNode, err error) {
 			}
 			continue
 		}
-		node.children = append(node.children, xmlNode{markup: " " + attr.FullKey() + `="`, children: x.text(attr.Value)}, xmlNode{markup: `"`})
+		node.children = append(node.children, xmlNode{markup: " " + attr.FullKey() + `="`, children: []xmlNode{x.text(attr.Key, attr.Value)}}, xmlNode{markup: `"`})
 	}
 	inner, err := x.children(el)
 	node.children = append(node.children, xmlNode{markup: ">", children: inner}, xmlNode{markup: "</" + el.FullTag() + ">"})
 	return node, err
 }
 
-func (x *xmlCompiler) text(text string) (nodes []xmlNode) {
-	from := 0
+func (x *xmlCompiler) text(name, text string) xmlNode {
+	value, from := &Template{}, 0
 	for _, at := range standIn.FindAllStringSubmatchIndex(text, -1) {
 		if index, _ := strconv.Atoi(text[at[2]:at[3]]); index < len(x.values) {
-			nodes = append(nodes, xmlNode{markup: escapeWritten.Replace(text[from:at[0]]), value: x.values[index]})
+			value.add(Written, text[from:at[0]])
+			value.parts = append(value.parts, x.values[index])
 			from = at[1]
 		}
 	}
-	return append(nodes, xmlNode{markup: escapeWritten.Replace(text[from:])})
+	if from == 0 {
+		return xmlNode{markup: escapeWritten.Replace(text)}
+	}
+	value.add(Written, text[from:])
+	return xmlNode{value: value, name: name}
 }
 
-// Render writes the XML. Each value passes through hide before it is escaped.
-func (x *XML) Render(input any, vars Vars, hide func(string) string) (string, *models.Reason) {
+// A Filler fills the holes in the text of the element or attribute of that name. What it gives is then escaped.
+type Filler func(name string, text *Template, input any) ([]Piece, *models.Reason)
+
+// Render writes the XML.
+func (x *XML) Render(input any, vars Vars, fill Filler) (string, *models.Reason) {
 	var out strings.Builder
-	why := renderXML(&out, x.nodes, input, vars, hide)
+	why := renderXML(&out, x.nodes, input, vars, fill)
 	return strings.TrimSpace(out.String()), why
 }
 
-func renderXML(out *strings.Builder, nodes []xmlNode, input any, vars Vars, hide func(string) string) *models.Reason {
+func renderXML(out *strings.Builder, nodes []xmlNode, input any, vars Vars, fill Filler) *models.Reason {
 	for _, node := range nodes {
 		out.WriteString(node.markup)
 		if node.value != nil {
-			text, why := node.value.Text(input, vars)
+			pieces, why := fill(node.name, node.value, input)
 			if why != nil {
 				return why
 			}
-			out.WriteString(XMLEscape(hide(text)))
+			for _, piece := range pieces {
+				if piece.Origin == Written {
+					out.WriteString(escapeWritten.Replace(piece.Text))
+				} else {
+					out.WriteString(XMLEscape(piece.Text))
+				}
+			}
 		}
 		items := []any{input}
 		if node.each != nil {
@@ -145,7 +160,7 @@ func renderXML(out *strings.Builder, nodes []xmlNode, input any, vars Vars, hide
 			}
 		}
 		for _, item := range items {
-			if why := renderXML(out, node.children, item, vars, hide); why != nil {
+			if why := renderXML(out, node.children, item, vars, fill); why != nil {
 				return why
 			}
 		}

@@ -1,7 +1,6 @@
 package receive
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/shopspring/decimal"
@@ -26,13 +25,15 @@ func (c change) follows(earlier change) bool {
 	return earlier.record != nil && holds(earlier.record, c.replaced)
 }
 
-func (c change) sameRecord(other change) bool { return c.record != nil && same(c.record, other.record) }
+func (c change) sameRecord(other change) bool {
+	return c.record != nil && mapping.Same(c.record, other.record)
+}
 
 // holds reports whether a record has these values. Of an object, they name only the members that changed.
 func holds(record, values any) bool {
 	members, isObject := values.(map[string]any)
 	if !isObject {
-		return same(record, values)
+		return mapping.Same(record, values)
 	}
 	for name, value := range members {
 		if !holds(mapping.At(record, name), value) {
@@ -41,8 +42,6 @@ func holds(record, values any) bool {
 	}
 	return true
 }
-
-func same(a, b any) bool { return bytes.Equal(mapping.Fingerprint(a), mapping.Fingerprint(b)) }
 
 // slotOf says how many of the tied changes came before a new one: the number that leaves the most
 // changes following their neighbours. With no evidence, it goes last. before is the change before them all.

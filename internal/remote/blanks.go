@@ -3,8 +3,8 @@ package remote
 import (
 	"cmp"
 	"crypto/rand"
+	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,13 +13,7 @@ import (
 	"relevo/models"
 )
 
-const (
-	sessionName = "$session"
-
-	// A shorter value is no secret, and would be mistaken for data.
-	shortestSecret = 4 // as a whole text
-	shortestInside = 8 // inside another
-)
+const secretsName, sessionName = "$secrets", "$session"
 
 // blanks takes secrets out of a request as it is built. Expressions see the real
 // values, apart from $session, which is not known until the request is sent.
@@ -41,16 +35,20 @@ func (b *blanks) hide(text string, in place) string {
 	if len(b.secrets) == 0 {
 		return text
 	}
-	longestFirst := slices.SortedFunc(maps.Keys(b.secrets), func(x, y string) int {
-		return cmp.Or(len(b.secrets[y])-len(b.secrets[x]), strings.Compare(x, y))
-	})
-	for _, name := range longestFirst {
+	for _, name := range longestFirst(b.secrets) {
 		secret := b.secrets[name]
-		if text == secret && len(secret) >= shortestSecret || len(secret) >= shortestInside && strings.Contains(text, secret) {
+		if text == secret && len(secret) >= mapping.ShortestSecret || len(secret) >= mapping.ShortestInside && strings.Contains(text, secret) {
 			text = strings.ReplaceAll(text, secret, b.mark(name, in))
 		}
 	}
 	return text
+}
+
+// longestFirst gives the names of some values, so that one which holds another comes before it.
+func longestFirst(values map[string]string) []string {
+	return slices.SortedFunc(maps.Keys(values), func(x, y string) int {
+		return cmp.Or(len(values[y])-len(values[x]), strings.Compare(x, y))
+	})
 }
 
 func (b *blanks) mark(name string, in place) string {
@@ -65,42 +63,36 @@ func (b *blanks) mark(name string, in place) string {
 func filler(blanks []models.Blank, system *config.System, session any) (*strings.Replacer, *models.Reason) {
 	var pairs []string
 	for _, blank := range blanks {
-		value, known := system.Secrets[blank.Name]
-		if blank.Name == sessionName {
-			value, known = mapping.TextOf(session), true
-			if place(blank.Escape) == inJSON { // standing alone, it keeps its type
-				pairs = append(pairs, `"`+blank.Mark+`"`, string(mapping.Encode(session)))
-			}
+		value, err := valueOf(blank, system, session)
+		if err != nil {
+			return nil, models.Because(models.Unreachable, "detail", err.Error())
 		}
-		if !known {
-			return nil, models.Because(models.Unreachable, "detail", "the config no longer has "+blank.Name)
+		switch in := place(blank.Escape); in {
+		case inForm:
+			pairs = append(pairs, blank.Mark, encodeForm(value, func(text string) string { return text }))
+		case inJSON: // standing alone, it keeps its type
+			pairs = append(pairs, `"`+blank.Mark+`"`, string(mapping.Encode(value)), blank.Mark, in.escape(mapping.TextOf(value)))
+		default:
+			pairs = append(pairs, blank.Mark, in.escape(mapping.TextOf(value)))
 		}
-		pairs = append(pairs, blank.Mark, place(blank.Escape).escape(value))
 	}
 	return strings.NewReplacer(pairs...), nil
 }
 
-// A ${NAME} may also be a company's id, which a later step needs from an answer.
-var secretName = regexp.MustCompile(`(?i)secret|token|pass|pwd|key|auth|clave|credential`)
+func valueOf(blank models.Blank, system *config.System, session any) (any, error) {
+	switch {
+	case blank.Derivation != nil:
+		return derive(blank.Derivation, system, session)
+	case blank.Name == sessionName:
+		return session, nil
+	}
+	return secretOf(system, blank.Name)
+}
 
-// wiper removes the credentials that a system has echoed in its answer.
-func wiper(system *config.System, credential Credential) *strings.Replacer {
-	secrets := append([]string{mapping.TextOf(credential.Token)}, system.Auth.Plain...)
-	for name, value := range system.Secrets {
-		if secretName.MatchString(name) {
-			secrets = append(secrets, value)
-		}
+func secretOf(system *config.System, name string) (string, error) {
+	value, known := system.Secrets[name]
+	if !known {
+		return "", errors.New("the config no longer has " + name)
 	}
-	var pairs []string
-	for _, secret := range secrets {
-		if len(secret) >= shortestInside && strings.Trim(secret, "0123456789") != "" {
-			for _, spelling := range []string{secret, inJSON.escape(secret), inXML.escape(secret), inQuery.escape(secret)} {
-				pairs = append(pairs, spelling, "[secret]")
-			}
-		}
-	}
-	if len(pairs) == 0 {
-		return nil
-	}
-	return strings.NewReplacer(pairs...)
+	return value, nil
 }

@@ -25,19 +25,32 @@ type Message struct {
 }
 
 type builder struct {
-	recipe *config.Request
-	input  any
-	vars   mapping.Vars
+	recipe  *config.Request
+	input   any
+	vars    mapping.Vars
+	address string // of the request as the config writes it, less its query
 	blanks
 }
 
 // Build follows a recipe. asCame is sent as the body where the recipe has none
 // and the method takes one; it may be nil.
 func Build(system *config.System, recipe *config.Request, input any, vars mapping.Vars, asCame *models.EventBody) (Message, *models.Reason) {
-	b := &builder{recipe: recipe, input: input, vars: vars, blanks: blanks{secrets: recipe.Secrets}}
-	if session := system.Auth.Session; session != nil {
-		b.vars = vars.With("$secrets", mapping.Object(session.Secrets)).With(sessionName, b.standInForSession())
+	b := &builder{recipe: recipe, input: input, vars: vars.With(mapping.Now, mapping.Clock()), address: system.URL, blanks: blanks{secrets: recipe.Secrets}}
+	if recipe.Path != nil {
+		b.address, _, _ = strings.Cut(system.URL+"/"+recipe.Path.Source, "?")
 	}
+	if session := system.Auth.Session; session != nil {
+		b.vars[secretsName], b.vars[sessionName] = mapping.Object(session.Secrets), b.standInForSession()
+	}
+	message, why := b.message(asCame)
+	if why != nil {
+		return Message{}, newWiper(recipe.Secrets).reason(why) // the config's own error(…) may quote one
+	}
+	return message, nil
+}
+
+func (b *builder) message(asCame *models.EventBody) (Message, *models.Reason) {
+	recipe := b.recipe
 	m := Message{Request: &models.Request{Method: recipe.Method, Headers: map[string]string{}, SOAP: recipe.SOAP != nil}}
 
 	var why *models.Reason
@@ -48,7 +61,7 @@ func Build(system *config.System, recipe *config.Request, input any, vars mappin
 		return Message{}, why
 	}
 	for _, header := range recipe.Headers {
-		pieces, why := header.Value.Pieces(input, b.vars)
+		pieces, why := b.pieces(header.Value, b.input, field{name: header.Name}, inHeader)
 		if why != nil {
 			return Message{}, why
 		}
@@ -72,14 +85,14 @@ func (b *builder) target() (string, *models.Reason) {
 		return "", why
 	}
 	for _, param := range b.recipe.Query {
-		pieces, why := param.Value.Pieces(b.input, b.vars)
+		pieces, why := b.pieces(param.Value, b.input, field{name: param.Name}, inQuery)
 		if why.Has(models.ValueMissing) && !b.recipe.Searches {
 			continue
 		}
 		if why != nil {
 			return "", why
 		}
-		if b.recipe.Searches && slices.Contains(pieces, mapping.Piece{Origin: mapping.Picked}) {
+		if b.recipe.Searches && slices.ContainsFunc(pieces, func(p mapping.Piece) bool { return p.Origin == mapping.Picked && p.Text == "" }) {
 			return "", models.Because(models.ValueMissing, "expression", param.Value.Source)
 		}
 		separator := "?"
@@ -96,7 +109,7 @@ func (b *builder) path() (string, *models.Reason) {
 	if b.recipe.Path == nil {
 		return "", nil
 	}
-	pieces, why := b.recipe.Path.Pieces(b.input, b.vars)
+	pieces, why := b.pieces(b.recipe.Path, b.input, field{}, inQuery)
 	if why != nil {
 		return "", why
 	}
@@ -145,7 +158,7 @@ func (b *builder) body(headers map[string]string, asCame *models.EventBody) ([]b
 }
 
 func (b *builder) json() ([]byte, *models.Reason) {
-	value, why := b.recipe.JSON.One(b.input, b.vars)
+	value, why := b.document(b.recipe.JSON, inJSON)
 	if why != nil {
 		return nil, why
 	}
@@ -159,43 +172,59 @@ func (b *builder) json() ([]byte, *models.Reason) {
 }
 
 func (b *builder) xml(template *mapping.XML) (string, *models.Reason) {
-	return template.Render(b.input, b.vars, func(text string) string { return b.hide(text, inXML) })
+	return template.Render(b.input, b.vars, func(name string, text *mapping.Template, input any) ([]mapping.Piece, *models.Reason) {
+		pieces, why := b.pieces(text, input, field{name: name, inBody: true}, inXML)
+		for i, piece := range pieces {
+			if piece.Origin != mapping.Written {
+				pieces[i].Text = b.hide(piece.Text, inXML)
+			}
+		}
+		return pieces, why
+	})
 }
 
 func (b *builder) form() ([]byte, *models.Reason) {
-	value, why := b.recipe.Form.One(b.input, b.vars)
+	value, why := b.document(b.recipe.Form, inQuery)
 	if why != nil {
 		return nil, why
 	}
-	object, ok := value.(map[string]any)
-	if !ok {
-		return nil, b.recipe.Form.Failed("a form must be an object")
+	switch value := value.(type) {
+	case wholeForm:
+		return []byte(value), nil
+	case map[string]any:
+		return []byte(encodeForm(value, func(text string) string { return b.hide(text, inQuery) })), nil
 	}
+	return nil, b.recipe.Form.Failed("a form must be an object")
+}
+
+// encodeForm passes each value through hide.
+func encodeForm(value any, hide func(string) string) string {
 	form := url.Values{}
-	for name, value := range object {
-		b.addToForm(form, name, value)
+	object, _ := value.(map[string]any)
+	for name, member := range object {
+		addToForm(form, name, member, hide)
 	}
-	return []byte(form.Encode()), nil
+	return form.Encode()
 }
 
 // addToForm repeats a name for a list, and nests with brackets, as PHP, Rails and Stripe read it.
-func (b *builder) addToForm(form url.Values, name string, value any) {
+func addToForm(form url.Values, name string, value any, hide func(string) string) {
 	switch value := value.(type) {
 	case nil:
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			b.addToForm(form, name+"["+key+"]", value[key])
+			addToForm(form, name+"["+key+"]", value[key], hide)
 		}
 	case []any:
 		for i, item := range value {
 			if _, nested := item.(map[string]any); nested {
-				b.addToForm(form, name+"["+strconv.Itoa(i)+"]", item)
+				addToForm(form, name+"["+strconv.Itoa(i)+"]", item, hide)
 			} else {
-				b.addToForm(form, name, item)
+				addToForm(form, name, item, hide)
 			}
 		}
 	default:
-		form.Add(name, b.hide(mapping.TextOf(value), inQuery))
+		form.Add(name, hide(mapping.TextOf(value)))
 	}
 }
 
@@ -208,5 +237,10 @@ func (m Message) Digest() []byte {
 	sum := sha256.New()
 	sum.Write([]byte(m.Method + " " + m.Show(m.Target) + "\n"))
 	sum.Write(body)
+	for _, blank := range m.Blanks {
+		if blank.Derivation != nil && place(blank.Escape) != inHeader {
+			sum.Write(blank.Derivation.Digest)
+		}
+	}
 	return sum.Sum(nil)
 }

@@ -19,6 +19,7 @@ const (
 	inHeader  place = "header"
 	inJSON    place = "json"
 	inXML     place = "xml"
+	inForm    place = "form" // the whole of one
 )
 
 func (p place) escape(text string) string {
@@ -31,7 +32,7 @@ func (p place) escape(text string) string {
 		return mapping.JSONEscape(text)
 	case inXML:
 		return mapping.XMLEscape(text)
-	case inHeader:
+	case inHeader, inForm:
 	}
 	return strings.Map(func(char rune) rune {
 		if unicode.IsControl(char) {

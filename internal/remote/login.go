@@ -81,10 +81,11 @@ func (c *Client) openSession(ctx context.Context, l *link) Credential {
 	if why != nil {
 		return Credential{Failure: models.Because(models.LoginFailed, "detail", why.Error())}
 	}
-	answer := c.Send(ctx, Call{System: l.system, Message: message, Unprotected: true})
+	call := Call{System: l.system, Message: message, Unprotected: true}
+	answer := c.Send(ctx, call)
 	question := Ask(l.system, &session.Login, mapping.Vars{"$secrets": mapping.Object(session.Secrets)})
 	question.Expired, question.Needed = nil, session.Token != nil
-	verdict := Judge(answer, question, time.Now())
+	answer, verdict := call.Wipe(answer, Judge(answer, question, time.Now()))
 
 	credential := Credential{Cookies: map[string]string{}}
 	for _, cookie := range answer.cookies {

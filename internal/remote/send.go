@@ -86,7 +86,7 @@ func (c *Client) Send(ctx context.Context, call Call) (answer Answer) {
 	began := time.Now()
 	response, err := transport.RoundTrip(request)
 	if err == nil {
-		answer, err = read(response, wiper(call.System, call.Credential))
+		answer, err = read(response, call.echoWiper())
 	}
 	answer.Took, answer.Sent = time.Since(began), connected.Load() && (answer.Status != 0 || !refusedByTLS(err))
 	switch {
@@ -165,19 +165,34 @@ func (call Call) authorize(request *http.Request, body []byte) *models.Reason {
 	case auth.OAuth2 != nil:
 		h.Set("Authorization", "Bearer "+inHeader.escape(mapping.TextOf(token)))
 	case auth.Session != nil && call.Credential.Version > 0: // the login itself has none
-		vars := mapping.Vars{sessionName: token, "$secrets": mapping.Object(auth.Session.Secrets)}
-		for _, header := range auth.Session.Headers {
-			value, why := header.Value.Text(nil, vars)
-			if why != nil {
-				return models.Because(models.LoginFailed, "detail", why.Error())
-			}
-			h.Set(header.Name, inHeader.escape(value))
+		headers, why := call.sessionHeaders()
+		if why != nil {
+			return models.Because(models.LoginFailed, "detail", why.Error())
+		}
+		for name, value := range headers {
+			h.Set(name, inHeader.escape(value))
 		}
 		for name, value := range call.Credential.Cookies {
 			request.AddCookie(&http.Cookie{Name: name, Value: value}) //nolint:gosec // a request's cookie has no attributes
 		}
 	}
 	return nil
+}
+
+func (call Call) sessionHeaders() (map[string]string, *models.Reason) {
+	session, headers := call.System.Auth.Session, map[string]string{}
+	if session == nil {
+		return headers, nil
+	}
+	vars := mapping.Vars{sessionName: call.Credential.Token, secretsName: mapping.Object(session.Secrets)}
+	for _, header := range session.Headers {
+		value, why := header.Value.Text(nil, vars)
+		if why != nil {
+			return nil, why
+		}
+		headers[header.Name] = value
+	}
+	return headers, nil
 }
 
 // signStandard signs as Standard Webhooks says. The id is the step's key, so that

@@ -50,7 +50,7 @@ func (b *builder) userToken() (string, *models.Reason) {
 	if soap.Password == nil {
 		return "", nil
 	}
-	password, why := soap.Password.Pieces(b.input, b.vars)
+	password, why := b.pieces(soap.Password, b.input, field{name: "Password", inBody: true}, inXML)
 	return `<wsse:Security xmlns:wsse="` + wssPrefix + `wssecurity-secext-1.0.xsd"><wsse:UsernameToken>` +
 		`<wsse:Username>` + inXML.escape(soap.User) + `</wsse:Username>` +
 		`<wsse:Password Type="` + wssPrefix + `username-token-profile-1.0#PasswordText">` + b.join(password, inXML) +

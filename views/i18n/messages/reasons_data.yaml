@@ -21,3 +21,6 @@ reason.value_missing:
 reason.path_unsafe:
   en: "The value of {{.expression}} would have sent the request to the wrong address."
   es: "El valor de {{.expression}} habría enviado la petición a una dirección equivocada."
+reason.quote_unsafe:
+  en: "A value from {{.expression}} has a quote or other text that would have changed the query around it, so nothing was sent. In the config, pass the value through odata, sql or soql and drop the quotes around it, or escape it as that system needs."
+  es: "Un valor de {{.expression}} lleva comillas u otro texto que habría alterado la consulta en la que va, así que no se envió nada. En la configuración, pasa el valor por odata, sql o soql y quita las comillas que lo rodean, o escápalo como pida ese sistema."
