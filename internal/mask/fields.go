@@ -55,8 +55,14 @@ type field struct {
 var (
 	// Such as #1001, SO-17 or INV/2027/0001.
 	documentNumber = regexp.MustCompile(`^#?[A-Z/#-]*\d[A-Z\d/.-]*$`)
-	// A flag, an amount, a short code, a time or a program's own word.
-	impersonal = regexp.MustCompile(`^(?:.{0,2}|(?i:true|false|null|none)|-?\d{1,4}|-?\d+[.,]\d{1,2}|[A-Z]{1,4}-?\d{1,4}|\d{4}-\d\d-\d\d[T ]\d\d:.*|[a-z]+(?:_[a-z]+)+)$`)
+	impersonal     = regexp.MustCompile(`^(?:` + strings.Join([]string{
+		`.{0,2}|(?i:true|false|null|none)`,  // a flag
+		`-?\d{1,4}|-?\d+[.,]\d{1,2}`,        // a count or an amount
+		`[A-Z]{1,4}-?\d{1,4}`,               // a short code
+		`[[:xdigit:]]{8}-[[:xdigit:]-]{27}`, // a UUID
+		`\d{4}-\d\d-\d\d[T ]\d\d:.*`,        // a time
+		`[a-z]+(?:_[a-z]+)+`,                // a program's own word
+	}, "|") + `)$`)
 )
 
 // kind judges a value that is neither an object nor a list.

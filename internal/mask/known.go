@@ -12,7 +12,7 @@ type clue uint8
 const (
 	wholeValue  clue = 1 << iota // they are all of a private value
 	partOfValue                  // they give a private value away
-	inTown                       // they are of a town's name or its code
+	common                       // they are private, but many people's: a town, or a note such as "urgent"
 	adjacent                     // two that follow each other in a private value
 	inCode                       // they are of a product's code, where no word is anybody's name
 	inBusiness                   // they are of a product's name or an id, where a part of a name is chance
@@ -74,7 +74,10 @@ func (k *knownValues) learn(text string, as kind) {
 		for _, mail := range mailAddress.FindAllString(text, -1) {
 			k.note(wholeValue, word{text: strings.ToLower(mail)})
 		}
-		text = mailAddress.ReplaceAllStringFunc(text, func(mail string) string { return mail[:strings.Index(mail, "@")] })
+		text = mailAddress.ReplaceAllStringFunc(text, func(mail string) string {
+			mailbox, _, _ := strings.Cut(mail, "@")
+			return mailbox
+		})
 	}
 	k.learnWords(text, as)
 	if !isASCII(text) && strings.ContainsAny(text, "äöüÄÖÜ") {
@@ -92,12 +95,14 @@ func (k *knownValues) learnWords(text string, as kind) {
 		as = prose
 	}
 	k.numbers.learn(text, words, as)
-	if isWorthFinding(words) && len(words) <= 3 && as != town {
-		k.note(wholeValue, words...)
-	}
-	part := partOfValue
+	whole, part := wholeValue, partOfValue
 	if as == town {
-		part = inTown
+		whole, part = common, common
+	} else if as == prose {
+		whole = common
+	}
+	if isWorthFinding(words) && len(words) <= 3 {
+		k.note(whole, words...)
 	}
 	for i, w := range words {
 		if givesAway(text, w, as) {

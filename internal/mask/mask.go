@@ -111,7 +111,7 @@ func (m *Masker) Text(text string) string {
 }
 
 func (m *Masker) find(text string) []span {
-	return append(findShapes(text), m.known.find(text, wholeValue|partOfValue|inTown)...)
+	return append(findShapes(text), m.known.find(text, wholeValue|partOfValue|common)...)
 }
 
 // Reason masks the parts of a reason that quote data.

@@ -52,6 +52,7 @@ func TestAPrivateValueIsKnownUnderAnyName(t *testing.T) {
 	check(t, m.Body("", []byte(`{"total": 3, "phone": "leak4", "email": "lea`+`k5`)), `"total": 3`)
 	check(t, m.Target("/customers/Leakana?email=leak%40example.com&api_key=leak6&ref=1001"), "/customers/", "ref=1001")
 	check(t, m.Headers(map[string]string{"x-auth-token": "leak7"})["x-auth-token"])
+	check(t, m.Headers(map[string]string{"user-agent": "Shop-Hook"})["user-agent"], "Shop-Hook")
 	check(t, m.Reason(models.Because(models.SystemRefused, "status", "422", "detail", "Leakana is blocked")).Error(), "is blocked", "422")
 }
 

@@ -56,7 +56,7 @@ func scrub(data, masked any, name *traits, reference string, doubtful func(strin
 }
 
 // Forget takes what the masker has learnt out of a text that may be about someone
-// else. So it leaves what is only private by its shape, and the names of towns.
+// else. So it leaves what is only private by its shape, and what many people share, such as a town.
 func (m *Masker) Forget(text string) string {
 	found := m.known.find(text, wholeValue|partOfValue)
 	for _, at := range findShapes(text) {

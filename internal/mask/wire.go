@@ -118,8 +118,10 @@ func (m *Masker) Headers(headers map[string]string) map[string]string {
 	return masked
 }
 
+// named goes by the name alone: User-Agent and X-GitHub-Delivery tell of no person.
 func (m *Masker) named(name, value string) string {
-	if !m.off && (field{traits: traitsOf(name), value: value}.kind() != public || strings.EqualFold(name, "x-forwarded-for") || name == "key") {
+	f := field{traits: traitsOf(name), value: value}
+	if !m.off && (f.announced != public || f.isPersonsName(value) || strings.EqualFold(name, "x-forwarded-for") || name == "key") {
 		return Hidden
 	}
 	return m.Text(value)
