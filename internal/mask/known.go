@@ -96,9 +96,10 @@ func (k *knownValues) learnWords(text string, as kind) {
 	}
 	k.numbers.learn(text, words, as)
 	whole, part := wholeValue, partOfValue
-	if as == town {
+	switch as {
+	case town:
 		whole, part = common, common
-	} else if as == prose {
+	case prose:
 		whole = common
 	}
 	if isWorthFinding(words) && len(words) <= 3 {
