@@ -178,3 +178,13 @@ func TestAConflictShowsBothVersionsAndOnlyAManagerTakesTheSecond(t *testing.T) {
 		t.Errorf("%d deliveries", deliveries)
 	}
 }
+
+func TestAnotherRecordUnderAUsedIDIsNotToldAsARepeatedEvent(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	why := models.Because(models.RecordIDReused, "known", "2026-01-15 12:00:00 CET", "got", "2026-02-01 09:00:00 CET")
+	s.receive("1001").calls("erp", "create").parks(models.KeyConflict, why)
+	s.must(s.db.Exec("UPDATE dead_letters SET delivery_id = NULL, step_id = NULL").Error)
+	s.browser(models.Manager).get("/dead-letters/1").lacks("The same event arrived again").
+		says("Another record arrived under an id that is already in use", "2026-02-01 09:00:00", "Accept as the same record", "is not done again")
+}

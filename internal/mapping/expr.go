@@ -54,8 +54,9 @@ type Expr struct {
 	defs   string
 	path   []string // set if it only picks a field, which needs no jq
 
-	secrets map[string]string
-	decoyed *Expr
+	readsClock bool
+	secrets    map[string]string
+	decoyed    *Expr
 }
 
 // Expr compiles a jq expression.
@@ -70,6 +71,10 @@ func (c Compiler) Expr(source string, scope Scope) (*Expr, error) {
 		return nil, err
 	}
 	e := &Expr{Source: source, query: query, code: code, scope: scope, defs: c.Defs}
+	e.readsClock = anyNode(query, query.FuncDefs, func(node any) bool {
+		call, isCall := node.(*gojq.Func)
+		return isCall && call.Name == "now"
+	})
 	c.noteSecrets(e)
 	if plainPath.MatchString(source) {
 		e.path = strings.Split(strings.TrimSuffix(source, "?"), ".")[1:]
@@ -168,7 +173,7 @@ func (e *Expr) All(input any, vars Vars) ([]any, *models.Reason) {
 		values[i] = vars[name]
 	}
 	values[len(e.scope)] = vars[Now]
-	if vars[Now] == nil {
+	if vars[Now] == nil && e.readsClock {
 		values[len(e.scope)] = Clock()
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)

@@ -103,7 +103,7 @@ func (c Compiler) withDecoys(e *Expr) *Expr {
 	if err != nil {
 		return nil
 	}
-	return &Expr{Source: e.Source, code: code, scope: e.scope}
+	return &Expr{Source: e.Source, code: code, scope: e.scope, readsClock: e.readsClock}
 }
 
 var comparers = strings.Fields("IN has contains startswith endswith test ltrimstr rtrimstr")

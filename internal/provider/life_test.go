@@ -80,6 +80,7 @@ func TestPresetsTellMilestonesAndCreation(t *testing.T) {
 		{"shopify", "", shopifyTopic("orders/delete"), `{"id": 1}`, "cancelled"},
 		{"shopify", "", shopifyTopic("customers/delete"), `{"id": 1}`, ""},
 		{"shopify", "", shopifyTopic("refunds/create"), `{"id": 5, "order_id": 1, "created_at": ` + at + `}`, ""},
+		{"shopify", "", shopifyTopic("orders/risk_assessment_changed"), `{"order_id": 1, "created_at": ` + at + `}`, ""},
 		{"shopify", "", shopifyTopic("fulfillments/create"), `{"id": 5, "order_id": 1, "status": "success", "created_at": ` + at + `}`, "shipped@0s"},
 		{"shopify", "event: {milestones: {paid: 'null', booked: .id == 1}}", nil, cancelled, "booked cancelled@1m0s -refunded made@0s"},
 		{"shopify", `event: {entity: 'pedido-\(.id)'}`, nil, cancelled, "cancelled@1m0s -paid -refunded made@0s"},

@@ -6,7 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"gorm.io/gorm"
+
 	. "relevo/internal/app/apptest"
+	"relevo/internal/mapping"
 	"relevo/internal/receive"
 	"relevo/models"
 )
@@ -78,4 +81,22 @@ func TestShopifysEventsOfOneSecondGoByTheirTopicAndTheFinerClock(t *testing.T) {
 		r.Outcome(topic(r, sent[1], sent[2], "X-Shopify-Webhook-Id", sent[0], "X-Shopify-Triggered-At", "2026-01-15T12:00:00"+sent[3]+"Z"), 200, "accepted")
 	}
 	Equal(t, "the order", inOrder(r, "order:1"), "a b c d")
+}
+
+func TestACorrectionStandsBehindTheEventsWhoseStateItRepeats(t *testing.T) {
+	r, _ := start(t, source("provider: shopify, "+secret))
+	const order = `{"id": 1, "order_number": 1, "updated_at": "2026-01-15T12:00:00Z"}`
+	send := func(key, fraction string) {
+		r.Outcome(topic(r, "orders/updated", order, "X-Shopify-Webhook-Id", key, "X-Shopify-Triggered-At", "2026-01-15T12:00:00"+fraction+"Z"), 200, "accepted")
+	}
+	send("b", ".5")
+	record, _ := mapping.DecodeJSON([]byte(order))
+	arrival, _ := receive.AsCorrection(r.Node.Config().Flows["orders"], record, "order:1")
+	r.Must(r.DB.Transaction(func(tx *gorm.DB) error {
+		_, err := receive.StoreCorrection(tx, r.Node.Key, arrival, &models.Correction{ID: 1, Kind: models.Missing})
+		return err
+	}))
+	send("a", ".2")
+	send("c", ".8")
+	Equal(t, "the order", inOrder(r, "order:1"), "a b correction-1 c")
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/json"
+	"io"
 	"net/url"
 	"strings"
 	"testing"
@@ -147,5 +148,25 @@ func TestAnErrorLosesAValueHoweverItSpellsIt(t *testing.T) {
 	call.System = stepWith(t, "123456789", `query: {t: ´${COMPANY}´}`).System
 	if got, _ := call.Wipe(Answer{Body: []byte(`{"company": 123456789}`)}, Verdict{}); string(got.Body) != `{"company": "${COMPANY}"}` {
 		t.Errorf("a number became %s", got.Body)
+	}
+}
+
+func TestASessionAndItsSecretsMayBeTransformedToo(t *testing.T) {
+	t.Parallel()
+	cfg, err := config.Parse("relevo.yaml", []byte(yaml(`{owner: a@example.com, sources: {s: {provider: hmac, secrets: [{value: x}]}},
+		systems: {erp: {url: 'https://erp.example.com', auth: {session: {secrets: {pin: "4321"}, login: {path: /login}, token: .id}}}},
+		flows: {f: {source: s, steps: [{name: a, system: erp, repeatable: true,
+			json: ´[$session, $secrets.pin, "pin=\($secrets.pin)", ("\($session):\($secrets.pin)" | @base64)]´}]}}}`)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := cfg.Flows["f"].Steps[0]
+	message, _ := Build(s.System, &s.Request, nil, nil, nil)
+	if shown := message.Show(string(message.Body)); !strings.HasPrefix(shown, `["$session","$secrets.pin","transformed(`) || strings.Contains(shown, "4321") {
+		t.Errorf("it is shown as %s", shown)
+	}
+	request, _ := Call{System: s.System, Message: message, Credential: Credential{Token: 7}}.request(t.Context())
+	if body, _ := io.ReadAll(request.Body); string(body) != `[7,"4321","pin=4321","`+inBase64("7:4321")+`"]` {
+		t.Errorf("sent %s", body)
 	}
 }
