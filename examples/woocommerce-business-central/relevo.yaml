@@ -3,7 +3,6 @@ owner: ${OWNER_EMAIL}
 jq: |
   # The statuses that make a sales order. Add "on-hold" to send orders that await a bank transfer.
   def accepted: .status | IN("processing", "completed");
-  def quoted: "'" + gsub("'"; "''") + "'";
   def by_order($id): "externalDocumentNumber eq 'WC-\($id)'";
   def email: (.billing.email | values | select(. != "") | ascii_downcase) // error("the order has no e-mail address");
   def full_name: [.first_name, .last_name | values | select(. != "")] | join(" ");
@@ -67,7 +66,7 @@ flows:
         method: GET
         path: /items
         query:
-          $filter: \([lines[].sku | "number eq \(quoted)"] | unique | join(" or "))
+          $filter: \([lines[].sku | "number eq \(odata)"] | unique | join(" or "))
           $select: id,number
         expect:
           error: |
@@ -90,7 +89,7 @@ flows:
         lookup:
           first: true
           path: /customers
-          query: {$filter: 'email eq \(email | quoted)'}
+          query: {$filter: 'email eq \(email | odata)'}
           found: .value
 
       - name: order
