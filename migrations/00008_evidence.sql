@@ -6,3 +6,6 @@ ALTER TABLE events
     ADD milestones jsonb;
 
 ALTER TABLE onces ADD scrubbed boolean NOT NULL DEFAULT false;
+
+ALTER TABLE steps DROP looked, DROP looking_in, ADD absence jsonb;
+ALTER TABLE deliveries ADD replayed boolean NOT NULL DEFAULT false;

@@ -43,6 +43,7 @@ type Delivery struct {
 	Attempts int
 	Undoing  bool // it is compensating
 	Forced   bool // a manager waived its order
+	Replayed bool
 	// CorrectionID is set if it carries out a correction. One of a reconciliation
 	// also has CheckedUntil: past that, both sides are read again before it writes.
 	CorrectionID *int64

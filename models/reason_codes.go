@@ -58,8 +58,10 @@ const (
 	SystemRefused    Code = "system_refused"    // status, detail (may be empty)
 	AnswerUnreadable Code = "answer_unreadable" // detail
 	AnswerTooLarge   Code = "answer_too_large"  // limit
-	AnswerComplains  Code = "answer_complains"  // detail
-	AnswerIsPage     Code = "answer_is_page"    // an HTML page came instead of data
+	AnswerComplains  Code = "answer_complains"  // detail, line: the `expect` that would settle it
+	AnswerIsPage     Code = "answer_is_page"    // detail, line: an HTML page came instead of data
+	SearchFailed     Code = "search_failed"     // detail: a 2xx to a search, with a sign of failure
+	AbsenceUnproven  Code = "absence_unproven"  // detail, line: the `absent` that would prove it
 	LookupFound      Code = "lookup_found"
 	LookupAbsent     Code = "lookup_absent"
 	LookupSeveral    Code = "lookup_several" // count
@@ -76,6 +78,8 @@ const (
 	OnceDiffers     Code = "once_differs"      // first: as OnceReused, but this event's data differs and was not sent
 	OnceBeingUndone Code = "once_being_undone" // first: the event whose undo of the same write is unsettled
 	OnceShared      Code = "once_shared"       // not undone, since another event relies on the same write
+	Rechecking      Code = "rechecking"        // a record that `once` remembers is being looked up again
+	ResultGone      Code = "result_gone"       // step: a later step needs a personal value that its `once` no longer keeps
 	DoubtShared     Code = "doubt_shared"      // first: the event whose same write may have happened
 	Resolved        Code = "resolved"          // actor: said that it did happen
 	Late            Code = "late"              // newer data has already gone to the system

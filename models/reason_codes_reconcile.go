@@ -16,6 +16,7 @@ const (
 // How a correction ended, or why it can't be approved.
 const (
 	NoFix           Code = "no_fix"
+	OwnStepUnclear  Code = "own_step_unclear" // steps
 	NowAgrees       Code = "now_agrees"
 	NowOtherKind    Code = "now_other_kind"
 	ChangedMeantime Code = "changed_meantime"

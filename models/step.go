@@ -44,11 +44,9 @@ type Step struct {
 	OnceHash []byte
 	Adopted  bool // it took over the write, and the doubt, of another with its `once`
 
-	Tries  int  // attempts used
-	Looks  int  // lookups that failed in a row
-	Looked bool // `lookup.first` has found nothing since the last refusal
-	// LookingIn is how many of the lookup's requests have found nothing so far.
-	LookingIn int
+	Tries   int      // attempts used
+	Looks   int      // lookups that failed in a row
+	Absence *Absence `gorm:"serializer:json"` // what the lookup has shown since the last attempt to send
 	// StaleToken is the version of the credential that got the last answer, if that was a 401.
 	StaleToken int
 
@@ -61,6 +59,14 @@ type Step struct {
 	Reference  string
 	CreatedAt  time.Time
 	FinishedAt *time.Time
+}
+
+// Absence is a lookup's word that a record is not there. It permits one send, at once.
+type Absence struct {
+	Places  int       `json:"places"`            // how many of the lookup's requests have found nothing
+	Since   time.Time `json:"since"`             // when the first of them left
+	Until   time.Time `json:"until"`             // past this, it is too old to act on
+	Guessed bool      `json:"guessed,omitempty"` // it is not the system's own word
 }
 
 // InDoubt reports whether the write may have been applied without our knowing.

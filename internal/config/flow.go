@@ -32,6 +32,7 @@ type Flow struct {
 	After   *After
 	Steps   []*Step
 	Fetches bool // it reads the record of a notice
+	Record  *Get // of a flow that fetches: how to tell that there is none
 
 	defaultOwner string
 }
@@ -77,7 +78,7 @@ func (f *Flow) noteUsedResults(written []value) {
 		if compensates {
 			later += written[i].member("undo").allText()
 		}
-		step.ResultUsed = step.usedIn(later)
+		step.ResultUsed, step.ResultPaths = step.usedIn(later), resultPaths(later, step.Name)
 		var own strings.Builder
 		for _, member := range written[i].children {
 			if member.key != "undo" {
@@ -96,6 +97,17 @@ func (f *Flow) noteUsedResults(written []value) {
 
 func (s *Step) usedIn(jq string) bool {
 	return mentions(jq, "$steps", s.Name) || s.Reference != nil && s.System != nil && mentions(jq, "$refs", s.System.Name)
+}
+
+var fieldName = regexp.MustCompile(`[A-Za-z_]\w*`)
+
+// resultPaths are the fields of a step's result that some jq takes. An empty path is the whole result.
+func resultPaths(jq, step string) (paths [][]string) {
+	mention := regexp.MustCompile(`\$steps[.\["]+` + regexp.QuoteMeta(step) + `\b["\]]*((?:(?:\s*\|\s*)?(?:\.[A-Za-z_]\w*|\.?\[\d*\]))*)`)
+	for _, match := range mention.FindAllStringSubmatch(jq, -1) {
+		paths = append(paths, fieldName.FindAllString(match[1], -1))
+	}
+	return paths
 }
 
 // noteUsedReferences runs once all flows are known.

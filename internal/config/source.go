@@ -197,6 +197,7 @@ func (c *Config) readFetch(o *object, s *Source) *Flow {
 	step.System = pick(o.need("system", "the system to read the record from"), "system", c.Systems)
 	step.Request = readRequest(o, step.System, flowScope, "")
 	step.Result = o.get("result").expr(answerScope)
+	flow.Record = &Get{step.Request, o.get("result").or(".").expr(answerScope), o.get("absent").expr(answerScope)}
 	flow.Steps = []*Step{step}
 	return flow
 }

@@ -35,9 +35,10 @@ type Step struct {
 	OnFailure     OnFailure
 	Result        *mapping.Expr
 	Reference     *mapping.Expr
-	ResultUsed    bool     // by a later step, or by an undo that may run
-	ReferenceUsed bool     // by any flow, as $refs
-	Uses          []string // the earlier steps whose results it takes
+	ResultUsed    bool       // by a later step, or by an undo that may run
+	ResultPaths   [][]string // the fields of it that they use
+	ReferenceUsed bool       // by any flow, as $refs
+	Uses          []string   // the earlier steps whose results it takes
 	Undo          *Step
 }
 

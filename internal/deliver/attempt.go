@@ -4,6 +4,7 @@ import (
 	"maps"
 	"time"
 
+	"relevo/internal/config"
 	"relevo/internal/remote"
 	"relevo/models"
 )
@@ -42,7 +43,7 @@ func (j *job) record(c *call) {
 	row := j.findRow(func(r *models.Step) bool { return r.ID == c.attempt.StepID })
 	attempt := c.completed(j.now)
 	j.heard = c.verdict
-	j.task(j.stepOf(row), row).conclude(attempt, outcome{c.answer, c.question, c.verdict, c.Credential})
+	j.task(j.stepOf(row), row).conclude(attempt, outcome{c.answer, c.question, c.verdict, c.Credential, c.get})
 	if c.verdict.Meaning == models.MeaningDone { // it may have turned out to be no good answer after all
 		answer, v := c.Wipe(storedAnswer(attempt), remote.Verdict{Meaning: attempt.Meaning, Reason: attempt.Reason})
 		attempt.Answer, attempt.Headers, attempt.Reason = answer.Body, answer.Headers, v.Reason
@@ -60,6 +61,7 @@ type outcome struct {
 	question   remote.Question
 	verdict    remote.Verdict
 	credential remote.Credential
+	get        *config.Get // of a lookup
 }
 
 func (t task) conclude(attempt *models.Attempt, o outcome) {

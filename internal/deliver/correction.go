@@ -23,13 +23,13 @@ func AwaitingCheckSince(d models.Delivery) time.Time { return d.DueAt.Add(-check
 
 // awaitsCheck holds a correction at the head of its lane until both sides have
 // just been read. Once it has written it goes on like any delivery, and so does a
-// doubt that only a lookup or a business key can settle.
+// doubt, until a lookup has shown that it will have to write.
 func (t task) awaitsCheck() bool {
 	until := t.delivery.CheckedUntil
 	if until == nil || until.After(t.now) || !t.row.Writes || t.row.Cause != "" || t.hasWritten() {
 		return false
 	}
-	if t.row.InDoubt() && (t.row.OnceHash != nil || !t.safeToResend()) {
+	if t.row.InDoubt() && t.row.Absence == nil && (t.row.OnceHash != nil || !t.safeToResend()) {
 		return false
 	}
 	t.wait(models.WaitCheck, nil, checkWait)

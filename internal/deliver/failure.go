@@ -27,7 +27,7 @@ func (t task) lastTrouble() *models.Reason {
 // later failure only where nobody has to find out what happened.
 func (t task) parkInDoubt(why *models.Reason) {
 	cause := t.row.Cause
-	if harmless := t.step.Repeatable || t.keyed() && cause != models.Refused; !harmless || cause == "" {
+	if harmless := t.step.Repeatable || (t.keyed() || t.isAbsent()) && cause != models.Refused; !harmless || cause == "" {
 		cause = models.OutcomeUnknown
 	}
 	t.parkRow(cause, why)
@@ -41,7 +41,7 @@ func (t task) parkRow(cause models.Cause, why *models.Reason) {
 		cause = models.UndoFailed
 	}
 	t.end(models.StepFailed, why)
-	t.row.Cause = cause
+	t.row.Cause, t.row.Absence = cause, nil
 	t.park(t.step, t.row, cause, why)
 }
 

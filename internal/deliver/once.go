@@ -67,12 +67,12 @@ func (t task) holdOnce() bool {
 	once := *t.once
 	t.once = nil
 	if t.hasLapsed(once) {
+		t.row.Absence = nil
 		t.renewOnce()
 		return true
 	}
 	if once.State == models.OnceApplied {
-		t.reuse(once)
-		return false
+		return t.meetApplied(once)
 	}
 	if once.StepID == t.row.ID {
 		return true
@@ -99,9 +99,9 @@ func (t task) hasLapsed(once models.Once) bool {
 }
 
 func (t task) renewOnce() {
-	t.row.Looked = false
 	t.check(t.onceOf(t.row).Updates(map[string]any{
 		"state": models.OnceReserved, "step_id": t.row.ID, "event_id": t.event.ID, "digest": t.message().Digest(), "shared": false,
+		"result": nil, "scrubbed": false,
 	}).Error)
 }
 

@@ -128,15 +128,25 @@ func (t task) laneRow() *gorm.DB {
 	return t.tx.Model(&models.Lane{}).Where("system = ? AND entity_key = ?", t.row.System, t.delivery.EntityKey)
 }
 
-// holdLane keeps newer data back while a write that timed out may still land on top of it.
+// holdLane keeps newer data back while a write whose outcome is unknown may still land on top of it.
 func (t task) holdLane(until time.Time) {
 	t.check(t.laneRow().Updates(map[string]any{"held_until": until, "held_by": t.delivery.ID}).Error)
 }
 
-// releaseHold is for a write that has turned out to have landed. If it was sent
-// more than once, another copy may still be on its way.
+// releaseHold is for a write that has turned out to have landed. If more than one
+// copy of it went unanswered, another may still be on its way.
 func (t task) releaseHold() {
-	if t.row.Tries <= 1 {
+	if t.countUnknown(0) <= 1 {
+		t.endHold()
+	}
+}
+
+// endHold leaves alone a hold that an earlier write of the same delivery may still need.
+func (t task) endHold() {
+	var others int64
+	t.check(t.tx.Model(&models.Attempt{}).Where(`step_id = ANY(ARRAY(SELECT id FROM steps WHERE delivery_id = ? AND id <> ? AND system = ? AND keyed_until IS NULL))
+		AND purpose = 'send' AND meaning = ?`, t.delivery.ID, t.row.ID, t.row.System, models.MeaningUnknown).Count(&others).Error)
+	if others == 0 {
 		t.check(t.laneRow().Where("held_by = ?", t.delivery.ID).Updates(map[string]any{"held_until": nil, "held_by": nil}).Error)
 	}
 }

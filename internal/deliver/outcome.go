@@ -1,8 +1,6 @@
 package deliver
 
 import (
-	"net/http"
-
 	"relevo/internal/alert"
 	"relevo/internal/config"
 	"relevo/internal/mapping"
@@ -16,21 +14,34 @@ const maxReference = 500
 // proceed decides what follows, since doubt or a lookup may yet overturn it.
 func (t task) concludeSend(attempt *models.Attempt, o outcome) {
 	row, v := t.row, o.verdict
-	if t.unauthorized(o) {
+	if v.Meaning != models.MeaningStaleToken && !v.Reason.Has(models.NotSent) {
+		row.Absence = nil // it has had its one send
+	}
+	if t.unauthorized(o, models.Send) {
 		return
+	}
+	if t.flow.Fetches {
+		found := remote.Find(o.answer, o.question, v, t.flow.Record).Proven()
+		if found.Meaning == models.MeaningDone && len(found.Records) == 0 {
+			t.concludeNoRecord(v)
+			return
+		}
+		if found.Meaning == models.MeaningUnknown {
+			v.Meaning, v.Reason = found.Meaning, t.masked(found.Reason, v.Data)
+			attempt.Meaning, attempt.Reason = v.Meaning, v.Reason
+		}
 	}
 	switch v.Meaning {
 	case models.MeaningDone, models.MeaningDrift:
 		t.accept(attempt, v)
 	case models.MeaningRefused:
-		if t.flow.Fetches && len(t.flow.Source.Secrets) == 0 && attempt.Status == http.StatusNotFound {
-			t.end(models.StepSkipped, models.Because(models.RecordUnknown)) // anyone can post a notice
-			return
-		}
-		row.Cause, row.Reason, row.Looked = models.Refused, v.Reason, false
+		row.Cause, row.Reason = models.Refused, v.Reason
 	case models.MeaningUnknown:
 		if row.Writes {
 			t.doubt(attempt)
+		}
+		if row.Writes && remote.MayStillLand(o.answer) {
+			t.holdLane(t.settled())
 		}
 		if t.safeToResend() {
 			t.retry(v)
@@ -48,13 +59,25 @@ func (t task) concludeSend(attempt *models.Attempt, o outcome) {
 	}
 }
 
+// concludeNoRecord ends a fetch whose system says that it has no such record.
+func (t task) concludeNoRecord(v remote.Verdict) {
+	if len(t.flow.Source.Secrets) == 0 || v.Meaning == models.MeaningDone { // anyone can post an unsigned notice
+		t.end(models.StepSkipped, models.Because(models.RecordUnknown))
+		return
+	}
+	t.row.Cause, t.row.Reason = models.Refused, v.Reason
+}
+
 // unauthorized notes a 401, and reports whether no new credential can help.
-func (t task) unauthorized(o outcome) bool {
+func (t task) unauthorized(o outcome, purpose models.Purpose) bool {
 	row, system, version := t.row, t.step.System, o.credential.Version
 	switch {
 	case o.verdict.Reason.Has(models.LoginRefused) && system.Auth.OAuth2 != nil:
 	case o.verdict.Meaning != models.MeaningStaleToken:
-		row.StaleToken = 0
+		// A lookup between a 401 and its resend does not show that the write is allowed.
+		if purpose == models.Send || row.Absence == nil {
+			row.StaleToken = 0
+		}
 		return false
 	// Another node may resend with the very token that was refused, which is no second chance.
 	case remote.Renews(system) && (row.StaleToken == 0 || version <= row.StaleToken):
@@ -78,12 +101,8 @@ func (t task) retry(v remote.Verdict) {
 
 // doubt notes that a write may have been applied.
 func (t task) doubt(attempt *models.Attempt) {
-	t.row.DoubtFrom, t.row.Reason, t.row.Looks, t.row.LookingIn = &attempt.Deadline, attempt.Reason, 0, 0
+	t.row.DoubtFrom, t.row.Reason, t.row.Looks = &attempt.Deadline, attempt.Reason, 0
 	t.raiseMark()
-	mayStillLand := attempt.Reason.Has(models.TimedOut, models.WorkerLost) || attempt.Status == http.StatusGatewayTimeout
-	if mayStillLand && !t.keyed() {
-		t.holdLane(attempt.Deadline.Add(t.step.System.Settle))
-	}
 }
 
 // accept ends the row with a 2xx, unless the answer breaks its contract.
@@ -96,6 +115,9 @@ func (t task) accept(attempt *models.Attempt, v remote.Verdict) {
 		why = models.Because(models.ValueMissing, "expression", t.step.Reference.Source)
 	}
 	if why == nil {
+		if t.row.InDoubt() && t.keyed() { // the key has made all its copies one
+			t.endHold()
+		}
 		t.succeed(result, reference, nil)
 		return
 	}
@@ -137,10 +159,14 @@ func (t task) recheck() {
 }
 
 func (t task) onlyDoubtIs(attempt *models.Attempt) bool {
-	var others int64
+	return t.countUnknown(attempt.ID) == 0 && !t.row.Adopted
+}
+
+// countUnknown counts the row's sends whose outcome is unknown, but for one.
+func (t task) countUnknown(except int64) (count int64) {
 	t.check(t.tx.Model(&models.Attempt{}).
-		Where("step_id = ? AND id <> ? AND purpose = 'send' AND meaning = ?", t.row.ID, attempt.ID, models.MeaningUnknown).Count(&others).Error)
-	return others == 0 && !t.row.Adopted
+		Where("step_id = ? AND id <> ? AND purpose = 'send' AND meaning = ?", t.row.ID, except, models.MeaningUnknown).Count(&count).Error)
+	return count
 }
 
 // succeed ends a row that has taken effect. how is nil for a plain answer.
@@ -148,7 +174,7 @@ func (t task) succeed(result any, reference string, how *models.Reason) {
 	row := t.row
 	t.end(models.StepDone, how)
 	row.Result, row.Reference = mapping.Encode(result), models.Clip(reference, maxReference)
-	row.Cause, row.DoubtFrom, row.DriftAttempt = "", nil, nil
+	row.Cause, row.DoubtFrom, row.DriftAttempt, row.Absence = "", nil, nil, nil
 	if row.Writes && !how.Has(models.FoundExisting, models.OnceReused, models.OnceDiffers) {
 		t.raiseMark()
 	}

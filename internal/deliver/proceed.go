@@ -10,9 +10,9 @@ import (
 	"relevo/models"
 )
 
-// proceed decides what a pending row does next. These are the rules for doubt.
+// proceed does what a pending row does next.
 func (t task) proceed() {
-	row, lookup := t.row, t.step.Lookup
+	row := t.row
 	if t.lane != row.System || row.Request == nil && !t.mayCall {
 		t.queue(row.System)
 		return
@@ -29,19 +29,56 @@ func (t task) proceed() {
 	}
 	t.doubtIfForgotten()
 
-	switch failed := row.Cause != ""; {
-	case row.InDoubt() && !failed && t.safeToResend():
-		t.send()
-	case row.InDoubt() && lookup != nil:
+	switch nextMove(t.standing()) {
+	case moveLook:
 		t.look()
-	case row.InDoubt():
+	case moveSend:
+		t.send()
+	case moveParkInDoubt:
 		t.parkInDoubt(t.lastTrouble())
-	case lookup != nil && lookup.First && !row.Looked:
-		t.look()
-	case failed:
+	case moveFail:
 		t.fail(row.Cause, row.Reason)
-	default:
-		t.send()
+	}
+}
+
+// standing is what the rule for doubt goes by.
+type standing struct {
+	inDoubt    bool
+	failed     bool // it was refused, or has used its attempts
+	resendable bool // it is repeatable, or a key protects it
+	hasLookup  bool
+	looksFirst bool
+	absent     bool // the lookup has just found nothing
+}
+
+type move int
+
+const (
+	moveSend move = iota
+	moveLook
+	moveParkInDoubt
+	moveFail
+)
+
+// nextMove is the rule for doubt. Absence permits one send, and ends no doubt.
+func nextMove(s standing) move {
+	switch {
+	case s.inDoubt && !s.failed && s.resendable:
+		return moveSend
+	case s.hasLookup && !s.absent && (s.inDoubt || s.looksFirst):
+		return moveLook
+	case s.inDoubt && (s.failed || !s.absent):
+		return moveParkInDoubt
+	case s.failed:
+		return moveFail
+	}
+	return moveSend
+}
+
+func (t task) standing() standing {
+	return standing{
+		inDoubt: t.row.InDoubt(), failed: t.row.Cause != "", resendable: t.safeToResend(),
+		hasLookup: t.step.Lookup != nil, looksFirst: t.looksFirst(), absent: t.isAbsent(),
 	}
 }
 
@@ -113,7 +150,7 @@ func (t task) safeToResend() bool { return t.step.Repeatable || t.keyed() }
 func (t task) send() {
 	row, system := t.row, t.step.System
 	if !t.mayCall {
-		t.queue(system.Name)
+		t.awaitTurn()
 		return
 	}
 	if row.Writes && !row.InDoubt() {
@@ -135,6 +172,7 @@ func (t task) send() {
 
 func (t task) question() remote.Question {
 	q := remote.Ask(t.step.System, &t.step.Request, t.vars())
+	q.Message, q.Reads = t.message(), !t.row.Writes
 	q.Needed = t.step.ResultUsed || t.step.Result != nil || t.step.Reference != nil
 	q.KeyInDoubt = t.row.InDoubt() && t.row.KeyedUntil != nil
 	q.DeleteInDoubt = t.row.InDoubt() && t.row.Request.Method == "DELETE"

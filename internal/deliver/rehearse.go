@@ -92,7 +92,7 @@ func rehearse(flow *config.Flow, steps []*config.Step, body *models.EventBody, v
 // hear judges a made-up answer as a real one is judged.
 func hear(step *config.Step, answer []byte, vars mapping.Vars) (result any, reference string, why *models.Reason) {
 	question := remote.Ask(step.System, &step.Request, vars)
-	question.Needed = true
+	question.Reads, question.Needed = step.Read, true
 	verdict := remote.Judge(remote.Answer{Status: http.StatusOK, Body: answer, Sent: true}, question, time.Now())
 	if verdict.Meaning != models.MeaningDone {
 		return nil, "", verdict.Reason

@@ -45,7 +45,7 @@ func (p *Parked) Replay(waive Waivers) error {
 		return models.Conflict(why)
 	}
 	j, row := p.j, p.row
-	j.delivery.Forced = waive.Order
+	j.delivery.Forced, j.delivery.Replayed = waive.Order, true
 	if row != nil && row.InDoubt() && waive.Doubt {
 		p.dropDoubt()
 	}
@@ -66,7 +66,6 @@ func (p *Parked) Replay(waive Waivers) error {
 // every parked row that shares its business key.
 func (p *Parked) dropDoubt() {
 	t := p.j.task(nil, p.row)
-	t.releaseHold()
 	t.row.DoubtFrom, t.row.DriftAttempt = nil, nil
 	if t.row.Undo {
 		t.abortUndo()
@@ -101,8 +100,8 @@ func (j *job) resumeAt() (name string, found bool) {
 }
 
 // rewind makes history of what a replay runs again: what failed or was undone,
-// every read, and what was skipped since the last finished write. A finished
-// write is never among them.
+// every read, and what was skipped since the last finished write. The only finished
+// write among them is a find-or-create of a shared record, which its `once` guards.
 func (j *job) rewind() {
 	j.replaceWhere(func(r *models.Step) bool { return r.Undo || j.flow.Step(r.Name) == nil && r.State != models.StepDone })
 	upTo, redo := j.flow.Index(j.delivery.Step), j.delivery.Redo
@@ -114,7 +113,10 @@ func (j *job) rewind() {
 			return slices.ContainsFunc(rows, func(r *models.Step) bool { return slices.Contains(states, r.State) })
 		}
 		again := has(models.StepFailed, models.StepUndone, models.StepPending) || slices.Contains(redo, step.Name)
-		if wrote := !step.Read && has(models.StepDone); wrote {
+		if has(models.StepDone) && j.findsOrCreatesShared(step) {
+			again = true
+			j.replaceWhere(func(r *models.Step) bool { return r.Name == step.Name })
+		} else if wrote := !step.Read && has(models.StepDone); wrote {
 			afterLastWrite = false
 			j.renewItems(step, rows)
 		} else if again = again || step.Read || afterLastWrite && len(rows) > 0; again {

@@ -107,6 +107,16 @@ func (t task) doubtIfForgotten() {
 		row.DoubtFrom = &deadline
 	}
 	row.Request.KeyHeader = cmp.Or(row.Request.KeyHeader, system.KeyHeader)
-	row.Reason, row.Looks = models.Because(Forgotten), 0
+	row.Reason, row.Looks, row.Absence = models.Because(Forgotten), 0, nil
 	t.raiseMark()
+}
+
+// onceLostUntil is when a write that the database has forgotten must be showing in its
+// system. It is zero unless the row's business key may have been spent in a gap.
+func (t task) onceLostUntil() time.Time {
+	g, found := t.gapOf(t.row.System)
+	if !found || t.row.OnceHash == nil {
+		return time.Time{}
+	}
+	return g.StoppedAt.Add(t.step.System.Timeout + t.step.System.Settle)
 }

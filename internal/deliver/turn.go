@@ -34,7 +34,8 @@ type call struct {
 	cargo    *cargo
 	attempt  models.Attempt
 	question remote.Question
-	deadline time.Time // by this node's clock
+	get      *config.Get // of a lookup
+	deadline time.Time   // by this node's clock
 
 	answer  remote.Answer
 	verdict remote.Verdict

@@ -33,7 +33,7 @@ func (a asker) ask(ctx context.Context, s side, recipe *config.Request, vars map
 		return r, nil
 	}
 	r.question = remote.Ask(s.System, recipe, vars)
-	r.question.Needed = true
+	r.question.Message, r.question.Reads, r.question.Needed = message, true, true
 	r.answer, r.Verdict, err = a.reader.Read(ctx, remote.Call{System: s.System, Message: message, URL: url, Correlation: a.correlation}, r.question)
 	return r, err
 }
@@ -60,11 +60,11 @@ func (a asker) get(ctx context.Context, s side, key string, known, knownCopy any
 		if err != nil {
 			return nil, err
 		}
-		found, v := remote.Find(r.answer, r.question, r.Verdict, get.Found)
-		if v.Meaning != models.MeaningDone {
-			return nil, s.failed(0, v.Reason, []any{vars["$record"], v.Data})
+		found := remote.Find(r.answer, r.question, r.Verdict, &get).Proven()
+		if found.Meaning != models.MeaningDone {
+			return nil, s.failed(0, found.Reason, []any{vars["$record"], found.Data})
 		}
-		for _, data := range found {
+		for _, data := range found.Records {
 			record, why := s.read(data)
 			if why != nil {
 				return nil, s.failed(0, why, data)

@@ -121,6 +121,9 @@ func (p pair) addFix(c *models.Correction, fix *config.Fix) {
 			c.Entity, c.Labels, c.Body = arrival.Event.Entity, arrival.Event.Labels, arrival.Body.Body
 			c.Seen = models.Hash(string(c.Facts) + fix.Flow.Name + string(arrival.Fingerprint()))
 		}
+		if why == nil && c.Kind == models.Missing {
+			_, why = stepsToFree(p.of, fix, c, arrival)
+		}
 	}
 	masker := new(mask.Masker)
 	masker.Value(data)

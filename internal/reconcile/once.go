@@ -6,7 +6,6 @@ import (
 
 	"relevo/internal/config"
 	"relevo/internal/deliver"
-	"relevo/internal/mapping"
 	"relevo/internal/receive"
 	"relevo/models"
 )
@@ -15,7 +14,7 @@ import (
 func oncesToFree(of *config.Reconciliation, fix *config.Fix, c *models.Correction) (onces []string) {
 	arrival, _ := receive.AsCorrection(fix.Flow, decoded(c.Body), c.Entity) // it was read when it was approved
 	calls := deliver.Rehearse(fix.Flow, &arrival.Event, &arrival.Body, arrival.Data, nil).Calls
-	steps := stepsToFree(of, fix, c, arrival)
+	steps, _ := stepsToFree(of, fix, c, arrival)
 	vars := deliver.EventVars(&arrival.Event, &arrival.Body, arrival.Data)
 	for _, step := range steps {
 		// A call that needs an earlier step's answer can't be rehearsed, though its `once` can be told.
@@ -31,33 +30,32 @@ func oncesToFree(of *config.Reconciliation, fix *config.Fix, c *models.Correctio
 	return onces
 }
 
-// stepsToFree picks the steps that make the record itself. The same flow may also
-// make its customer, who is still there and must not be made twice.
-func stepsToFree(of *config.Reconciliation, fix *config.Fix, c *models.Correction, a *receive.Arrival) []*config.Step {
+// stepsToFree picks the steps that make the record itself. The same flow may also make
+// its customer, who is still there and must not be made twice. If it can't tell, it asks.
+func stepsToFree(of *config.Reconciliation, fix *config.Fix, c *models.Correction, a *receive.Arrival) (steps []*config.Step, ask *models.Reason) {
 	candidates := slices.DeleteFunc(slices.Clone(fix.Flow.Steps), func(s *config.Step) bool { return s.Once == nil || s.System != of.Copy.System })
 	where := func(test func(*config.Step) bool) []*config.Step {
 		return slices.DeleteFunc(slices.Clone(candidates), func(s *config.Step) bool { return !test(s) })
 	}
 	if fix.Frees != nil || len(candidates) == 0 {
-		return where(func(s *config.Step) bool { return slices.Contains(fix.Frees, s.Name) })
+		return where(func(s *config.Step) bool { return slices.Contains(fix.Frees, s.Name) }), nil
 	}
 
-	// Those whose `once` takes the field that names the entity,
-	if entity := a.Source.Event.Entity; entity != nil {
-		if steps := where(func(s *config.Step) bool {
-			return slices.ContainsFunc(s.Once.Holes(), func(hole string) bool { return slices.Contains(entity.Holes(), hole) })
-		}); len(steps) > 0 {
-			return steps
-		}
+	event := a.Event
+	event.Aliases = append(slices.Clone(event.Aliases), c.Key)
+	subject := deliver.Subject{Source: a.Source, Event: &event, Vars: deliver.EventVars(&event, &a.Body, a.Data)}
+	if steps = where(func(s *config.Step) bool { return subject.IsNamedBy(s.Once) }); len(steps) > 0 {
+		return steps, nil
 	}
-	// or else holds the record's key or the entity's id,
-	names := []string{c.Key, c.Entity, c.Entity[strings.LastIndex(c.Entity, ":")+1:]}
-	if steps := where(func(s *config.Step) bool {
-		pieces, _ := s.Once.Pieces(a.Data, deliver.EventVars(&a.Event, &a.Body, a.Data))
-		return slices.ContainsFunc(pieces, func(p mapping.Piece) bool { return p.Origin == mapping.Picked && slices.Contains(names, p.Text) })
-	}); len(steps) > 0 {
-		return steps
+	if steps = where(func(s *config.Step) bool { return subject.Effect(fix.Flow, s) != deliver.SharedRecord }); len(steps) == 1 {
+		return steps, nil
 	}
-	// or else the last, since what a record refers to is made before it.
-	return candidates[len(candidates)-1:]
+	if len(candidates) == 1 {
+		return candidates, nil
+	}
+	names := make([]string, len(candidates))
+	for i, step := range candidates {
+		names[i] = step.Name
+	}
+	return nil, models.Because(models.OwnStepUnclear, "steps", strings.Join(names, ", "))
 }

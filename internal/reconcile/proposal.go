@@ -95,7 +95,7 @@ func (s *Service) addCalls(ctx context.Context, cfg *config.Config, p *Proposal,
 		rehearsals = make([]deliver.Rehearsal, 1)
 		rehearsals[0], err = deliver.Preview(s.DB.WithContext(ctx), s.Key, fix.Flow, &arrival.Event, &arrival.Body)
 		if c.Kind == models.Missing && !c.FromUpload {
-			freed = stepsToFree(cfg.Reconciliations[c.Reconciliation], fix, c, arrival)
+			freed, _ = stepsToFree(cfg.Reconciliations[c.Reconciliation], fix, c, arrival)
 		}
 	}
 	for _, rehearsal := range rehearsals {

@@ -84,7 +84,7 @@ func (c *Client) openSession(ctx context.Context, l *link) Credential {
 	call := Call{System: l.system, Message: message, Unprotected: true}
 	answer := c.Send(ctx, call)
 	question := Ask(l.system, &session.Login, mapping.Vars{"$secrets": mapping.Object(session.Secrets)})
-	question.Expired, question.Needed = nil, session.Token != nil
+	question.Expired, question.Reads, question.Needed = nil, true, session.Token != nil
 	answer, verdict := call.Wipe(answer, Judge(answer, question, time.Now()))
 
 	credential := Credential{Cookies: map[string]string{}}

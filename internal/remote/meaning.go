@@ -2,7 +2,6 @@ package remote
 
 import (
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"time"
@@ -16,7 +15,10 @@ import (
 type Question struct {
 	Expect  config.Expect
 	Expired *mapping.Expr // tells a session that has ended
+	Renews  bool          // a new credential may help a 401
 	SOAP    bool
+	Message Message // as it was sent, since its own data is no sign of failure when it comes back
+	Reads   bool
 	Needed  bool // the body will be used, so it must be readable
 	// KeyInDoubt and DeleteInDoubt are set where an earlier attempt of this very
 	// write may have been applied.
@@ -27,7 +29,7 @@ type Question struct {
 
 // Ask is the question of a recipe.
 func Ask(system *config.System, recipe *config.Request, vars mapping.Vars) Question {
-	q := Question{Expect: recipe.Expect, SOAP: recipe.SOAP != nil, Vars: vars}
+	q := Question{Expect: recipe.Expect, Renews: Renews(system), SOAP: recipe.SOAP != nil, Vars: vars}
 	if system.Auth.Session != nil {
 		q.Expired = system.Auth.Session.Expired
 	}
@@ -51,20 +53,22 @@ func Judge(a Answer, q Question, now time.Time) Verdict {
 	if a.Failure != nil {
 		return judgeFailure(a)
 	}
-	r := reading{Answer: a, Question: q}
-	r.decode()
+	return newReading(a, q).verdict(now)
+}
+
+func (r *reading) verdict(now time.Time) Verdict {
 	v := Verdict{Data: r.data, Vars: r.vars}
 	v.Meaning, v.Reason = r.meaning()
 
-	retryAfter, asksToWait := a.Headers["retry-after"]
+	hold := parseRetryAfter(r.Headers["retry-after"], r.Headers["date"], now)
 	switch v.Meaning {
 	case models.MeaningNotApplied:
-		v.Health, v.Hold = Failing, parseRetryAfter(retryAfter, a.Headers["date"], now)
-		if asksToWait && v.Hold > 0 && a.Status < 500 {
-			v.Health = Unclear // it is well, and has said when to come back
+		v.Health, v.Hold = Failing, max(hold, throttleWait(r.data))
+		if v.Hold > 0 && r.Status < 500 || r.Status == http.StatusLocked {
+			v.Health = Unclear // it is well, and has said when to come back, or that one record is busy
 		}
 	case models.MeaningUnknown:
-		v.Health, v.Hold = Failing, parseRetryAfter(retryAfter, a.Headers["date"], now)
+		v.Health, v.Hold = Failing, hold
 	case models.MeaningStaleToken:
 		v.Health = Unclear
 	default:
@@ -87,52 +91,11 @@ func judgeFailure(a Answer) Verdict {
 	return v
 }
 
-type reading struct {
-	Answer
-	Question
-	data       any
-	vars       mapping.Vars
-	unreadable *models.Reason
-	isPage     bool
-	fault      any
-}
-
-var pageStart = regexp.MustCompile(`(?is)^(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(?:!doctype\s+html|html|head|body)[\s>]`)
-
-func (r *reading) decode() {
-	r.vars = r.Vars.With("$status", r.Status)
-	r.vars["$headers"], r.vars["$links"] = mapping.Object(r.Headers), links(r.Headers["link"])
-
-	body, err := mapping.Read(r.Headers["content-type"], r.Body)
-	r.isPage = pageStart.Match(body.Text[:min(len(body.Text), 4096)])
-	switch {
-	case r.TooLarge:
-		r.unreadable = models.Because(models.AnswerTooLarge, "limit", config.Size(MaxAnswer))
-		return
-	case r.isPage:
-		r.data = string(body.Text)
-		return
-	case err == nil:
-		if r.data, err = body.Decode(); body.Format == mapping.Markup {
-			r.data = emptyAsNull(r.data)
-		}
-	}
-	if err != nil {
-		r.unreadable = models.Because(models.AnswerUnreadable, "detail", err.Error())
-	} else if inside, isEnvelope := soapBody(r.data); isEnvelope {
-		r.data, r.fault = inside, mapping.At(inside, "Fault")
-	} else if r.SOAP && r.data != nil {
-		r.unreadable = models.Because(models.AnswerUnreadable, "detail", "it is not a SOAP envelope")
-	}
-}
-
 func (r *reading) meaning() (models.Meaning, *models.Reason) {
 	status := strconv.Itoa(r.Status)
 	failed := func(code models.Code, detail string) *models.Reason {
 		return models.Because(code, "status", status, "detail", detail)
 	}
-	_, hasRetryAfter := r.Headers["retry-after"]
-
 	if r.meets(r.Expect.Retry) {
 		return models.MeaningNotApplied, failed(models.Throttled, "")
 	}
@@ -147,8 +110,7 @@ func (r *reading) meaning() (models.Meaning, *models.Reason) {
 		return meaning, failed(models.SystemRefused, detail)
 	}
 	switch s := r.Status; {
-	case s == http.StatusRequestTimeout, s == http.StatusTooEarly, s == http.StatusTooManyRequests,
-		s == http.StatusServiceUnavailable && hasRetryAfter:
+	case r.asksForLater():
 		return models.MeaningNotApplied, failed(models.Throttled, "")
 	case s >= 500 || s < 200:
 		return models.MeaningUnknown, failed(models.ServerFailed, r.explanation())
@@ -156,19 +118,15 @@ func (r *reading) meaning() (models.Meaning, *models.Reason) {
 		return models.MeaningInProgress, models.Because(models.StillInProgress)
 	case s == http.StatusUnauthorized:
 		return models.MeaningStaleToken, models.Because(models.TokenRefused)
-	case (s == http.StatusNotFound || s == http.StatusGone) && r.DeleteInDoubt:
+	case (s == http.StatusNotFound || s == http.StatusGone) && r.DeleteInDoubt && r.isOwnWord():
 		return models.MeaningDone, nil
 	case s >= 400:
 		return models.MeaningRefused, failed(models.SystemRefused, r.explanation())
 	case s >= 300:
 		return models.MeaningRefused, models.Because(models.Redirected, "status", status, "address", r.Headers["location"])
 	}
-	complaint, foreseen := r.complaint()
-	if complaint != "" {
-		return models.MeaningRefused, failed(models.SystemRefused, complaint)
-	}
-	if list, _ := r.data.([]any); !foreseen && (complains(r.data) || r.Expect.Error != nil && slices.ContainsFunc(list, complains)) {
-		return models.MeaningDrift, models.Because(models.AnswerComplains, "detail", message(r.data))
+	if words, _ := r.refusal(); words != "" {
+		return models.MeaningRefused, failed(models.SystemRefused, words)
 	}
 	if broken := r.breach(); broken != nil {
 		return models.MeaningDrift, broken
@@ -176,21 +134,44 @@ func (r *reading) meaning() (models.Meaning, *models.Reason) {
 	return models.MeaningDone, nil
 }
 
+// asksForLater reports whether the system says that it did nothing, and may do it later.
+func (r *reading) asksForLater() bool {
+	_, hasRetryAfter := r.Headers["retry-after"]
+	switch s := r.Status; {
+	case slices.Contains([]int{http.StatusRequestTimeout, http.StatusLocked, http.StatusTooEarly, http.StatusTooManyRequests}, s):
+		return true
+	case s == http.StatusUnauthorized && r.Renews:
+		return false
+	case s >= 500:
+		return s == http.StatusServiceUnavailable && hasRetryAfter
+	}
+	return r.Status >= 400 && hasRetryAfter || isThrottle(r.data)
+}
+
 // breach is how a 2xx breaks its contract, if it does.
 func (r *reading) breach() *models.Reason {
+	if !r.isData() {
+		if words := failureInText(r.text); words != "" {
+			return models.Because(models.AnswerComplains, "detail", words)
+		}
+	}
 	switch {
 	case r.isPage && r.Expect.HTML:
 		return nil
 	case r.isPage:
-		return models.Because(models.AnswerIsPage)
+		return models.Because(models.AnswerIsPage, "detail", quote(visibleText(r.text)), "line", "expect: {html: true}")
 	case r.unreadable != nil && (r.Needed || r.SOAP || r.Expect.Schema != nil || r.Expect.Error != nil):
 		return r.unreadable
+	}
+	if found := r.sign(r.Reads); found != nil {
+		return found.reason()
 	}
 	return r.Expect.Schema.Check(r.data)
 }
 
-// meets runs a condition that is written for one shape of answer, and may well fail on another.
-func (r *reading) meets(condition *mapping.Expr) bool {
-	holds, _ := condition.Holds(r.data, r.vars)
-	return condition != nil && holds
+// MayStillLand reports whether a write whose outcome is unknown may yet be on its way
+// to the system. Only the application's own 500 or fault shows that it is over.
+func MayStillLand(a Answer) bool {
+	r := newReading(a, Question{})
+	return r.fault == nil && (a.Status != http.StatusInternalServerError || a.fromGateway())
 }

@@ -97,7 +97,7 @@ func TestTheStatusDecidesWhateverTheBody(t *testing.T) {
 		switch {
 		case status < 300:
 			want = bodies[body]
-		case status == 408 || status == 425 || status == 429 || status == 503 && answer.Headers != nil:
+		case status == 408 || status == 423 || status == 425 || status == 429 || (status == 503 || status/100 == 4) && answer.Headers != nil:
 			want = models.MeaningNotApplied
 		case status >= 500:
 			want = models.MeaningUnknown

@@ -84,7 +84,11 @@ func (l *Locale) Reason(reason *models.Reason) string {
 			args[name] = l.T(word)
 		}
 	}
-	return strings.TrimSpace(l.say(id, args, nil) + " " + l.Reason(reason.Cause))
+	text := l.say(id, args, nil)
+	if args["line"] != "" { // a line of config that would settle it
+		text += " " + l.say("remedy."+string(reason.Code), args, nil)
+	}
+	return strings.TrimSpace(text + " " + l.Reason(reason.Cause))
 }
 
 func (l *Locale) say(id string, args map[string]string, count any) string {

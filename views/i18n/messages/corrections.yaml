@@ -209,3 +209,6 @@ entry.proposed_duplicate:
 entry.proposed_edit: {en: "Its data has been edited.", es: "Se han editado sus datos."}
 trace.correction_waits: {en: "A correction is waiting for a manager.", es: "Hay una corrección a la espera de un responsable."}
 trace.see_correction: {en: "See the correction", es: "Ver la corrección"}
+reason.own_step_unclear:
+  en: "Relevo cannot tell which of these steps makes the record itself, and a wrong guess could double another: {{.steps}}. Whoever runs Relevo must name it, with `frees: [STEP]` under this fix in the config."
+  es: "Relevo no sabe cuál de estos pasos crea el propio registro, y si se equivoca podría duplicar otro: {{.steps}}. Quien administra Relevo debe indicarlo con `frees: [PASO]` en esta reparación de la configuración."

@@ -45,11 +45,27 @@ reason.answer_too_large:
   en: "The answer is larger than the limit of {{.limit}}."
   es: "La respuesta supera el tamaño máximo de {{.limit}}."
 reason.answer_complains:
-  en: "It answered as if all were well, but with an error that the config does not foresee: {{.detail}}"
-  es: "Respondió como si todo fuera bien, pero con un error que la configuración no prevé: {{.detail}}"
+  en: "It answered as if all were well, but it also said: “{{.detail}}”."
+  es: "Respondió como si todo fuera bien, pero también dijo: «{{.detail}}»."
 reason.answer_is_page:
-  en: "A web page came instead of data, perhaps a sign-in or maintenance page."
-  es: "Llegó una página web en lugar de datos, quizá de acceso o de mantenimiento."
+  en: "A web page came instead of data, perhaps a sign-in or maintenance page{{with .detail}}: “{{.}}”{{end}}."
+  es: "Llegó una página web en lugar de datos, quizá de acceso o de mantenimiento{{with .detail}}: «{{.}}»{{end}}."
+reason.search_failed:
+  en: "The search for the record failed, so it shows nothing. The system said: “{{.detail}}”."
+  es: "La búsqueda del registro falló, así que no demuestra nada. El sistema dijo: «{{.detail}}»."
+reason.absence_unproven:
+  en: "The search gave no record, but that answer{{with .detail}} (“{{.}}”){{end}} may not come from the system itself, so it proves nothing."
+  es: "La búsqueda no dio ningún registro, pero puede que esa respuesta{{with .detail}} («{{.}}»){{end}} no venga del propio sistema, así que no demuestra nada."
+# What follows a reason that a line in the config would settle.
+remedy.answer_complains:
+  en: "If that is how it refuses, add this to the request in the config: {{.line}}"
+  es: "Si así es como rechaza, añade esto a la petición en la configuración: {{.line}}"
+remedy.answer_is_page:
+  en: "If a page is its good answer, add this to the request in the config: {{.line}}"
+  es: "Si una página es su respuesta correcta, añade esto a la petición en la configuración: {{.line}}"
+remedy.absence_unproven:
+  en: "If that is how it says that there is none, add this to the search in the config: {{.line}}"
+  es: "Si así es como dice que no existe, añade esto a la búsqueda en la configuración: {{.line}}"
 reason.lookup_found: {en: "The record is there.", es: "El registro está allí."}
 reason.lookup_absent: {en: "The record is not there.", es: "El registro no está allí."}
 reason.lookup_several:
@@ -81,6 +97,12 @@ reason.once_differs:
 reason.once_being_undone:
   en: "Event {{.first}} is undoing this same change, and it is not yet known how that ended."
   es: "El evento {{.first}} está deshaciendo este mismo cambio y aún no se sabe cómo terminó."
+reason.rechecking:
+  en: "Relevo is checking that the record is still there."
+  es: "Relevo está comprobando que el registro sigue allí."
+reason.result_gone:
+  en: "“{{.step}}” was done long ago or for someone since erased, and the next steps need personal data from its answer that is no longer kept."
+  es: "«{{.step}}» se hizo hace tiempo o para alguien cuyos datos se borraron, y los pasos siguientes necesitan datos personales de su respuesta que ya no se guardan."
 reason.doubt_shared:
   en: "Event {{.first}} may already have done this, so sending it could double it."
   es: "Puede que el evento {{.first}} ya lo hiciera, así que enviarlo podría duplicarlo."

@@ -1,0 +1,246 @@
+# Answers in the shapes that these APIs document, with made-up data. None was captured from a live account.
+# Each is a 200 to a write, unless it says otherwise. A bad one means "drift", unless it says otherwise,
+# and its reason quotes `says`. A good one means "done", however much it looks like a refusal.
+
+Shopify GraphQL:
+  bad:
+    - {body: '{"data": {"orderCreate": {"order": null, "userErrors": [{"field": ["order"], "message": "bad address"}]}}}', says: bad address}
+    - {body: '{"data": {"customerCreate": {"customerUserErrors": [{"code": "TAKEN", "message": "Email is taken"}]}}}', says: is taken}
+    - body: '{"errors": [{"message": "Throttled", "extensions": {"code": "THROTTLED"}}], "extensions": {"cost": {"requestedQueryCost": 100}}}'
+      means: not_applied
+    - {body: '{"errors": [{"message": "Access denied", "extensions": {"code": "ACCESS_DENIED"}}], "data": null}', says: Access denied}
+    - {body: '{"errors": [{"message": "Throttled", "extensions": {"code": "THROTTLED"}}], "data": {"a": {"id": 1}, "b": null}}', says: Throttled}
+  good:
+    - body: '{"data": {"orderCreate": {"order": {"id": "gid://shopify/Order/1"}, "userErrors": []}}, "extensions": {"cost": {"throttleStatus": {"currentlyAvailable": 0}}}}'
+    - body: '{"data": {"order": {"id": "1", "name": "#1001", "transactions": [{"id": "2", "status": "FAILURE", "errorCode": "CARD_DECLINED"}]}}}'
+      read: true
+Shopify REST:
+  bad:
+    - {status: 422, body: '{"errors": {"line_items": ["must have a price"]}}', means: refused, says: must have a price}
+  good:
+    - {status: 201, body: '{"transaction": {"id": 3, "order_id": 1, "kind": "capture", "status": "success", "error_code": null, "message": "Approved"}}'}
+QuickBooks:
+  bad:
+    - {body: '{"Fault": {"Error": [{"Message": "Duplicate Document Number", "code": "6140"}], "type": "ValidationFault"}, "time": "2027-01-15T12:00:00Z"}', says: Duplicate}
+    - {body: '<IntuitResponse xmlns="http://schema.intuit.com/finance/v3"><Fault type="ValidationFault"><Error code="2020"><Message>Required param missing</Message></Error></Fault></IntuitResponse>', says: Required param}
+    - {body: '{"BatchItemResponse": [{"bId": "1", "Invoice": {"Id": "7"}}, {"bId": "2", "Fault": {"Error": [{"Message": "Stale object"}]}}]}', says: Stale object}
+  good:
+    - body: '{"Invoice": {"Id": "7", "DocNumber": "1001", "EmailStatus": "NotSet", "DeliveryInfo": {"DeliveryErrorType": "Bounced Email"}}, "time": "2027-01-15T12:00:00Z"}'
+Salesforce:
+  bad:
+    - {body: '[{"id": "801A", "success": true, "errors": []}, {"success": false, "errors": [{"statusCode": "REQUIRED_FIELD_MISSING", "message": "Name is required"}]}]', says: Name is required}
+    - {body: '{"compositeResponse": [{"body": [{"errorCode": "PROCESSING_HALTED", "message": "rolled back"}], "httpStatusCode": 400, "referenceId": "a"}]}'}
+    - {body: '{"hasErrors": true, "results": [{"statusCode": 404, "result": []}]}'}
+  good:
+    - {status: 201, body: '{"id": "801A", "success": true, "errors": []}'}
+    - body: '{"hasErrors": false, "results": [{"statusCode": 204, "result": null}]}'
+    - {body: '{"totalSize": 1, "done": true, "records": [{"attributes": {"type": "AsyncApexJob"}, "Status": "Failed", "NumberOfErrors": 3}]}', read: true}
+HubSpot:
+  bad:
+    - {status: 207, body: '{"status": "COMPLETE", "results": [{"id": "1"}], "numErrors": 1, "errors": [{"status": "error", "message": "Property values were not valid"}]}', says: not valid}
+    - {status: 423, body: '{"status": "error", "message": "Locked"}', means: not_applied}
+    - {status: 477, headers: {retry-after: '60'}, body: '{"status": "error", "message": "Migration in progress"}', means: not_applied}
+  good:
+    - {status: 201, body: '{"id": "9", "properties": {"status": "error", "error_message": "a field of the user"}, "archived": false}'}
+    - body: '{"status": "COMPLETE", "results": [{"id": "1", "properties": {"hs_status": "FAILED"}}], "numErrors": 0}'
+Odoo:
+  bad:
+    - {body: '{"jsonrpc": "2.0", "id": 1, "error": {"code": 200, "message": "Odoo Server Error", "data": {"name": "odoo.exceptions.AccessError"}}}', says: Odoo Server Error}
+    - {body: '{"jsonrpc": "2.0", "id": 1, "error": {"code": 0, "message": "Odoo Server Error", "data": {}}}', read: true, says: Odoo Server Error}
+  good:
+    - body: '{"jsonrpc": "2.0", "id": 1, "result": false}'
+    - {body: '{"jsonrpc": "2.0", "id": 1, "result": [{"id": 4, "state": "error"}]}', read: true}
+Tryton:
+  bad:
+    - {body: '{"id": 1, "error": ["UserError", ["A value is required", "", null]]}', says: UserError}
+    - {body: '{"id": 1, "error": ["", ""]}'}
+  good:
+    - body: '{"id": 1, "result": null}'
+    - {body: '{"id": 1, "result": [{"id": 3, "invoice_state": "exception", "state": "exception"}]}', read: true}
+Xero:
+  bad:
+    - {body: '{"Id": "c1", "Status": "OK", "ProviderName": "Shop", "Invoices": [{"InvoiceID": "0", "Type": "ACCREC", "Total": 5, "HasErrors": true, "StatusAttributeString": "ERROR", "ValidationErrors": [{"Message": "Account code is not valid"}]}]}'}
+  good:
+    - body: '{"Id": "c1", "Status": "OK", "ProviderName": "Shop", "Invoices": [{"InvoiceID": "a", "Total": 5, "HasErrors": false, "StatusAttributeString": "WARNING", "Warnings": [{"Message": "Only draft invoices"}]}]}'
+Zoho CRM:
+  bad:
+    - {status: 207, body: '{"data": [{"code": "SUCCESS", "details": {"id": "1"}, "message": "record added", "status": "success"}, {"code": "DUPLICATE_DATA", "details": {}, "message": "duplicate data", "status": "error"}]}', says: duplicate data}
+    - {status: 202, body: '{"data": [{"code": "MANDATORY_NOT_FOUND", "details": {"api_name": "Last_Name"}, "message": "required field not found", "status": "error"}]}', says: required field}
+  good:
+    - {status: 201, body: '{"data": [{"code": "SUCCESS", "details": {"id": "1"}, "message": "record added", "status": "success"}]}'}
+NetSuite SOAP:
+  bad:
+    - {body: '<Envelope><Body><addResponse><writeResponse><status isSuccess="false"><statusDetail type="ERROR"><code>USER_ERROR</code><message>Please enter a value</message></statusDetail></status></writeResponse></addResponse></Body></Envelope>', says: Please enter}
+  good:
+    - body: '<Envelope><Body><addResponse><writeResponse><status isSuccess="true"><statusDetail type="WARN"><code>WARNING</code><message>Low stock</message></statusDetail></status><baseRef internalId="7"/></writeResponse></addResponse></Body></Envelope>'
+Business Central:
+  bad:
+    - {body: '{"responses": [{"id": "1", "status": 201, "body": {"id": "a"}}, {"id": "2", "status": 400, "body": {"error": {"code": "BadRequest", "message": "Item does not exist"}}}]}', says: does not exist}
+  good:
+    - body: '{"responses": [{"id": "1", "status": 201, "body": {"id": "a", "number": "S-404", "code": "500", "status": "Draft"}}]}'
+WooCommerce:
+  bad:
+    - {body: '{"create": [{"id": 0, "error": {"code": "product_invalid_sku", "message": "Invalid or duplicated SKU.", "data": {"status": 400}}}]}', says: duplicated SKU}
+    - {headers: {content-type: text/html}, body: "<br />\n<b>Fatal error</b>:  Allowed memory size exhausted in <b>/srv/wp.php</b> on line <b>7</b><br />", says: Allowed memory size}
+    - {headers: {content-type: application/json}, body: "Warning: Undefined array key in /srv/wp.php on line 7\n{\"id\": 1}", says: Undefined array key}
+  good:
+    - body: '{"id": 1001, "status": "failed", "total": "34.50", "meta_data": [{"id": 1, "key": "error", "value": "card declined"}]}'
+    - {headers: {content-type: text/html}, body: 'OK'}
+    - {headers: {content-type: text/html}, body: '{"id": 1}'}
+    - {headers: {content-type: text/html}, body: '<b>OK</b>'}
+PrestaShop:
+  bad:
+    - {body: '<prestashop><errors><error><code>85</code><message>property Order->total is not valid</message></error></errors></prestashop>', says: is not valid}
+  good:
+    - {status: 201, body: '<prestashop><order><id>7</id><current_state>8</current_state><valid>0</valid></order></prestashop>'}
+Magento:
+  bad:
+    - {status: 202, body: '{"bulk_uuid": "b1", "request_items": [{"id": 0, "status": "accepted"}, {"id": 1, "status": "rejected"}], "errors": true}'}
+  good:
+    - {status: 202, body: '{"bulk_uuid": "b1", "request_items": [{"id": 0, "data_hash": null, "status": "accepted"}], "errors": false}'}
+Vendure:
+  bad:
+    - {body: '{"data": {"addFulfillmentToOrder": {"__typename": "InsufficientStockOnHandError", "errorCode": "INSUFFICIENT_STOCK_ON_HAND_ERROR", "message": "not enough stock"}}}', says: not enough stock}
+  good:
+    - {body: '{"data": {"order": {"id": "1", "code": "X", "payments": [{"id": "2", "state": "Error", "errorMessage": "declined"}]}}}', read: true}
+Stripe:
+  bad:
+    - {status: 402, body: '{"error": {"code": "card_declined", "message": "Your card was declined."}}', means: refused, says: was declined}
+  good:
+    - body: '{"id": "pi_1", "object": "payment_intent", "status": "requires_payment_method", "last_payment_error": {"code": "card_declined", "message": "declined"}, "metadata": {"error": "x"}}'
+    - {body: '{"object": "list", "data": [{"id": "ch_1", "status": "failed", "failure_message": "declined"}], "has_more": false}', read: true}
+Adyen:
+  bad:
+    - {body: '{"pspReference": "88", "resultCode": "Refused", "refusalReason": "Not enough balance", "merchantReference": "1001"}', says: Not enough balance}
+  good:
+    - body: '{"pspReference": "88", "resultCode": "Authorised", "additionalData": {"refusalReasonRaw": "AUTHORISED", "avsResult": "2 Neither match"}}'
+PayPal NVP:
+  bad:
+    - {headers: {content-type: application/x-www-form-urlencoded}, body: 'ACK=Failure&L_ERRORCODE0=10009&L_LONGMESSAGE0=Cannot%20refund', says: Cannot refund}
+    - {headers: {content-type: text/plain}, body: 'TIMESTAMP=2027&ACK=Failure&L_ERRORCODE0=10009&L_LONGMESSAGE0=Cannot%20refund', says: Cannot refund}
+  good:
+    - {headers: {content-type: text/plain}, body: 'ACK=Success&REFUNDTRANSACTIONID=9&PAYMENTINFO_0_ERRORCODE=0'}
+Authorize.Net:
+  bad:
+    - {body: '{"transactionResponse": {}, "messages": {"resultCode": "Error", "message": [{"code": "E00027", "text": "The transaction was unsuccessful."}]}}', says: unsuccessful}
+  good:
+    - body: '{"transactionResponse": {"responseCode": "1", "transId": "6"}, "messages": {"resultCode": "Ok", "message": [{"code": "I00001", "text": "Successful."}]}}'
+Mollie:
+  bad:
+    - {status: 422, body: '{"status": 422, "title": "Unprocessable Entity", "detail": "The amount is too low"}', means: refused, says: too low}
+  good:
+    - {body: '{"resource": "payment", "id": "tr_1", "status": "failed", "details": {"failureReason": "invalid_cvv"}}', read: true}
+Mercado Pago:
+  bad:
+    - {status: 400, body: '{"message": "invalid parameters", "error": "bad_request", "status": 400}', means: refused, says: invalid parameters}
+  good:
+    - {body: '{"paging": {"total": 1}, "results": [{"id": 9, "status": "rejected", "status_detail": "cc_rejected_other_reason"}]}', read: true}
+Paystack:
+  bad:
+    - {body: '{"status": false, "message": "Invalid key"}', says: Invalid key}
+  good:
+    - {body: '{"status": true, "message": "Verification successful", "data": {"id": 4, "status": "failed", "amount": 100, "message": "Declined"}}', read: true}
+Slack:
+  bad:
+    - {body: '{"ok": false, "error": "channel_not_found"}', says: channel_not_found}
+  good:
+    - body: '{"ok": true, "warning": "missing_charset", "message": {"text": "Error: order 1001 failed"}, "response_metadata": {"warnings": ["missing_charset"]}}'
+Telegram:
+  bad:
+    - {status: 403, headers: {retry-after: '3'}, body: '{"ok": false, "error_code": 403}', means: not_applied}
+  good:
+    - body: '{"ok": true, "result": {"message_id": 5, "text": "error"}}'
+GitHub GraphQL:
+  bad:
+    - {body: '{"errors": [{"type": "RATE_LIMITED", "message": "API rate limit exceeded"}]}', means: not_applied}
+  good:
+    - {sent: '{"state": "error"}', status: 201, body: '{"id": 1, "state": "error", "description": "The build broke", "context": "ci"}'}
+Elasticsearch:
+  bad:
+    - {body: '{"took": 3, "errors": true, "items": [{"index": {"_id": "1", "status": 400, "error": {"type": "mapper_parsing_exception", "reason": "failed to parse"}}}]}'}
+  good:
+    - body: '{"took": 3, "errors": false, "items": [{"index": {"_id": "1", "result": "created", "status": 201, "_shards": {"total": 2, "successful": 1, "failed": 0}}}]}'
+Amazon SQS:
+  bad:
+    - {body: '{"Successful": [{"Id": "1"}], "Failed": [{"Id": "2", "SenderFault": true, "Code": "InvalidMessageContents", "Message": "bad character"}]}', says: bad character}
+  good:
+    - body: '{"Successful": [{"Id": "1", "MessageId": "m"}], "Failed": []}'
+Amazon S3:
+  bad:
+    - {body: '<?xml version="1.0"?><Error><Code>InternalError</Code><Message>Please try again.</Message></Error>', says: try again}
+  good:
+    - body: '<?xml version="1.0"?><CopyObjectResult><Key>errors/1.json</Key><ETag>"1"</ETag></CopyObjectResult>'
+eBay Trading:
+  bad:
+    - {body: '<AddItemResponse><Ack>Failure</Ack><Errors><ShortMessage>No category</ShortMessage><ErrorCode>107</ErrorCode><SeverityCode>Error</SeverityCode></Errors></AddItemResponse>', says: No category}
+  good:
+    - body: '<AddItemResponse><Ack>Warning</Ack><Errors><ShortMessage>Funds on hold</ShortMessage><ErrorCode>21917236</ErrorCode><SeverityCode>Warning</SeverityCode></Errors><ItemID>1</ItemID></AddItemResponse>'
+Postmark:
+  bad:
+    - {body: '[{"ErrorCode": 0, "Message": "OK", "MessageID": "a"}, {"ErrorCode": 406, "Message": "Inactive recipient"}]', says: Inactive recipient}
+  good:
+    - body: '{"ErrorCode": 0, "Message": "OK", "MessageID": "a"}'
+Mailchimp:
+  bad:
+    - {body: '{"new_members": [], "errors": [{"error": "looks fake or invalid"}], "total_created": 0, "error_count": 1}', says: ''}
+  good:
+    - body: '{"new_members": [{"id": "1", "status": "cleaned"}], "errors": [], "total_created": 1, "error_count": 0}'
+Twilio:
+  bad:
+    - {status: 400, body: '{"code": 21211, "message": "Not a valid number", "status": 400}', means: refused, says: valid number}
+  good:
+    - {status: 201, body: '{"sid": "SM1", "status": "queued", "error_code": null, "error_message": null}'}
+    - {body: '{"sid": "SM1", "direction": "outbound-api", "status": "failed", "error_code": 30003, "error_message": "Unreachable"}', read: true}
+WeChat:
+  bad:
+    - {body: '{"errcode": 40013, "errmsg": "invalid appid"}', says: invalid appid}
+  good:
+    - body: '{"errcode": 0, "errmsg": "ok"}'
+TikTok:
+  bad:
+    - {body: '{"data": {}, "error": {"code": "invalid_params", "message": "bad title", "log_id": "1"}}', says: bad title}
+  good:
+    - body: '{"data": {"publish_id": "1"}, "error": {"code": "ok", "message": "", "log_id": "2027"}}'
+Google Maps:
+  bad:
+    - {body: '{"results": [], "status": "REQUEST_DENIED", "error_message": "The key is invalid"}', read: true, says: key is invalid}
+  good:
+    - {body: '{"results": [], "status": "ZERO_RESULTS"}', read: true}
+Marketo:
+  bad:
+    - {body: '{"requestId": "e1", "success": false, "errors": [{"code": "606", "message": "Max rate limit"}]}', read: true, says: Max rate limit}
+  good:
+    - body: '{"requestId": "e1", "success": true, "result": [{"id": 50, "status": "updated"}], "errors": []}'
+BaseLinker:
+  bad:
+    - {body: '{"status": "ERROR", "error_code": "ERROR_BAD_TOKEN", "error_message": "Invalid user token"}', says: Invalid user token}
+  good:
+    - body: '{"status": "SUCCESS", "order_id": 16}'
+AfterShip:
+  bad:
+    - {body: '{"meta": {"code": 400, "message": "Tracking already exists"}, "data": {}}', says: already exists}
+  good:
+    - body: '{"meta": {"code": 201}, "data": {"tracking": {"id": "t1", "slug": "dhl", "tag": "Exception", "checkpoints": [{"status": "failed"}]}}}'
+A home-made service:
+  bad:
+    - {status: 207, body: '{"results": [{"id": 1, "status": "ok"}, {"id": 2, "sku": "B", "quantity": 3, "status": "error"}]}'}
+    - {body: '{"id": 7, "status": "error", "message": "no stock"}', says: no stock}
+    - {body: '{"RESULTADO": "KO", "MENSAJE": "Cliente bloqueado"}', says: Cliente bloqueado}
+    - {body: '<Respuesta><Exito>false</Exito><Mensaje>Sin stock</Mensaje></Respuesta>', says: Sin stock}
+    - {body: '{"d": {"Success": false, "Message": "Period is closed"}}', says: Period is closed}
+    - {body: '{"statusCode": 500, "body": "oops"}'}
+    - {body: 'ERROR: no stock', says: no stock}
+    - {body: "Traceback (most recent call last):\n  File \"app.py\", line 1", says: Traceback}
+    - {headers: {content-type: text/html}, body: '<h1>Under maintenance</h1>', says: Under maintenance}
+  good:
+    - body: '{"codigoError": "0", "mensajeError": "Operación correcta"}'
+    - body: '{"error": {"code": null, "message": null}, "id": 1}'
+    - body: '<Result><Errors count="0"/><Error>false</Error></Result>'
+    - body: '{"id": 1, "name": "Ana", "status": 404}'
+    - body: '{"id": "SO-1", "total": 5, "payments": [{"id": 1, "status": "error", "amount": 5}]}'
+    - body: '{"id": "SO-1", "payments": [{"id": 1, "status": "error", "amount": 5}]}'
+    - {sent: '{"sync": {"success": false, "error": "timeout"}}', body: '{"saved": {"success": false, "error": "timeout"}}'}
+    - {body: '{"payments": [{"status": "error", "amount": 5}], "summary": {"errors": 1}}', read: true}
+    - {body: '{"id": "pay_1", "status": "error"}', read: true}
+    - body: 'Errors: 0'
+    - body: '{"status": "no_error"}'
