@@ -10,23 +10,24 @@ import (
 )
 
 type letterJSON struct {
-	ID         int64              `json:"id,string"`
-	Cause      models.Cause       `json:"cause"`
-	State      models.LetterState `json:"state"`
-	Owner      string             `json:"owner"`
-	Source     string             `json:"source"`
-	System     string             `json:"system"`
-	Entity     string             `json:"entity"`
-	Superseded bool               `json:"superseded"`
-	InDoubt    bool               `json:"in_doubt"`
-	EventID    models.EventID     `json:"event_id"`
-	Flow       string             `json:"flow,omitempty"`
-	Step       string             `json:"step,omitempty"`
-	Reason     *reasonJSON        `json:"reason"`
-	Labels     map[string]string  `json:"labels,omitempty"`
-	CreatedAt  time.Time          `json:"created_at"`
-	ClosedAt   *time.Time         `json:"closed_at,omitempty"`
-	Notes      []noteJSON         `json:"notes,omitempty"`
+	ID           int64              `json:"id,string"`
+	Cause        models.Cause       `json:"cause"`
+	State        models.LetterState `json:"state"`
+	Owner        string             `json:"owner"`
+	Source       string             `json:"source"`
+	System       string             `json:"system"`
+	Entity       string             `json:"entity"`
+	Superseded   bool               `json:"superseded"`
+	SupersededBy string             `json:"superseded_by,omitempty"`
+	InDoubt      bool               `json:"in_doubt"`
+	EventID      models.EventID     `json:"event_id"`
+	Flow         string             `json:"flow,omitempty"`
+	Step         string             `json:"step,omitempty"`
+	Reason       *reasonJSON        `json:"reason"`
+	Labels       map[string]string  `json:"labels,omitempty"`
+	CreatedAt    time.Time          `json:"created_at"`
+	ClosedAt     *time.Time         `json:"closed_at,omitempty"`
+	Notes        []noteJSON         `json:"notes,omitempty"`
 }
 
 type noteJSON struct {
@@ -78,7 +79,7 @@ func (h *Handlers) APIDeadLetter(c *fiber.Ctx) error {
 func letterOf(l deadletter.Listed) letterJSON {
 	return letterJSON{
 		ID: l.ID, Cause: l.Cause, State: l.State, Owner: l.Owner, Source: l.Source, System: l.System, Entity: l.Entity,
-		Superseded: l.Superseded, InDoubt: l.InDoubt, EventID: l.EventID, Flow: l.Flow, Step: l.Step,
+		Superseded: l.Superseded, SupersededBy: l.Superseder(), InDoubt: l.InDoubt, EventID: l.EventID, Flow: l.Flow, Step: l.Step,
 		Reason: reasonOf(&l.Reason), Labels: l.Labels, CreatedAt: l.CreatedAt, ClosedAt: l.ClosedAt,
 	}
 }

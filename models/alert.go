@@ -21,12 +21,15 @@ const (
 	AlertJobFailed          AlertKind = "job_failed"
 	AlertRunInconclusive    AlertKind = "run_inconclusive"
 	AlertCorrectionsWaiting AlertKind = "corrections_waiting"
+	AlertNameMissing        AlertKind = "name_missing"
+	AlertDatabaseBehind     AlertKind = "database_behind"
 )
 
 // AlertKinds lists every kind.
 var AlertKinds = []AlertKind{
 	AlertKeyConflict, AlertContractDrift, AlertDeadLetters, AlertOldestWaiting, AlertQueueDepth, AlertRetryRate, AlertBreakerOpen,
 	AlertRejectedRequests, AlertSilence, AlertLoop, AlertSecretExpiring, AlertJobFailed, AlertRunInconclusive, AlertCorrectionsWaiting,
+	AlertNameMissing, AlertDatabaseBehind,
 }
 
 // AlertState is whether an alert still needs attention.

@@ -59,10 +59,17 @@ type DeadLetter struct {
 	Owner      string
 	// Fingerprint tells a repeat of an event that the receiver set aside.
 	Fingerprint []byte
-	// MarkScope and MarkSystems name the marks that a replay would have to pass.
-	MarkScope   string
-	MarkSystems []string `gorm:"serializer:json"`
-	Superseded  bool     // newer data has overtaken it, and it may yet be replayed
-	CreatedAt   time.Time
-	ClosedAt    *time.Time
+	// Superseded is set while a newer event stands in the way of a replay. SupersededBy says which, and how.
+	Superseded   bool
+	SupersededBy *Reason `gorm:"serializer:json"`
+	CreatedAt    time.Time
+	ClosedAt     *time.Time
+}
+
+// Superseder is the id of the event that has superseded the letter, if that is known.
+func (l *DeadLetter) Superseder() string {
+	if !l.Superseded || l.SupersededBy == nil {
+		return ""
+	}
+	return l.SupersededBy.Args["event"]
 }

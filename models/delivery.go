@@ -19,6 +19,8 @@ const (
 	WaitAfter  Wait = "after"  // another flow, for the same entity
 	WaitOnce   Wait = "once"   // another delivery that is making or undoing the same write
 	WaitCheck  Wait = "check"  // the fresh read of both sides that a correction needs
+	WaitLane   Wait = "lane"   // another delivery's write, which may yet land
+	WaitName   Wait = "name"   // a word on a name that has left the config
 	WaitNode   Wait = "node"   // a node whose config has its flow and step
 )
 
@@ -28,11 +30,11 @@ type Delivery struct {
 	EventID   EventID
 	Flow      string
 	EntityKey uuid.UUID
-	// Sequence orders the lane. Unless Sequenced, it is the time of arrival.
-	Sequence  decimal.Decimal
-	Sequenced bool
-	State     State
-	Reason    *Reason `gorm:"serializer:json"` // why it waits, or why it was skipped
+	// Sequence and Ties are its event's, and order the lane.
+	Sequence decimal.NullDecimal
+	Ties     Ties `gorm:"type:numeric[]"`
+	State    State
+	Reason   *Reason `gorm:"serializer:json"` // why it waits, or why it was skipped
 	// Step only moves forward, so that no edit of the config can bring a finished
 	// write round again. Redo names earlier steps that a replay runs first.
 	Step     string
@@ -52,6 +54,9 @@ type Delivery struct {
 	FinishedAt   *time.Time
 }
 
+// Position is the place of the delivery's event among those of its entity.
+func (d *Delivery) Position() Position { return Position{d.Sequence, d.Ties, d.EventID} }
+
 // Lane is the queue of one entity's deliveries to one system.
 type Lane struct {
 	System    string    `gorm:"primaryKey"`
@@ -60,8 +65,8 @@ type Lane struct {
 	Retry     bool
 	Fence     *uuid.UUID
 	Lapses    int // leases that ran out in a row
-	// A write that timed out may still land. Until HeldUntil, only the delivery
-	// that made it, HeldBy, may use the lane.
+	// A write whose outcome is unknown may still land. Until HeldUntil, only the
+	// delivery that made it, HeldBy, may make a request.
 	HeldUntil *time.Time
 	HeldBy    *int64
 }

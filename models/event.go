@@ -86,6 +86,9 @@ type Event struct {
 // Position is the event's place among those of its entity.
 func (e *Event) Position() Position { return Position{e.Sequence, e.Ties, e.ID} }
 
+// Cancels reports whether the event says that its entity is cancelled.
+func (e *Event) Cancels() bool { return e.Milestones[Cancelled].Reached }
+
 // EventBody is an event's data as it arrived, less any credentials.
 type EventBody struct {
 	EventID     EventID `gorm:"primaryKey;autoIncrement:false"`

@@ -7,30 +7,31 @@ import (
 	"github.com/shopspring/decimal"
 )
 
-// Mark is the newest event that a flow, or a group of flows, may have applied
-// to an entity in a system.
+// Mark is the newest event that a flow may have applied to an entity in a system.
+// There is one for each scale, since sequences compare only within one.
 type Mark struct {
 	EntityKey uuid.UUID `gorm:"primaryKey"`
 	System    string    `gorm:"primaryKey"`
-	Scope     string    `gorm:"primaryKey"`
+	Flow      string    `gorm:"primaryKey"`
+	FlowGroup string    `gorm:"primaryKey"` // as it was then, so that a group outlives its flows
+	Part      string    `gorm:"primaryKey"`
+	Scale     Scale     `gorm:"primaryKey;autoIncrement:false"`
 	Sequence  decimal.NullDecimal
+	Ties      Ties `gorm:"type:numeric[]"`
 	Arrival   EventID
+	Cancels   bool     // that event cancelled the entity
 	WrittenBy *EventID // the event that wrote last, which a forced replay makes an old one
 	WrittenAt *time.Time
 }
 
-// Above reports whether a delivery is late. Arrival decides unless both have a
-// sequence, because a revision number and a time of arrival cannot be compared.
-func (m *Mark) Above(d *Delivery) bool {
-	if d.Sequenced && m.Sequence.Valid {
-		return d.Sequence.LessThan(m.Sequence.Decimal)
-	}
-	return d.EventID < m.Arrival
-}
+// Position is that of the mark's event.
+func (m *Mark) Position() Position { return Position{m.Sequence, m.Ties, m.Arrival} }
 
-// BelowMark is Above as an SQL condition on rows of deliveries and marks.
-const BelowMark = `CASE WHEN deliveries.sequenced AND marks.sequence IS NOT NULL
-	THEN deliveries.sequence < marks.sequence ELSE deliveries.event_id < marks.arrival END`
+// Above reports whether the mark makes an event late.
+func (m *Mark) Above(e *Event) bool {
+	samePart := m.Part == "" || e.Part == "" || m.Part == e.Part
+	return samePart && m.Position().Compare(e.Position()) > 0
+}
 
 // FinishedFlow says that a flow has been done for an entity, for `after`.
 type FinishedFlow struct {

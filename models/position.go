@@ -40,6 +40,9 @@ const (
 
 var leastSeconds, leastMilliseconds = decimal.New(1, 8), decimal.New(1, 11)
 
+// ScaleSQL is Position.Scale for a row's sequence.
+const ScaleSQL = `coalesce(width_bucket(sequence, '{1e8, 1e11}'::numeric[]), -1)`
+
 // Scale is that of the position's sequence.
 func (p Position) Scale() Scale {
 	switch {

@@ -83,6 +83,13 @@ const (
 	DoubtShared     Code = "doubt_shared"      // first: the event whose same write may have happened
 	Resolved        Code = "resolved"          // actor: said that it did happen
 	Late            Code = "late"              // newer data has already gone to the system
+	OvertakenBy     Code = "overtaken_by"      // event: it has written newer data
+	SameWriteBy     Code = "same_write_by"     // event: it has made this write, and is making the rest
+	CancelledBy     Code = "cancelled_by"      // event: it cancelled the entity
+	DoneBy          Code = "done_by"           // event: it did all that this one had left to do
+	FlowGivenUp     Code = "flow_given_up"     // flow
+	NameMissing     Code = "name_missing"      // name, missing, section: such as systems
+	NameTaken       Code = "name_taken"        // name, successor
 	AwaitsFlow      Code = "awaits_flow"       // flow
 	FlowNeverDone   Code = "flow_never_done"   // flow, within
 	StepGone        Code = "step_gone"         // flow, step: no longer in the config

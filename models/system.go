@@ -37,6 +37,7 @@ type Node struct {
 	Host      string
 	Version   string
 	Digest    string   // of its config
+	Server    string   // the run of the database on which it has last found all its commits
 	Systems   []string `gorm:"serializer:json"`
 	Steps     []string `gorm:"serializer:json"` // as flow/step
 	StartedAt time.Time

@@ -128,12 +128,19 @@ func tellAttempt(l *i18n.Locale, e trace.Entry) Saying {
 
 func tellLetter(l *i18n.Locale, letter models.DeadLetter) Saying {
 	lead := about(l, letter.System, causeID(letter, letter.Cause)+".sentence")
-	return Saying{lead, l.Reason(&letter.Reason), stateLooks[models.Dead]}
+	more := l.Reason(&letter.Reason)
+	if letter.Superseded {
+		more = joined(" ", more, l.Reason(letter.SupersededBy))
+	}
+	return Saying{lead, more, stateLooks[models.Dead]}
 }
 
 // advice says what to do about an open dead letter.
 func advice(l *i18n.Locale, letter models.DeadLetter) string {
 	cause := letter.Cause
+	if letter.Superseded && letter.SupersededBy.Has(models.CancelledBy) && !letter.InDoubt {
+		return about(l, letter.System, "letter.cancelled_advice")
+	}
 	if letter.InDoubt && cause != models.ContractDrift && cause != models.UndoFailed {
 		cause = models.OutcomeUnknown
 	} else if letter.Superseded {

@@ -82,7 +82,7 @@ func newSite(t *testing.T) *site {
 		DB: s.db, Key: s.key, Config: func() *config.Config { return cfg },
 		Log: slog.New(slog.NewTextHandler(t.Output(), nil)), Version: "test",
 	}
-	h.Receiver = receive.New(s.db, s.key, h.Config, h.Log, func(string) {})
+	h.Receiver = receive.New(s.db, func(db *gorm.DB, work func(*gorm.DB) error) error { return db.Transaction(work) }, s.key, h.Config, h.Log, func(string) {})
 	s.cfg, s.receiver = cfg, h.Receiver
 	t.Cleanup(h.Receiver.Close)
 	h.Jobs, err = jobs.New(s.db, h.Log, nil)

@@ -228,7 +228,8 @@ components:
         source: {type: string}
         system: {type: string, description: Empty if the receiver set the event aside}
         entity: {type: string}
-        superseded: {type: boolean, description: Newer data has gone to the system since}
+        superseded: {type: boolean, description: "A newer event has overwritten it, done its work or cancelled its entity"}
+        superseded_by: {type: string, description: The id of that event}
         in_doubt: {type: boolean, description: The write may have been applied}
         event_id: {type: string}
         flow: {type: string}

@@ -132,6 +132,10 @@ func AffectedPath(cfg *config.Config, a models.Alert) string {
 		return "/reconciliations"
 	case models.AlertCorrectionsWaiting:
 		return "/corrections"
+	case models.AlertNameMissing:
+		return "/events?state=waiting"
+	case models.AlertDatabaseBehind:
+		return "/systems"
 	default:
 		return "/alerts"
 	}

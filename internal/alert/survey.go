@@ -2,6 +2,8 @@ package alert
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strconv"
 	"time"
 
@@ -9,6 +11,7 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
+	"relevo/internal/names"
 	"relevo/internal/secret"
 	"relevo/internal/vitals"
 	"relevo/models"
@@ -31,6 +34,7 @@ const (
 	taskFails        models.Code = "alert_job_failed"          // value
 	runsInconclusive models.Code = "alert_run_inconclusive"    // value
 	correctionsWait  models.Code = "alert_corrections_waiting" // value, over
+	systemsPaused    models.Code = "alert_database_behind"     // value
 )
 
 const (
@@ -42,6 +46,8 @@ const (
 	loopSample = 20_000
 	// editsSubject stands for the corrections that no reconciliation proposed.
 	editsSubject = "edits"
+	// DatabaseSubject is the subject of database_behind.
+	DatabaseSubject = "database"
 )
 
 // A survey is one round of readings, and the conditions that they found.
@@ -53,7 +59,7 @@ type survey struct {
 }
 
 func (s *survey) take() error {
-	return cmp.Or(s.systems(), s.letters(), s.rates(), s.silences(), s.loops(), s.secrets(), s.tasks(), s.runs(), s.corrections())
+	return cmp.Or(s.systems(), s.letters(), s.rates(), s.silences(), s.loops(), s.secrets(), s.tasks(), s.runs(), s.corrections(), s.names(), s.gaps())
 }
 
 // weigh notes a reading that is over its rule's threshold.
@@ -189,5 +195,29 @@ func (s *survey) corrections() error {
 	for _, g := range groups {
 		s.weigh(models.AlertCorrectionsWaiting, cmp.Or(g.Reconciliation, editsSubject), g.Oldest, correctionsWait)
 	}
+	return err
+}
+
+// names makes one alert of each name that has left the config, for whose sake other names' writes wait.
+func (s *survey) names() error {
+	blocked, err := names.ReadBlocked(s.db, s.cfg)
+	for _, reasons := range blocked {
+		for _, name := range slices.Sorted(maps.Keys(reasons)) {
+			subject := cmp.Or(reasons[name].Args["missing"], name)
+			if !s.cfg.Rule(models.AlertNameMissing, subject).Off {
+				s.found[topic{models.AlertNameMissing, subject}] = reasons[name]
+			}
+		}
+	}
+	return err
+}
+
+// gaps keeps database_behind, which a node raises, until every system has been resumed.
+func (s *survey) gaps() error {
+	var paused float64
+	err := s.db.Raw(`SELECT count(*) FROM gaps WHERE resumed_at IS NULL AND system = ANY(?)
+		AND EXISTS (SELECT FROM alerts WHERE kind = 'database_behind' AND state <> 'resolved')`,
+		models.Array(s.cfg.Names[models.SystemName].Live)).Scan(&paused).Error
+	s.weigh(models.AlertDatabaseBehind, DatabaseSubject, paused, systemsPaused)
 	return err
 }

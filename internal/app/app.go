@@ -19,10 +19,12 @@ import (
 	"relevo/internal/deliver"
 	"relevo/internal/drill"
 	"relevo/internal/jobs"
+	"relevo/internal/names"
 	"relevo/internal/postgres"
 	"relevo/internal/receive"
 	"relevo/internal/remote"
 	"relevo/internal/secret"
+	"relevo/internal/witness"
 	"relevo/web"
 )
 
@@ -61,6 +63,7 @@ type App struct {
 	taskDB  *gorm.DB // the pool of the background tasks
 	alertDB *gorm.DB // that of the alerts and of the jobs' queues, which no task can keep waiting
 	config  atomic.Pointer[config.Config]
+	witness *witness.Witness
 	servers []*web.Server
 	cancel  context.CancelFunc
 	running sync.WaitGroup
@@ -131,11 +134,18 @@ func (a *App) wire(ctx context.Context, o Options) (workers *deliver.Workers, er
 	}
 
 	a.Client = remote.NewClient(workerDB, a.Key)
+	a.witness = witness.New(a.alertDB, func(tx *gorm.DB) error { return deliver.Behind(tx, a.Config()) })
+	if err := a.witness.Check(ctx); err != nil {
+		return nil, err
+	}
 	workers = &deliver.Workers{
-		DB: workerDB, Key: a.Key, Config: a.Config, Client: a.Client,
+		Witness: a.witness, DB: workerDB, Key: a.Key, Config: a.Config, Client: a.Client,
 		Log: o.Log, Version: o.Version, Lease: o.Lease,
 	}
-	a.Receiver = receive.New(receiverDB, a.Key, a.Config, o.Log, workers.Wake)
+	if _, err := names.Register(a.DB.WithContext(ctx), a.Config()); err != nil {
+		return nil, err
+	}
+	a.Receiver = receive.New(receiverDB, a.witness.Transaction, a.Key, a.Config, o.Log, workers.Wake)
 	workers.Fetched = a.Receiver.Fetched
 	a.Alerts = &alert.Watcher{DB: a.alertDB, Key: a.Key, Config: a.Config, Log: o.Log, Address: a.Address, Say: sayAlert}
 	a.noteTask(ctx, reloadTask(), nil) // a start has read the config too
@@ -177,7 +187,15 @@ func addressOf(listener net.Listener) string {
 func (a *App) Config() *config.Config { return a.config.Load() }
 
 // Reload puts another config in force. Work in flight ends under the one that it began with.
-func (a *App) Reload(cfg *config.Config) { a.config.Store(cfg) }
+func (a *App) Reload(cfg *config.Config) {
+	ctx, cancel := context.WithTimeout(context.Background(), tasksTimeout)
+	defer cancel()
+	// First, so that the receiver knows a renamed source's keys. The workers try again until it works.
+	if _, err := names.Register(a.DB.WithContext(ctx), cfg); err != nil {
+		a.log.Warn("could not note the config's names", "error", err)
+	}
+	a.config.Store(cfg)
+}
 
 // ReloadFile reads the config again. One that is refused leaves the running one
 // in force, and raises an alert, since the next start would fail on it.
@@ -205,5 +223,8 @@ func (a *App) shutDown() (err error) {
 	_ = a.Jobs.Stop(ctx) // a piece that is cut off is done again
 	a.running.Wait()
 	a.Receiver.Close()
+	ctx, cancel = context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	_ = a.witness.Forget(ctx) // the next node to stop clears what this leaves
 	return errors.Join(err, a.Close())
 }

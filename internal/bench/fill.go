@@ -33,25 +33,25 @@ var (
 		`INSERT INTO event_terms SELECT id, ARRAY(SELECT abs(hashint8extended(id, n) / 2) FROM generate_series(1, 5) AS n) FROM made`,
 		`INSERT INTO idempotency_records (source, key_hash, fingerprint, event_id, state, repeats, created_at)
 		 SELECT 'shop', sha256(convert_to('evt_' || id, 'UTF8')), sha256(''), id, @state, 0, at FROM made`,
-		`INSERT INTO deliveries (id, event_id, flow, entity_key, sequence, sequenced, state, step, system, wait, due_at, attempts, undoing, forced, created_at, finished_at)
-		 SELECT id, id, @flow, entity_key, id, false, @state, 'create', @system, '', at, (@state <> 'waiting')::int, false, false, at,
+		`INSERT INTO deliveries (id, event_id, flow, entity_key, sequence, state, step, system, wait, due_at, attempts, undoing, forced, created_at, finished_at)
+		 SELECT id, id, @flow, entity_key, NULL, @state, 'create', @system, '', at, (@state <> 'waiting')::int, false, false, at,
 			CASE WHEN @state <> 'waiting' THEN at END FROM made`,
 	}
 	ofWaiting = []string{`INSERT INTO lanes (system, entity_key, due_at) SELECT @system, entity_key, at FROM made`}
 	ofEnded   = []string{
-		`INSERT INTO steps (id, delivery_id, name, item, undo, replaced, system, writes, state, cause, key, request, tries, looks, looked, stale_token, reference, created_at, finished_at)
+		`INSERT INTO steps (id, delivery_id, name, item, undo, replaced, system, writes, state, cause, key, request, tries, looks, stale_token, reference, created_at, finished_at)
 		 SELECT id, id, 'create', 0, false, false, @system, true, CASE WHEN @state = 'done' THEN 'done' ELSE 'failed' END, '',
-			lpad(to_hex(id), 32, '0')::uuid, '{"method": "POST", "target": "/orders"}', 1, 0, false, 0, '', at, at FROM made`,
+			lpad(to_hex(id), 32, '0')::uuid, '{"method": "POST", "target": "/orders"}', 1, 0, 0, '', at, at FROM made`,
 		`INSERT INTO attempts (id, step_id, system, purpose, started_at, deadline, finished_at, meaning, status)
 		 SELECT id, id, @system, 'send', at, at, at, CASE WHEN @state = 'done' THEN 'done' ELSE 'refused' END, 200 FROM made`,
 		`INSERT INTO tallies SELECT date_trunc(CASE WHEN at < now() - interval '2 hours' THEN 'hour' ELSE 'minute' END, at), kind, subject, 0, count(*), count(*)
 		 FROM made, (VALUES ('accepted', 'shop'), ('attempted', 'erp'), ('delivered', 'erp')) AS kinds(kind, subject) GROUP BY 1, 2, 3 ON CONFLICT DO NOTHING`,
 	}
 	ofDead = []string{
-		`INSERT INTO dead_letters (event_id, delivery_id, step_id, source, flow, step, system, entity, entity_key, cause, reason, in_doubt, state, owner, mark_scope, mark_systems, created_at)
+		`INSERT INTO dead_letters (event_id, delivery_id, step_id, source, flow, step, system, entity, entity_key, cause, reason, in_doubt, state, owner, created_at)
 		 SELECT id, id, id, 'shop', @flow, 'create', @system, entity, entity_key, (ARRAY['refused', 'retries_exhausted', 'unauthorized'])[1 + id % 3],
 			jsonb_build_object('code', 'system_refused', 'args', jsonb_build_object('status', '422', 'detail', 'reason ' || id % 7)),
-			false, 'open', 'ops@example.com', @flow, jsonb_build_array(CAST(@system AS text)), at FROM made`,
+			false, 'open', 'ops@example.com', at FROM made`,
 	}
 )
 

@@ -20,6 +20,8 @@ type Preview struct {
 	Total int64
 	UpTo  int64
 	Skips []Skip
+	// Followers counts the deliveries that wait, by `after`, on the entities of the letters to discard.
+	Followers int64
 }
 
 // Skip counts the items that are left alone for one reason.
@@ -59,7 +61,14 @@ func (a Actions) Preview(ctx context.Context, s Selection) (*Preview, error) {
 		preview.Skips = append(preview.Skips, row.Skip)
 	}
 	preview.Skips = slices.DeleteFunc(preview.Skips, func(skip Skip) bool { return skip.Code == "" || skip.Count == 0 })
-	return preview, nil
+	if s.Action != models.BulkDiscard {
+		return preview, nil
+	}
+	letters := a.query(db, s).Where("state = 'open'")
+	err := db.Raw(`WITH letters AS (?) SELECT count(*) FROM deliveries WHERE wait = 'after' AND state IN ('waiting', 'dead')
+		AND entity_key IN (SELECT entity_key FROM letters) AND NOT EXISTS (SELECT FROM letters WHERE delivery_id = deliveries.id)`,
+		letters.Select("entity_key, delivery_id")).Scan(&preview.Followers).Error
+	return preview, err
 }
 
 // obstacle is SQL for the code of what stops an action on a row, which is empty if nothing does.

@@ -62,6 +62,8 @@ var builtInRules = map[models.AlertKind]struct {
 	models.AlertJobFailed:          {Count, 0, nil},
 	models.AlertRunInconclusive:    {Count, 0, []string{"reconciliation"}},
 	models.AlertCorrectionsWaiting: {Seconds, day.Seconds(), []string{"reconciliation"}},
+	models.AlertNameMissing:        {Count, 0, nil},
+	models.AlertDatabaseBehind:     {Count, 0, nil},
 }
 
 // Rule is the rule in force for a subject. One that names the subject is laid

@@ -28,6 +28,7 @@ type Config struct {
 	Systems         map[string]*System
 	Flows           map[string]*Flow
 	Reconciliations map[string]*Reconciliation
+	Names           map[models.NameKind]Lineage
 	Retention       Retention
 	Alerts          Alerts
 	OIDC            *OIDC  // nil without single sign-on
@@ -84,6 +85,7 @@ func (c *Config) read(o *object) {
 	c.Systems = named(o.get("systems"), c.readSystem)
 	c.Sources = named(o.get("sources"), c.readSource)
 	c.Flows = named(o.get("flows"), c.readFlow)
+	c.readLineages(o)
 	c.checkAfters(o.get("flows"))
 	c.noteUsedReferences(o.get("flows").allText())
 	c.Reconciliations = named(o.get("reconciliations"), c.readReconciliation)
@@ -97,10 +99,10 @@ func (c *Config) read(o *object) {
 // Flow finds the flow of a delivery, which may be a source's fetch. It is nil
 // if this config has none of that name.
 func (c *Config) Flow(name string) *Flow {
-	if source, fetches := strings.CutPrefix(name, fetchPrefix); fetches && c.Sources[source] != nil {
-		return c.Sources[source].Fetch
+	if source, fetches := strings.CutPrefix(name, fetchPrefix); fetches && c.Source(source) != nil {
+		return c.Source(source).Fetch
 	}
-	return c.Flows[name]
+	return c.Flows[c.Present(models.FlowName, name)]
 }
 
 // StepNames lists every step as flow/step.
@@ -114,6 +116,11 @@ func (c *Config) StepNames() []string {
 			for _, step := range flow.Steps {
 				names = append(names, flow.Name+"/"+step.Name)
 			}
+		}
+	}
+	for former := range c.Names[models.FlowName].Successors {
+		for _, step := range c.Flow(former).Steps {
+			names = append(names, former+"/"+step.Name)
 		}
 	}
 	return names

@@ -49,6 +49,7 @@ func (c *Config) readFlow(o *object) *Flow {
 		f.Source.Flows = append(f.Source.Flows, f)
 		f.defaultOwner = f.Source.Owner
 	}
+	o.get("was") // see readLineages
 	f.Types = o.get("types").or("*").texts()
 	f.When = o.get("when").expr(flowScope)
 	f.Late = choice(o.get("late"), LatePark, LateSkip, LateDeliver)
@@ -154,14 +155,6 @@ func (c *Config) checkAfters(flows value) {
 // Takes reports whether events of a type go through the flow.
 func (f *Flow) Takes(eventType string) bool {
 	return slices.ContainsFunc(f.Types, func(pattern string) bool { return fits(pattern, eventType) })
-}
-
-// Scope names the flow's marks, which the flows of a group share.
-func (f *Flow) Scope() string {
-	if f.Group != "" {
-		return "group:" + f.Group
-	}
-	return f.Name
 }
 
 // Index is the place of a step in the flow, or -1.

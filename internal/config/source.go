@@ -20,6 +20,7 @@ const (
 
 // Source is a sender of webhooks.
 type Source struct {
+	Config    *Config // that it is in
 	Name      string
 	Owner     string
 	Provider  *provider.Provider
@@ -60,7 +61,8 @@ type Contract struct {
 }
 
 func (c *Config) readSource(o *object) *Source {
-	s := &Source{Name: o.key, Timezone: c.Timezone}
+	s := &Source{Name: o.key, Config: c, Timezone: c.Timezone}
+	o.get("was") // see readLineages
 	s.Owner = o.get("owner").text(c.Owner)
 	s.Provider = pick(o.need("provider", "one of "+strings.Join(provider.Names(), ", ")), "provider", provider.All)
 	known := s.Provider != nil

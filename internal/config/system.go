@@ -55,6 +55,7 @@ var secretHeader = regexp.MustCompile(`(?i)secret|token|pass|key|auth|credential
 
 func (c *Config) readSystem(o *object) *System {
 	s := &System{Name: o.key, Headers: map[string]string{}, Secrets: map[string]string{}}
+	o.get("was") // see readLineages
 	s.Owner = o.get("owner").text("")
 	s.Expect = readExpect(o.get("expect"), Expect{})
 	s.Filled = o.collect(func() {

@@ -24,6 +24,7 @@ type Detail struct {
 	History     []models.AuditRecord // of all the event's letters, oldest first
 	Successor   int64                // the event's open letter, if that is another one
 	PendingEdit int64                // the correction that waits for a manager
+	Followers   []*models.Delivery   // that a discard would skip
 	Versions    *Versions            // of a conflict
 
 	// Waivers are what a manager would have to set aside, where Replay is in the way.
@@ -81,11 +82,12 @@ func (d Desk) readGuards(db *gorm.DB, l *Detail) error {
 		}
 		return nil
 	}
-	return d.onParked(db, &l.DeadLetter, func(p *deliver.Parked) error {
+	return d.onParked(db, &l.DeadLetter, func(p *deliver.Parked) (err error) {
 		l.Replay, l.Resolve, l.NeedsResult = p.ReplayObstacle(deliver.Waivers{}), p.ResolveObstacle(), p.NeedsResult()
 		l.Waivers = deliver.Waivers{Order: l.Superseded, Doubt: l.InDoubt}
 		l.Waived = p.ReplayObstacle(l.Waivers)
-		return nil
+		l.Followers, err = p.Followers()
+		return err
 	})
 }
 

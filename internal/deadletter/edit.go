@@ -119,7 +119,7 @@ func (d Desk) dataOf(tx *gorm.DB, letter *models.DeadLetter) (event models.Event
 
 // editedArrival refuses an edit that the receiver would set aside again.
 func (d Desk) editedArrival(tx *gorm.DB, event models.Event, body models.EventBody, edit *models.Correction) (*receive.Arrival, error) {
-	source := d.Config.Sources[event.Source]
+	source := d.Config.Source(event.Source)
 	if source == nil {
 		return nil, models.Conflict(models.Because(models.SourceGone, "source", event.Source))
 	}

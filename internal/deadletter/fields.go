@@ -51,7 +51,7 @@ func (d Desk) fieldsOf(source string, body models.EventBody) ([]Field, error) {
 	if err != nil {
 		return nil, models.Conflict(models.Because(models.BodyUnreadable, "detail", err.Error()))
 	}
-	return appendFields(nil, Field{}, data, mask.ForEvent(d.Config.Sources[source], body).Event()), nil
+	return appendFields(nil, Field{}, data, mask.ForEvent(d.Config.Source(source), body).Event()), nil
 }
 
 func appendFields(fields []Field, at Field, data, masked any) []Field {

@@ -140,9 +140,10 @@ func TestFixedCredentialsAreAddedAtSendTime(t *testing.T) {
 func TestASignedRequestPassesAnotherRelevo(t *testing.T) {
 	r := New(t)
 	r.Env["KEY"] = "whsec_c2VjcmV0LWtleS1mb3ItdGVzdHM="
-	next := r.Start("owner: a@example.com\nsources: {in: {provider: standard, secrets: [{value: '${KEY}'}]}}")
+	const in = "sources:\n  in: {provider: standard, secrets: [{value: '${KEY}'}]}\n"
+	next := r.Start("owner: a@example.com\n" + in)
 	r.Env["ERP"] = next.Address + "/hooks/in"
-	r.Node = r.Start(oneStep(keys+", auth: {sign: '${KEY}'}", "json: '{hello: 1}'"))
+	r.Node = r.Start(strings.Replace(oneStep(keys+", auth: {sign: '${KEY}'}", "json: '{hello: 1}'"), "sources:\n", in, 1))
 	r.Ends(r.Send(Order("created", 1, 1)), models.Done)
 	Equal(t, "events whose key is the step's", r.Count("events, steps WHERE source = 'in' AND events.key = steps.key::text"), 1)
 }

@@ -16,7 +16,7 @@ const (
 // startTurn records the turn's answer, if it has one, or takes over from a worker that was lost.
 func (j *job) startTurn(t *turn, lane *models.Lane) {
 	j.use(t.cfg)
-	j.lane, j.mayCall = lane.System, t.sent == nil
+	j.lane, j.laneRow, j.mayCall = lane.System, lane, t.sent == nil
 	if j.stopped = j.delivery.State == models.Waiting && j.delivery.DueAt.After(j.now); j.stopped {
 		return // the lane was woken for a newcomer, which is not its head
 	}
@@ -30,7 +30,7 @@ func (j *job) startTurn(t *turn, lane *models.Lane) {
 	default:
 		j.takeOver()
 		j.shelved = j.paused() && j.delivery.State == models.Waiting
-		j.stopped = j.stopped || j.shelved
+		j.stopped = j.stopped || j.shelved || j.systemPaused() || j.awaitsName(t.blocked) || j.awaitsFormerLane()
 	}
 	if lane.Lapses > 0 && (t.sent != nil || j.letter != nil) {
 		j.check(j.tx.Model(lane).Update("lapses", 0).Error)
@@ -154,7 +154,7 @@ func Items(step *config.Step, input any, vars mapping.Vars) (items []any, why *m
 
 // begin checks what must hold before a flow's first step.
 func (j *job) begin(first *config.Step) bool {
-	if !j.delivery.Forced && j.awaitsFlow(first) {
+	if j.repeatsFormerKey() || !j.delivery.Forced && j.awaitsFlow(first) {
 		return false
 	}
 	holds, why := j.flow.When.Holds(j.input(), j.vars())
@@ -212,7 +212,8 @@ func (j *job) finish() {
 	if j.delivery.State == models.Done {
 		j.tallies.Count(models.TallyDelivered, j.delivery.System, j.now.Sub(j.event.ReceivedAt))
 	}
-	j.releaseFollowers()
+	j.wrote = j.wrote || wrote
+	j.noteFlowDone()
 }
 
 func (j *job) finishFetch() {

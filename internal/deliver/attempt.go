@@ -38,6 +38,11 @@ func (b *batch) completeLate(c *call) {
 	}
 }
 
+// awaits reports whether a call is the job's open attempt. It is not if the database has lost that.
+func (j *job) awaits(c *call) bool {
+	return j.findRow(func(r *models.Step) bool { return r.OpenAttempt != nil && *r.OpenAttempt == c.attempt.ID }) != nil
+}
+
 // record takes in the answer to this turn's own request.
 func (j *job) record(c *call) {
 	row := j.findRow(func(r *models.Step) bool { return r.ID == c.attempt.StepID })

@@ -29,6 +29,7 @@ type batch struct {
 	began  time.Time // by this node, and no later than now
 	ids    []int64
 	pauses []models.Pause
+	names  models.Names
 	gaps   map[string]gap // by system; nil until they are needed
 
 	jobs         []*job
@@ -36,7 +37,7 @@ type batch struct {
 	storedBodies map[*models.Step][]byte // of the steps that were loaded
 	newAttempts  []*models.Attempt
 	attempts     changed[models.Attempt]
-	claims       []task // that wait for their business keys to be read
+	claims       []onceClaim
 	applied      []*models.Once
 	marks        changed[models.Mark]
 	refs         changed[models.Ref]
@@ -91,27 +92,52 @@ func (b *batch) loadHeads(system string, lanes map[uuid.UUID]*models.Lane, turns
 			atHand[t.sent.cargo.event.ID] = t.sent.cargo
 		}
 	}
-	return b.load(heads, atHand)
+	jobs := make(map[uuid.UUID]*job, len(heads))
+	for _, j := range b.load(heads, atHand) {
+		jobs[j.delivery.EntityKey] = j
+	}
+	return jobs
 }
 
 // loadOne loads a delivery outside any turn.
 func loadOne(tx *gorm.DB, cfg *config.Config, key *secret.Key, id int64) (*job, error) {
 	b := &batch{tx: tx, key: key}
 	b.readClock()
+	b.loadNames()
 	delivery := &models.Delivery{ID: id}
 	if b.check(tx.Take(delivery).Error); b.err != nil {
 		return nil, b.err
 	}
-	j := b.load([]*models.Delivery{delivery}, map[models.EventID]*cargo{})[delivery.EntityKey]
+	jobs := b.load([]*models.Delivery{delivery}, map[models.EventID]*cargo{})
 	if b.err != nil {
 		return nil, b.err
 	}
-	j.use(cfg)
-	return j, nil
+	jobs[0].use(cfg)
+	return jobs[0], nil
 }
 
-// load makes a job of each delivery, and gives them by entity.
-func (b *batch) load(deliveries []*models.Delivery, cargos map[models.EventID]*cargo) map[uuid.UUID]*job {
+// amendChunk bounds how many events' bodies an amendment holds at once.
+const amendChunk = 100
+
+// amend changes deliveries that are not the batch's own, once that has been saved.
+// Their entities are locked. change reports whether it changed the one that it was given.
+func (b *batch) amend(cfg *config.Config, ids []int64, change func(*job) bool) {
+	for chunk := range slices.Chunk(ids, amendChunk) {
+		other := &batch{tx: b.tx, key: b.key, now: b.now, names: b.names, err: b.err}
+		var deliveries []*models.Delivery
+		other.check(b.tx.Raw(`SELECT * FROM deliveries WHERE id = ANY(?) ORDER BY id`, models.Array(chunk)).Scan(&deliveries).Error)
+		other.jobs = slices.DeleteFunc(other.load(deliveries, map[models.EventID]*cargo{}), func(j *job) bool {
+			j.use(cfg)
+			return !change(j)
+		})
+		other.save()
+		b.check(other.err)
+		b.opened = append(b.opened, other.opened...)
+	}
+}
+
+// load makes a job of each delivery. Only one of an entity's may go on to write.
+func (b *batch) load(deliveries []*models.Delivery, cargos map[models.EventID]*cargo) []*job {
 	if len(deliveries) == 0 {
 		return nil
 	}
@@ -130,11 +156,11 @@ func (b *batch) load(deliveries []*models.Delivery, cargos map[models.EventID]*c
 		return nil
 	}
 
-	byEntity, byID := make(map[uuid.UUID]*job, len(deliveries)), make(map[int64]*job, len(deliveries))
+	byEntity, byID := make(map[uuid.UUID][]*job, len(deliveries)), make(map[int64]*job, len(deliveries))
 	for _, delivery := range deliveries {
 		j := &job{batch: b, cargo: cargos[delivery.EventID], delivery: delivery, wasUnderWay: delivery.FinishedAt == nil}
 		j.useEdit()
-		byEntity[delivery.EntityKey], byID[delivery.ID], b.jobs = j, j, append(b.jobs, j)
+		byEntity[delivery.EntityKey], byID[delivery.ID], b.jobs = append(byEntity[delivery.EntityKey], j), j, append(b.jobs, j)
 	}
 	b.storedBodies = make(map[*models.Step][]byte, len(steps))
 	for _, step := range steps {
@@ -143,14 +169,16 @@ func (b *batch) load(deliveries []*models.Delivery, cargos map[models.EventID]*c
 		j.rows = append(j.rows, step)
 	}
 	for _, mark := range marks {
-		j := byEntity[mark.EntityKey]
-		j.entityMarks = append(j.entityMarks, mark)
+		for _, j := range byEntity[mark.EntityKey] {
+			j.entityMarks = append(j.entityMarks, mark)
+		}
 	}
 	for _, ref := range refs {
-		j := byEntity[ref.EntityKey]
-		j.entityRefs = append(j.entityRefs, ref)
+		for _, j := range byEntity[ref.EntityKey] {
+			j.entityRefs = append(j.entityRefs, ref)
+		}
 	}
-	return byEntity
+	return b.jobs
 }
 
 func (b *batch) loadCargos(deliveries []*models.Delivery, cargos map[models.EventID]*cargo) {

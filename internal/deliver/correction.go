@@ -96,9 +96,12 @@ func (h *Held) Drop(why *models.Reason) error {
 func (h *Held) FreeOnces(system *config.System, onces []string, absentAt time.Time) (again time.Time, err error) {
 	j := h.j
 	hashes := models.Column(onces, j.key.Hash)
-	const spent = `onces.source = @source AND onces.system = @system AND onces.hash = ANY(@hashes) AND (onces.state = 'applied'
+	const spent = `onces.source = ANY(@sources) AND onces.system = ANY(@systems) AND onces.hash = ANY(@hashes) AND (onces.state = 'applied'
 		OR onces.state = 'reserved' AND EXISTS (SELECT FROM steps WHERE id = onces.step_id AND state = 'failed'))`
-	args := map[string]any{"source": j.event.Source, "system": system.Name, "hashes": hashes}
+	args := map[string]any{
+		"sources": models.Array(j.names.Kin(models.SourceName, j.event.Source)),
+		"systems": models.Array(j.names.Kin(models.SystemName, system.Name)), "hashes": hashes,
+	}
 
 	var last struct{ At *time.Time }
 	err = j.tx.Raw(`SELECT max(coalesce(doubt_from, finished_at)) AS at FROM steps
@@ -154,6 +157,7 @@ func (p *Parked) Preview(data []byte) (Rehearsal, error) {
 // Preview gives the requests that an event would make if it came now.
 func Preview(db *gorm.DB, key *secret.Key, flow *config.Flow, event *models.Event, body *models.EventBody) (Rehearsal, error) {
 	j := &job{batch: &batch{tx: db, key: key}, cargo: &cargo{event: event, body: body}, delivery: &models.Delivery{}, flow: flow}
+	j.loadNames()
 	j.check(db.Where("entity_key = ?", event.EntityKey).Order("updated_at").Find(&j.entityRefs).Error)
 	return j.preview(flow.Steps)
 }

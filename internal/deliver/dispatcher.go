@@ -26,7 +26,7 @@ type dispatcher struct {
 
 func (w *Workers) newDispatcher(system string) *dispatcher {
 	d := &dispatcher{Workers: w, system: system, woken: make(chan struct{}, 1)}
-	d.committer = together.New(w.DB, 2, d.commitTurns)
+	d.committer = together.New(w.DB, w.Witness.SendingTransaction, 2, d.commitTurns)
 	return d
 }
 
@@ -40,7 +40,12 @@ func (d *dispatcher) wake() {
 // run claims until ctx ends. The turns that it starts last until calls does.
 func (d *dispatcher) run(ctx, calls context.Context) {
 	for ctx.Err() == nil {
-		cfg := d.Config()
+		admitted, err := d.admit(ctx, false)
+		if err != nil {
+			d.trouble(ctx, "announce this node", err)
+			continue
+		}
+		cfg := admitted.cfg
 		system, err := d.resolve(d.DB.WithContext(ctx), cfg)
 		if system == nil && err == nil {
 			d.dispatchers.Delete(d.system)
@@ -55,7 +60,7 @@ func (d *dispatcher) run(ctx, calls context.Context) {
 			continue
 		}
 		for _, lease := range claimed.leases {
-			t := &turn{cfg: cfg, system: system, lease: lease}
+			t := &turn{cfg: cfg, blocked: admitted.blocked, system: system, lease: lease}
 			d.inFlight.Add(1)
 			d.turns.Go(func() { d.take(calls, t) })
 		}
@@ -80,7 +85,7 @@ func (d *dispatcher) resolve(db *gorm.DB, cfg *config.Config) (*config.System, e
 	var abandoned bool
 	err := db.Raw(`SELECT EXISTS (SELECT FROM systems WHERE name = @name AND `+hasLanes+`)
 		AND NOT EXISTS (SELECT FROM nodes WHERE id <> @node AND `+liveNode+` AND systems @> to_jsonb(CAST(@name AS text)))`,
-		map[string]any{"name": d.system, "node": d.node}).Scan(&abandoned).Error
+		map[string]any{"name": d.system, "node": d.Witness.Node}).Scan(&abandoned).Error
 	if !abandoned {
 		return nil, err
 	}

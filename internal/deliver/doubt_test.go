@@ -106,7 +106,11 @@ func TestOnlyAnEmptyLookupMeansAbsent(t *testing.T) {
 		absent bool
 	}{
 		"empty list":         {JSON(`{"items": []}`), true},
-		"404":                {Reply{Status: 404}, true},
+		"its own 404":        {Reply{Status: 404, Body: `{"error": "no such order"}`}, true},
+		"bare 404":           {Reply{Status: 404}, false},
+		"a fault in a 200":   {JSON(`{"Fault": {"Error": [{"Message": "try later"}]}}`), false},
+		"a false flag":       {JSON(`{"success": false}`), false},
+		"another shape":      {JSON(`{"message": "back soon"}`), false},
 		"500":                {Reply{Status: 500}, false},
 		"403":                {Reply{Status: 403}, false},
 		"throttled in a 200": {JSON(`{"errors": [{"message": "Throttled"}]}`), false},
@@ -225,8 +229,8 @@ func TestOnceSharesDoubtAndItsEnd(t *testing.T) {
 	r.Act(models.Support, letters[0], "discard", `{"reason": "discarding settles nothing"}`, 200)
 	third := r.Send(Order("created", 1, 3))
 	r.Act(models.Support, r.Parks(third, models.OutcomeUnknown), "resolve", `{"reason": "it is there"}`, 200)
-	r.Replay(letters[1])
-	r.Ends(second, models.Done)
+	r.Ends(second, models.Skipped) // its letter has closed itself
+	r.Act(models.Support, letters[1], "replay", "", 409)
 	r.Ends(third, models.Done)
 	Equal(t, "calls", len(erp.Calls("")), 1)
 }
@@ -235,9 +239,9 @@ func TestARefusalFreesOnce(t *testing.T) {
 	r := New(t)
 	erp := r.System("ERP", InTurn(Reply{Status: 422}, Reply{}))
 	r.Start(oneStep(quick, byPerson+once))
-	first := r.Send(Order("created", 1, 1))
+	first := r.Send(Order("created", 1, 2))
 	letter := r.Parks(first, models.Refused)
-	r.Ends(r.Send(Order("created", 1, 2)), models.Done)
+	r.Ends(r.Send(Order("created", 1, 1)), models.Done)
 	r.Replay(letter)
 	r.Ends(first, models.Done)
 	Equal(t, "calls", len(erp.Calls("")), 2)

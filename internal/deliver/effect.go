@@ -60,8 +60,7 @@ func (s Subject) Effect(flow *config.Flow, step *config.Step) Effect {
 	says := func(vocabulary *regexp.Regexp, words []string) bool {
 		return !vocabulary.MatchString(kind) && slices.ContainsFunc(words, vocabulary.MatchString)
 	}
-	namesEntity := s.IsNamedBy(step.Once)
-	foreignOnce := step.Once != nil && !namesEntity && !namesKind
+	foreignOnce := step.Once != nil && !namesKind && !s.TakesEntityField(step.Once) && !s.HoldsEntityID(step.Once)
 	below := s.isBelowRecord(step.Request.Path)
 	needsRecord := flow.After != nil || below
 
@@ -71,7 +70,7 @@ func (s Subject) Effect(flow *config.Flow, step *config.Step) Effect {
 	case says(moneyBack, slices.Concat(words, wordsOf(flow.Name, s.Event.Type))) && step.Request.Method == http.MethodPost,
 		says(moneyBack, words), says(fact, words), says(invoice, words) && needsRecord:
 		return NewFact
-	case says(shared, words) && !namesEntity && !namesKind, foreignOnce && step.Lookup != nil && step.Lookup.First && !step.ReferenceUsed:
+	case says(shared, words) && !namesKind, foreignOnce && step.Lookup != nil && step.Lookup.First && !step.ReferenceUsed:
 		return SharedRecord
 	case step.Repeatable && !foreignOnce, says(setsState, words) && !(foreignOnce && flow.After != nil), namesKind && !below:
 		return OwnRecord
@@ -81,16 +80,16 @@ func (s Subject) Effect(flow *config.Flow, step *config.Step) Effect {
 	return OwnRecord
 }
 
-// IsNamedBy reports whether a template holds the field that names the entity, or one of its ids.
-func (s Subject) IsNamedBy(template *mapping.Template) bool {
-	if template == nil {
-		return false
-	}
-	if entity := s.Source.Event.Entity; entity != nil && slices.Equal(template.Holes(), entity.Holes()) {
-		return true
-	}
-	pieces, why := template.Pieces(s.Vars["$body"], s.Vars)
-	return why == nil && slices.ContainsFunc(pieces, s.isID)
+// TakesEntityField reports whether a template has a hole that the source's `entity` has too.
+func (s Subject) TakesEntityField(template *mapping.Template) bool {
+	entity := s.Source.Event.Entity
+	return entity != nil && slices.ContainsFunc(template.Holes(), func(hole string) bool { return slices.Contains(entity.Holes(), hole) })
+}
+
+// HoldsEntityID reports whether one of a template's values is an id of the entity.
+func (s Subject) HoldsEntityID(template *mapping.Template) bool {
+	pieces, _ := template.Pieces(s.Vars["$body"], s.Vars) // what can't be told holds none
+	return slices.ContainsFunc(pieces, s.isID)
 }
 
 func (s Subject) isID(piece mapping.Piece) bool {

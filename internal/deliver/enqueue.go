@@ -1,8 +1,6 @@
 package deliver
 
 import (
-	"github.com/shopspring/decimal"
-
 	"relevo/internal/config"
 	"relevo/internal/mapping"
 	"relevo/models"
@@ -36,15 +34,11 @@ func Route(source *config.Source, event *models.Event, body *models.EventBody, d
 
 // NewDelivery is a stored event at the start of a flow.
 func NewDelivery(event *models.Event, flow *config.Flow) *models.Delivery {
-	d := &models.Delivery{
+	return &models.Delivery{
 		EventID: event.ID, Flow: flow.Name, EntityKey: event.EntityKey, State: models.Waiting,
-		Sequence: event.Sequence.Decimal, Sequenced: event.Sequence.Valid,
+		Sequence: event.Sequence, Ties: event.Ties,
 		Step: flow.Steps[0].Name, System: flow.Steps[0].System.Name, DueAt: event.ReceivedAt, CreatedAt: event.ReceivedAt,
 	}
-	if !d.Sequenced {
-		d.Sequence = decimal.New(event.ReceivedAt.UnixMicro(), -6)
-	}
-	return d
 }
 
 // Enqueue puts new deliveries in their lanes. The caller has locked their entities.

@@ -60,29 +60,8 @@ func (j *job) park(step *config.Step, row *models.Step, cause models.Cause, why 
 	}
 	if step != nil {
 		j.letter.Owner = j.flow.OwnerOf(step)
-		j.letter.MarkScope, j.letter.MarkSystems = j.flow.Scope(), j.marksAhead(step, row)
 	}
 	j.tallies.Count(models.TallyDead, j.letter.System, 0)
-}
-
-// marksAhead names the systems whose marks could supersede a letter: those of the
-// writes that a replay would make before its first with `once`, which is never late.
-func (j *job) marksAhead(step *config.Step, row *models.Step) (systems []string) {
-	switch {
-	case j.flow.Late == config.LateDeliver || row != nil && row.DriftAttempt != nil:
-		return nil
-	case row != nil && row.Undo:
-		return []string{row.System}
-	}
-	for _, ahead := range j.flow.Steps[j.flow.Index(step.Name):] {
-		if ahead.Once != nil {
-			break
-		}
-		if !ahead.Read {
-			systems = append(systems, ahead.System.Name)
-		}
-	}
-	return systems
 }
 
 // leaveUnknown leaves a step that this node does not know to one that does.
@@ -103,8 +82,12 @@ func (j *job) stepGone() *models.Reason {
 	return models.Because(models.StepGone, "flow", j.delivery.Flow, "step", j.present())
 }
 
-// moveRow follows a step that the config has given to another system.
+// moveRow follows a step that the config has given to another system, or whose system has a new name.
 func (j *job) moveRow(step *config.Step, row *models.Step) {
+	if j.stepOf(row) != nil {
+		j.task(step, row).row.System = step.System.Name
+		return
+	}
 	if row.InDoubt() || row.OpenAttempt != nil {
 		j.abandon(models.MappingFailed, j.stepGone())
 		return

@@ -24,12 +24,15 @@ type job struct {
 	cfg     *config.Config
 	flow    *config.Flow // nil if this node does not know it
 	lane    string       // the system whose lane is held
-	mayCall bool         // the lease has not been used for a request yet
+	laneRow *models.Lane
+	mayCall bool // the lease has not been used for a request yet
 
 	// What the turn came to:
 	once     *models.Once // the present row's business key, as the batch has just read it
 	claiming bool         // it waits for that
 	stopped  bool
+	wrote    bool // so its entity's dead letters may be superseded
+	flowNews flowNews
 	shelved  bool
 	call     *call
 	letter   *models.DeadLetter
@@ -49,13 +52,26 @@ func (j *job) task(step *config.Step, row *models.Step) task {
 	return task{j, step, row}
 }
 
-func (j *job) use(cfg *config.Config) { j.cfg, j.flow = cfg, cfg.Flow(j.delivery.Flow) }
+func (j *job) use(cfg *config.Config) {
+	j.cfg = cfg
+	j.flow = j.flowNamed(j.delivery.Flow)
+}
+
+// flowNamed finds a flow by any name that it has had. It is nil if this node does not know it.
+func (j *job) flowNamed(name string) *config.Flow {
+	for _, kin := range j.names.Kin(models.FlowName, name) {
+		if flow := j.cfg.Flow(kin); flow != nil {
+			return flow
+		}
+	}
+	return nil
+}
 
 // stepOf finds a row's config. It is nil if the config has changed under the row.
 func (j *job) stepOf(row *models.Step) *config.Step {
 	step := j.flow.Step(row.Name)
 	switch {
-	case step == nil || step.System.Name != row.System:
+	case step == nil || !j.names.Same(models.SystemName, step.System.Name, row.System):
 		return nil
 	case row.Undo:
 		return step.Undo
@@ -134,9 +150,12 @@ func (j *job) vars() mapping.Vars {
 	}
 	refs := map[string]any{}
 	for _, ref := range j.entityRefs {
+		systems := j.names.Kin(models.SystemName, ref.System)
 		// Two shops may both have an order 1001, so a source that makes its own uses no other's.
-		if ref.Source == j.event.Source || !j.flow.Source.Refers(ref.System) {
-			refs[ref.System] = ref.Value
+		if j.names.Same(models.SourceName, ref.Source, j.event.Source) || !slices.ContainsFunc(systems, j.flow.Source.Refers) {
+			for _, system := range systems {
+				refs[system] = ref.Value
+			}
 		}
 	}
 	vars := EventVars(j.event, j.body, j.input())
@@ -178,7 +197,7 @@ func (j *job) masked(why *models.Reason, answer any) *models.Reason {
 	if why == nil || len(why.Args) == 0 {
 		return why
 	}
-	masker := mask.ForEvent(j.cfg.Sources[j.event.Source], *j.body)
+	masker := mask.ForEvent(j.cfg.Source(j.event.Source), *j.body)
 	for _, row := range j.rows {
 		masker.Value(decoded(row.Result))
 	}

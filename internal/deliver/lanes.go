@@ -16,13 +16,20 @@ import (
 // stepsAside are the waits that take a delivery out of its lane until they are due.
 const stepsAside = `('after', 'once', 'node')`
 
-// headOfLane is the delivery whose turn it is in the row of lanes.
+// inLane is the deliveries that may have their turn in the row of lanes.
+const inLane = `deliveries WHERE system = lanes.system AND entity_key = lanes.entity_key AND state IN ('running', 'waiting')
+	AND (wait NOT IN ` + stepsAside + ` OR due_at <= statement_timestamp())`
+
+// headOfLane is the delivery whose turn it is. Sequences compare only within a scale, so
+// where the lane's two ends differ in theirs, the scale of its first arrival goes first.
+// The + 0 keeps that plan in the lane, and off the index of all events.
 const headOfLane = `
-	SELECT * FROM deliveries
-	WHERE system = lanes.system AND entity_key = lanes.entity_key AND state IN ('running', 'waiting')
-	  AND (wait NOT IN ` + stepsAside + ` OR due_at <= statement_timestamp())
-	  AND (lanes.held_until IS NULL OR lanes.held_until <= statement_timestamp() OR id = lanes.held_by OR state = 'running')
-	ORDER BY state, sequence, event_id, id LIMIT 1`
+	SELECT * FROM ` + inLane + ` AND (state = 'running'
+		OR (` + scaleInLane + `sequence LIMIT 1) = (` + scaleInLane + `sequence DESC LIMIT 1)
+		OR ` + models.ScaleSQL + ` = (` + scaleInLane + `event_id + 0 LIMIT 1))
+	ORDER BY state, sequence, ties, event_id, id LIMIT 1`
+
+const scaleInLane = `SELECT ` + models.ScaleSQL + ` FROM ` + inLane + ` AND state = 'waiting' ORDER BY `
 
 // hasLanes is the condition that the row of systems has work. Each half reads one index.
 const hasLanes = `((SELECT true FROM lanes WHERE system = name AND fence IS NULL ORDER BY retry, due_at LIMIT 1)

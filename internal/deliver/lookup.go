@@ -44,6 +44,9 @@ func (t task) look() {
 		t.awaitTurn()
 		return
 	}
+	if t.awaitsHold() {
+		return
+	}
 	if t.row.Absence != nil {
 		*t.row.Absence = t.absence()
 	}

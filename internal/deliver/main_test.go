@@ -1,6 +1,7 @@
 package deliver_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"sync"
@@ -8,6 +9,7 @@ import (
 
 	. "relevo/internal/app/apptest"
 	"relevo/internal/postgres/pgtest"
+	"relevo/models"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
@@ -84,4 +86,62 @@ func (l *ledger) spoilFirstWrite(reply Reply) func(Call) Reply {
 		}
 		return answer
 	}
+}
+
+// books is a system that keeps the last body written to each path. A POST adds to what its path holds.
+type books struct {
+	mu      sync.Mutex
+	records map[string]string
+	refuses string // a text that makes it refuse a write, by its route or its body
+}
+
+func newBooks() *books { return &books{records: map[string]string{}} }
+
+func (b *books) answer(c Call) Reply {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.refuses != "" && strings.Contains(c.Route()+" "+c.Text, b.refuses) {
+		return Reply{Status: 422, Body: `{"message": "unknown SKU"}`}
+	}
+	if c.Method == "POST" {
+		c.Text = strings.TrimSpace(b.records[c.URL.Path] + " " + c.Text)
+	}
+	b.records[c.URL.Path] = c.Text
+	return JSON(`{"id": "SO-1"}`)
+}
+
+func (b *books) refuse(text string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.refuses = text
+}
+
+func (b *books) holds(path string) string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.records[path]
+}
+
+// shownLetter is a dead letter as the API shows it.
+type shownLetter struct {
+	State        string
+	Superseded   bool
+	SupersededBy string `json:"superseded_by"`
+	Reason       struct{ Code, Message string }
+}
+
+func readLetter(r *Rig, letter models.DeadLetter) (shown shownLetter) {
+	r.T.Helper()
+	r.Must(json.Unmarshal([]byte(r.API(models.Support, fmt.Sprint("GET /dead-letters/", letter.ID), "").Body), &shown))
+	return shown
+}
+
+// awaitAlert waits until an alert of a kind is firing, or until none is, and gives the API's list.
+func awaitAlert(r *Rig, kind string, firing bool) (list string) {
+	r.T.Helper()
+	r.Await("the alert "+kind, func() bool {
+		list = r.API(models.Support, "GET /alerts?state=firing&kind="+kind, "").Body
+		return strings.Contains(list, kind) == firing
+	})
+	return list
 }

@@ -10,6 +10,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"relevo/internal/config"
+	"relevo/internal/names"
 	"relevo/models"
 )
 
@@ -17,6 +18,37 @@ const (
 	announceInterval = 5 * time.Second
 	liveNode         = `nodes.seen_at > now() - interval '20 seconds'`
 )
+
+// admission is a config that the database and the other nodes have been told of.
+type admission struct {
+	cfg     *config.Config
+	systems []string // to work on
+	blocked names.Blocked
+	at      time.Time
+}
+
+// admit gives the running config, once its names are registered: until then, nothing may be sent under them.
+func (w *Workers) admit(ctx context.Context, afresh bool) (*admission, error) {
+	isCurrent := func(a *admission) bool { return a != nil && a.cfg == w.Config() && !afresh }
+	if last := w.admitted.Load(); isCurrent(last) {
+		return last, nil
+	}
+	w.admitting.Lock()
+	defer w.admitting.Unlock()
+	if last := w.admitted.Load(); isCurrent(last) {
+		return last, nil
+	}
+	a := &admission{cfg: w.Config(), at: time.Now()}
+	var err error
+	if a.blocked, err = names.Register(w.DB.WithContext(ctx), a.cfg); err != nil {
+		return nil, err
+	}
+	if a.systems, err = w.announce(ctx, a.cfg); err != nil {
+		return nil, err
+	}
+	w.admitted.Store(a)
+	return a, nil
+}
 
 // announce tells the other nodes what this one knows. It gives the systems to
 // work on: its own, and those that have work but that no live node knows.
@@ -28,11 +60,11 @@ func (w *Workers) announce(ctx context.Context, cfg *config.Config) ([]string, e
 	}
 	host, _ := os.Hostname() // only a label
 	node := models.Node{
-		ID: w.node, Host: host, Version: w.Version, Digest: cfg.Digest, StartedAt: now, SeenAt: now,
+		ID: w.Witness.Node, Server: w.Witness.Server(), Host: host, Version: w.Version, Digest: cfg.Digest, StartedAt: now, SeenAt: now,
 		Systems: slices.AppendSeq([]string{}, maps.Keys(cfg.Systems)), Steps: cfg.StepNames(),
 	}
 	err = db.Clauses(clause.OnConflict{
-		Columns: []clause.Column{{Name: "id"}}, DoUpdates: clause.AssignmentColumns([]string{"digest", "systems", "steps", "seen_at"}),
+		Columns: []clause.Column{{Name: "id"}}, DoUpdates: clause.AssignmentColumns([]string{"digest", "systems", "steps", "server", "seen_at"}),
 	}).Create(&node).Error
 	if err != nil {
 		return nil, err
@@ -51,7 +83,7 @@ func (w *Workers) announce(ctx context.Context, cfg *config.Config) ([]string, e
 func (w *Workers) retire(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	w.DB.WithContext(ctx).Delete(&models.Node{ID: w.node}) // if this fails, the row goes stale by itself
+	w.DB.WithContext(ctx).Delete(&models.Node{ID: w.Witness.Node}) // if this fails, the row goes stale by itself
 }
 
 // knownElsewhere reports whether another live node has a name in one of its lists.

@@ -14,29 +14,48 @@ import (
 
 func (j *job) onceOf(row *models.Step) *gorm.DB {
 	j.saveOnces()
-	return j.tx.Model(&models.Once{}).Where("source = ? AND system = ? AND hash = ?", j.event.Source, row.System, row.OnceHash)
+	key := j.onceKey(row.System, row.OnceHash)
+	return j.tx.Model(&models.Once{}).Where("source = ? AND system = ? AND hash = ?", key.Source, key.System, key.Hash)
 }
 
-func (t task) onceName() string {
-	return t.event.Source + " " + t.row.System + " " + string(t.row.OnceHash)
+// onceKey is the names under which a business key is stored: those that it has, or else
+// the oldest of its source and system, on which all nodes agree whatever their config.
+func (j *job) onceKey(system string, hash []byte) models.Once {
+	sources, systems := j.names.Kin(models.SourceName, j.event.Source), j.names.Kin(models.SystemName, system)
+	key := models.Once{Source: j.names.Root(models.SourceName, j.event.Source), System: j.names.Root(models.SystemName, system), Hash: hash}
+	if len(sources) > 1 || len(systems) > 1 {
+		j.check(j.tx.Raw(`SELECT source, system, hash FROM onces WHERE source = ANY(?) AND system = ANY(?) AND hash = ? ORDER BY state, source, system LIMIT 1`,
+			models.Array(sources), models.Array(systems), hash).Scan(&key).Error)
+	}
+	return key
+}
+
+// onceClaim is a row that waits for its business key to be read.
+type onceClaim struct {
+	task
+	key models.Once
+}
+
+func onceName(once models.Once) string {
+	return once.Source + " " + once.System + " " + string(once.Hash)
 }
 
 // reserveOnces reserves or reads the business keys that jobs are waiting for, and
 // gives those jobs. It takes them in one order, so that two batches can't deadlock,
 // and each only once, so that a second job with the key sees what the first has done.
 func (b *batch) reserveOnces() (jobs []*job) {
-	byName := map[string]task{}
-	b.claims = slices.DeleteFunc(b.claims, func(t task) bool {
-		_, taken := byName[t.onceName()]
+	byName := map[string]onceClaim{}
+	b.claims = slices.DeleteFunc(b.claims, func(c onceClaim) bool {
+		_, taken := byName[onceName(c.key)]
 		if !taken {
-			byName[t.onceName()] = t
+			byName[onceName(c.key)] = c
 		}
 		return !taken
 	})
 	if len(byName) == 0 {
 		return nil
 	}
-	var tasks []task
+	var tasks []onceClaim
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		tasks = append(tasks, byName[name])
 	}
@@ -46,12 +65,12 @@ func (b *batch) reserveOnces() (jobs []*job) {
 		INSERT INTO onces (source, system, hash, step_id, event_id, digest, state, shared, reference)
 		SELECT *, 'reserved', false, '' FROM unnest(?::text[], ?::text[], ?::bytea[], ?::bigint[], ?::bigint[], ?::bytea[])
 		ON CONFLICT (source, system, hash) DO UPDATE SET state = onces.state RETURNING *`,
-		models.Column(tasks, func(t task) string { return t.event.Source }), models.Column(tasks, func(t task) string { return t.row.System }),
-		models.Column(tasks, func(t task) []byte { return t.row.OnceHash }), models.Column(tasks, func(t task) int64 { return t.row.ID }),
-		models.Column(tasks, func(t task) int64 { return int64(t.event.ID) }), models.Column(tasks, func(t task) []byte { return t.message().Digest() }),
+		models.Column(tasks, func(t onceClaim) string { return t.key.Source }), models.Column(tasks, func(t onceClaim) string { return t.key.System }),
+		models.Column(tasks, func(t onceClaim) []byte { return t.row.OnceHash }), models.Column(tasks, func(t onceClaim) int64 { return t.row.ID }),
+		models.Column(tasks, func(t onceClaim) int64 { return int64(t.event.ID) }), models.Column(tasks, func(t onceClaim) []byte { return t.message().Digest() }),
 	).Scan(&onces).Error)
 	for _, once := range onces {
-		j := byName[once.Source+" "+once.System+" "+string(once.Hash)].job
+		j := byName[onceName(*once)].job
 		j.once, j.claiming, jobs = once, false, append(jobs, j)
 	}
 	return jobs
@@ -61,7 +80,7 @@ func (b *batch) reserveOnces() (jobs []*job) {
 // this one reuses that result, waits for it, or takes over its doubt.
 func (t task) holdOnce() bool {
 	if t.once == nil {
-		t.claims, t.claiming = append(t.claims, t), true
+		t.claims, t.claiming = append(t.claims, onceClaim{t, t.onceKey(t.row.System, t.row.OnceHash)}), true
 		return false
 	}
 	once := *t.once
@@ -155,8 +174,9 @@ func (t task) applyOnce() {
 	if once.EventID != 0 && once.EventID != t.event.ID {
 		row.Reason = t.reuseReason(once)
 	}
+	key := t.onceKey(row.System, row.OnceHash)
 	t.applied = append(t.applied, &models.Once{
-		Source: t.event.Source, System: row.System, Hash: row.OnceHash, State: models.OnceApplied,
+		Source: key.Source, System: key.System, Hash: row.OnceHash, State: models.OnceApplied,
 		StepID: row.ID, EventID: t.event.ID, Digest: t.message().Digest(), Result: row.Result, Reference: row.Reference,
 	})
 }

@@ -6,26 +6,36 @@ import (
 	"slices"
 	"time"
 
-	"github.com/shopspring/decimal"
-	"gorm.io/gorm"
-
 	"relevo/internal/config"
 	"relevo/models"
 )
 
-func (j *job) mark(system string) *models.Mark {
+// markAbove is a mark that makes the event late for a step, if there is one: of the
+// flow or its group, or a cancellation's, where the step would overwrite the entity's record.
+func (j *job) markAbove(step *config.Step) *models.Mark {
 	for _, mark := range j.entityMarks {
-		if mark.System == system && mark.Scope == j.flow.Scope() {
+		if !mark.Above(j.event) || !j.names.Same(models.SystemName, mark.System, step.System.Name) {
+			continue
+		}
+		if j.sharesMarks(mark.Flow) || j.flow.Group != "" && mark.FlowGroup == j.flow.Group {
+			return mark
+		}
+		if mark.Cancels && !j.event.Cancels() && j.effectOf(step) == OwnRecord {
 			return mark
 		}
 	}
 	return nil
 }
 
+// sharesMarks reports whether a flow is this one or one of its group, under any name that it has had.
+func (j *job) sharesMarks(flow string) bool {
+	other := j.flowNamed(flow)
+	return other != nil && (other == j.flow || other.Group != "" && other.Group == j.flow.Group)
+}
+
 // inOrder stops a write that newer data has overtaken.
 func (t task) inOrder() bool {
-	mark := t.mark(t.row.System)
-	if mark == nil || !mark.Above(t.delivery) || t.delivery.Forced || t.flow.Late == config.LateDeliver {
+	if t.delivery.Forced || t.flow.Late == config.LateDeliver || t.markAbove(t.step) == nil {
 		return true
 	}
 	late := models.Because(models.Late)
@@ -48,35 +58,24 @@ func (t task) inOrder() bool {
 
 // raiseMark notes that this event's data may now be in the row's system.
 func (t task) raiseMark() {
-	mark, d := t.mark(t.row.System), t.delivery
-	if mark == nil {
-		mark = &models.Mark{EntityKey: d.EntityKey, System: t.row.System, Scope: t.flow.Scope()}
-		t.entityMarks = append(t.entityMarks, mark)
+	e := t.event
+	mark := &models.Mark{
+		EntityKey: e.EntityKey, System: t.row.System, Flow: t.flow.Name, FlowGroup: t.flow.Group, Part: e.Part, Scale: e.Position().Scale(),
 	}
-	if d.Sequenced && (!mark.Sequence.Valid || mark.Sequence.Decimal.LessThan(d.Sequence)) {
-		mark.Sequence = decimal.NewNullDecimal(d.Sequence)
-	}
-	mark.Arrival, mark.WrittenBy, mark.WrittenAt = max(mark.Arrival, d.EventID), &d.EventID, &t.now
-	t.marks.add(mark)
-}
-
-// overtaken reports whether the job's new dead letter is below a mark already.
-func (j *job) overtaken() bool {
-	return slices.ContainsFunc(j.entityMarks, func(mark *models.Mark) bool {
-		return mark.Scope == j.letter.MarkScope && slices.Contains(j.letter.MarkSystems, mark.System) && mark.Above(j.delivery)
+	at := slices.IndexFunc(t.entityMarks, func(m *models.Mark) bool {
+		return m.System == mark.System && m.Flow == mark.Flow && m.FlowGroup == mark.FlowGroup && m.Part == mark.Part && m.Scale == mark.Scale
 	})
-}
-
-// supersedeLetters does the same for the older letters of entities whose marks have risen.
-func (b *batch) supersedeLetters() {
-	if len(b.marks.rows) > 0 {
-		b.check(b.tx.Exec(`
-			UPDATE dead_letters SET superseded = true
-			WHERE entity_key = ANY(?) AND NOT superseded AND state NOT IN ('replayed', 'resolved') AND EXISTS (
-				SELECT FROM deliveries JOIN marks USING (entity_key)
-				WHERE deliveries.id = delivery_id AND scope = mark_scope AND mark_systems @> to_jsonb(marks.system) AND `+models.BelowMark+`)`,
-			models.Column(b.marks.rows, func(m *models.Mark) [16]byte { return m.EntityKey })).Error)
+	if at < 0 {
+		t.entityMarks = append(t.entityMarks, mark)
+	} else {
+		mark = t.entityMarks[at]
 	}
+	if at < 0 || !mark.Above(e) {
+		mark.Sequence, mark.Ties, mark.Arrival, mark.Cancels = e.Sequence, e.Ties, e.ID, e.Cancels()
+	}
+	mark.WrittenBy, mark.WrittenAt = &e.ID, &t.now
+	t.marks.add(mark)
+	t.wrote = true
 }
 
 // unchanged drops a write that equals the entity's last to the system.
@@ -99,17 +98,17 @@ func (t task) unchanged() bool {
 func (t task) lastWrite() *models.Step {
 	var writes []*models.Step
 	t.check(t.tx.Raw(`
-		SELECT * FROM steps WHERE system = @system AND writes AND request IS NOT NULL AND delivery_id <> @delivery AND delivery_id IN (
+		SELECT * FROM steps WHERE system = ANY(@systems) AND writes AND request IS NOT NULL AND delivery_id <> @delivery AND delivery_id IN (
 			SELECT id FROM deliveries WHERE event_id = ANY(ARRAY(
 				(SELECT id FROM events WHERE entity_key = @entity AND EXISTS (SELECT FROM deliveries WHERE event_id = events.id AND attempts > 0)
 					ORDER BY id DESC LIMIT 20)
-				UNION SELECT written_by FROM marks WHERE entity_key = @entity AND system = @system)))`,
-		map[string]any{"system": t.row.System, "delivery": t.delivery.ID, "entity": t.event.EntityKey}).Scan(&writes).Error)
+				UNION SELECT written_by FROM marks WHERE entity_key = @entity AND system = ANY(@systems))))`,
+		map[string]any{"systems": models.Array(t.names.Kin(models.SystemName, t.row.System)), "delivery": t.delivery.ID, "entity": t.event.EntityKey}).Scan(&writes).Error)
 
 	var last *models.Step
 	ended := func(row *models.Step) time.Time { return *cmp.Or(row.FinishedAt, &t.now) }
 	for _, write := range append(writes, t.rows...) {
-		if write == t.row || !write.Writes || write.Request == nil || write.Item != t.row.Item || write.System != t.row.System ||
+		if write == t.row || !write.Writes || write.Request == nil || write.Item != t.row.Item || !t.names.Same(models.SystemName, write.System, t.row.System) ||
 			write.Request.Show(write.Request.Target) != t.row.Request.Show(t.row.Request.Target) {
 			continue
 		}
@@ -122,31 +121,4 @@ func (t task) lastWrite() *models.Step {
 		return nil
 	}
 	return last
-}
-
-func (t task) laneRow() *gorm.DB {
-	return t.tx.Model(&models.Lane{}).Where("system = ? AND entity_key = ?", t.row.System, t.delivery.EntityKey)
-}
-
-// holdLane keeps newer data back while a write whose outcome is unknown may still land on top of it.
-func (t task) holdLane(until time.Time) {
-	t.check(t.laneRow().Updates(map[string]any{"held_until": until, "held_by": t.delivery.ID}).Error)
-}
-
-// releaseHold is for a write that has turned out to have landed. If more than one
-// copy of it went unanswered, another may still be on its way.
-func (t task) releaseHold() {
-	if t.countUnknown(0) <= 1 {
-		t.endHold()
-	}
-}
-
-// endHold leaves alone a hold that an earlier write of the same delivery may still need.
-func (t task) endHold() {
-	var others int64
-	t.check(t.tx.Model(&models.Attempt{}).Where(`step_id = ANY(ARRAY(SELECT id FROM steps WHERE delivery_id = ? AND id <> ? AND system = ? AND keyed_until IS NULL))
-		AND purpose = 'send' AND meaning = ?`, t.delivery.ID, t.row.ID, t.row.System, models.MeaningUnknown).Count(&others).Error)
-	if others == 0 {
-		t.check(t.laneRow().Where("held_by = ?", t.delivery.ID).Updates(map[string]any{"held_until": nil, "held_by": nil}).Error)
-	}
 }

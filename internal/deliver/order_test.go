@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	. "relevo/internal/app/apptest"
 	"relevo/models"
@@ -112,7 +113,7 @@ func TestAnUpdateThatComesFirstWaitsForTheCreation(t *testing.T) {
 	r.Parks(r.Send(Order("updated", 2, 6)), models.OutOfOrder)
 }
 
-func TestAfterGivesUpWithinItsTime(t *testing.T) {
+func TestADeliveryThatAfterParkedGoesOnWhenItsFlowFinishes(t *testing.T) {
 	r := New(t)
 	erp := r.System("ERP", Always(JSON(`{"id": "SO-1"}`)))
 	r.System("CRM", nil)
@@ -120,28 +121,109 @@ func TestAfterGivesUpWithinItsTime(t *testing.T) {
 	updated := r.Send(Order("updated", 1, 2))
 	letter := r.Parks(updated, models.OutOfOrder)
 	r.Ends(r.Send(Order("created", 1, 1)), models.Done)
-	r.Replay(letter)
 	r.Ends(updated, models.Done)
 	Equal(t, "what was sent", erp.Bodies(), "1 2")
+	Equal(t, "its letter", readLetter(r, letter).State, "replayed")
 }
 
-func TestAWriteThatTimedOutHoldsItsLane(t *testing.T) {
-	r := New(t)
-	erp := r.System("ERP", func(c Call) Reply {
-		if c.Route() == "PUT /orders/1" && c.Count == 1 {
-			return r.Hang(c)
-		}
-		return Reply{}
-	})
-	r.Start(oneStep(quick+", timeout: 500ms, settle: 1h", putRevision))
-	r.Ends(r.Send(Order("updated", 1, 1)), models.Done) // by its retry, while the first copy may yet land
-	newer := r.Send(Order("updated", 1, 2))
-	r.Ends(r.Send(Order("updated", 2, 1)), models.Done)
-	r.Await("the lane to be put back", func() bool { return r.Count("lanes WHERE fence IS NULL AND due_at = held_until") == 1 })
-	Equal(t, "calls for the order", len(erp.Calls("PUT /orders/1")), 2)
+func TestAWriteThatMayStillLandHoldsBackNewerOnes(t *testing.T) {
+	t.Parallel()
+	for name, lost := range map[string]Reply{"502": {Status: 502}, "bare 503": {Status: 503}, "cut": {Cut: true}} {
+		t.Run(name, func(t *testing.T) {
+			r, books := New(t), newBooks()
+			erp := r.System("ERP", func(c Call) Reply {
+				if c.Route() == "PUT /orders/1" && c.Count == 1 {
+					return lost
+				}
+				return books.answer(c)
+			})
+			r.Start(oneStep(quick+", timeout: 1s, settle: 2s", putRevision))
+			r.Ends(r.Send(Order("updated", 1, 1)), models.Done) // by its retry, while the first copy is on its way
+			newer := r.Send(Order("updated", 1, 2))
+			r.Ends(r.Send(Order("updated", 2, 1)), models.Done)
+			books.answer(erp.Calls("")[0]) // it lands
 
-	r.Exec("UPDATE lanes SET held_until = now(), due_at = now()")
-	r.Ends(newer, models.Done)
+			r.Ends(newer, models.Done)
+			Equal(t, "the order", books.holds("/orders/1"), "2")
+			calls := erp.Calls("PUT /orders/1")
+			Equal(t, "the newer one waited out the deadline and settle", calls[2].At.Sub(calls[0].At) > 2*time.Second, true)
+		})
+	}
+}
+
+func TestNothingIsHeldBackByAWriteThatIsOver(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		system string
+		lost   Reply
+	}{"the application's 500": {quick, Reply{Status: 500}}, "a cut under a key": {keys, Reply{Cut: true}}} {
+		t.Run(name, func(t *testing.T) {
+			r := New(t)
+			erp := r.System("ERP", InTurn(c.lost, Reply{}))
+			r.Start(oneStep(c.system+", settle: 1h", putRevision))
+			r.Send(Order("updated", 1, 1))
+			r.Ends(r.Send(Order("updated", 1, 2)), models.Done)
+			Equal(t, "what was sent", erp.Bodies(), "1 1 2")
+		})
+	}
+}
+
+func TestSequencesThatCannotBeComparedGoByArrival(t *testing.T) {
+	t.Parallel()
+	for want, sequences := range map[string][]string{
+		"a b":     {"null", "1"},
+		"b a c":   {"2", "1", `"2027-01-01T00:00:00Z"`},
+		"c a b":   {"2", "null", "1"},
+		"c a d b": {"1800000002", "7", "1800000001", "6"},
+	} {
+		t.Run(want, func(t *testing.T) {
+			r := New(t)
+			erp := r.System("ERP", nil)
+			r.Start(oneStep(quick, `method: PUT, path: /order, json: .id`))
+			r.API(models.Admin, "POST /systems/erp/pause", "")
+			for i, sequence := range sequences {
+				r.Send(fmt.Sprintf(`{"id": "%c", "order": {"id": 1, "revision": %s}}`, 'a'+i, sequence))
+			}
+			r.API(models.Admin, "POST /systems/erp/resume", "")
+			r.Settle()
+			Equal(t, "what was sent", strings.ReplaceAll(erp.Bodies(), `"`, ""), want)
+		})
+	}
+}
+
+func TestTieBreaksOrderTheLaneAndTheMark(t *testing.T) {
+	r := New(t)
+	erp := r.System("ERP", nil)
+	r.Start(strings.Replace(oneStep(quick, `method: PUT, path: /order, json: .tie`), "sequence: .order.revision", "sequence: [.order.revision, .tie]", 1))
+	send := func(tie int) string {
+		return r.Send(fmt.Sprintf(`{"id": "e%d", "tie": %[1]d, "order": {"id": 1, "revision": 5}}`, tie))
+	}
+	r.API(models.Admin, "POST /systems/erp/pause", "")
+	send(3)
+	send(2)
+	r.API(models.Admin, "POST /systems/erp/resume", "")
+	r.Settle()
+	r.Parks(send(1), models.OutOfOrder)
+	Equal(t, "what was sent", erp.Bodies(), "2 3")
+}
+
+func TestMarksOutliveAChangeOfGroup(t *testing.T) {
+	r := New(t)
+	erp := r.System("ERP", nil)
+	r.System("CRM", nil)
+	twoFlows := func(group string) string {
+		flow := `{source: shop, types: [%s], ` + group + `steps: [{name: put, system: erp, ` + putRevision + `}]}`
+		return flows("\n  a: " + fmt.Sprintf(flow, "a") + "\n  b: " + fmt.Sprintf(flow, "b"))
+	}
+	r.Start(twoFlows(""))
+	r.Ends(r.Send(Order("a", 1, 5)), models.Done)
+	r.Reload(twoFlows("group: data, "))
+	r.Parks(r.Send(Order("a", 1, 4)), models.OutOfOrder)
+	r.Parks(r.Send(Order("b", 1, 4)), models.OutOfOrder)
+	r.Ends(r.Send(Order("b", 1, 7)), models.Done)
+	r.Reload(twoFlows(""))
+	r.Parks(r.Send(Order("b", 1, 6)), models.OutOfOrder)
+	Equal(t, "what was sent", erp.Bodies(), "5 7")
 }
 
 func TestSkipUnchangedEndsAnEcho(t *testing.T) {

@@ -1,6 +1,8 @@
 package deliver
 
 import (
+	"slices"
+
 	"relevo/internal/alert"
 	"relevo/internal/config"
 	"relevo/internal/mapping"
@@ -207,8 +209,8 @@ func (t task) setRef() {
 }
 
 func (t task) ownRef() *models.Ref {
-	for _, ref := range t.entityRefs {
-		if ref.System == t.row.System && ref.Source == t.event.Source {
+	for _, ref := range slices.Backward(t.entityRefs) {
+		if t.names.Same(models.SystemName, ref.System, t.row.System) && t.names.Same(models.SourceName, ref.Source, t.event.Source) {
 			return ref
 		}
 	}

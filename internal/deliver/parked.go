@@ -29,8 +29,7 @@ func LoadParked(tx *gorm.DB, cfg *config.Config, key *secret.Key, letter *models
 	if err != nil {
 		return nil, err
 	}
-	row := j.findRow(func(r *models.Step) bool { return letter.StepID != nil && r.ID == *letter.StepID })
-	return &Parked{j, letter, row}, nil
+	return &Parked{j, letter, j.rowOf(letter)}, nil
 }
 
 // ResolveObstacle says why the letter cannot be resolved, if it cannot.
@@ -83,21 +82,35 @@ func (p *Parked) Resolve(result any, by models.Actor) error {
 }
 
 func (p *Parked) resume() error {
-	d := p.j.delivery
-	d.State, d.FinishedAt = models.Waiting, nil
-	p.j.queue(p.letter.System)
-	if d.CorrectionID != nil {
-		p.j.check(models.WakeCorrection(p.j.tx, *d.CorrectionID))
-	}
+	p.j.requeue(p.letter.System)
 	p.j.save()
 	return p.j.err
+}
+
+// requeue puts a delivery that had ended back in a lane.
+func (j *job) requeue(system string) {
+	if present := j.cfg.System(system); present != nil {
+		system = present.Name
+	}
+	j.delivery.State, j.delivery.FinishedAt = models.Waiting, nil
+	j.queue(system)
+	j.wakeCorrection()
+}
+
+func (j *job) wakeCorrection() {
+	if id := j.delivery.CorrectionID; id != nil {
+		j.check(models.WakeCorrection(j.tx, *id))
+	}
 }
 
 // Become makes the delivery discarded, or dead again. Any doubt stays with its business key.
 func (p *Parked) Become(state models.State) error {
 	if p.j.delivery.State != models.Compensated {
 		p.j.delivery.State = state
-		p.j.save()
 	}
+	if p.j.flowNews = flowReopened; state == models.Discarded {
+		p.j.flowNews = flowGivenUp
+	}
+	p.j.save()
 	return p.j.err
 }

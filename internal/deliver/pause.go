@@ -41,14 +41,19 @@ func Resume(ctx context.Context, db *gorm.DB, by models.Actor, kind models.Pause
 		return err
 	}
 	err := db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-		ended := tx.Where("kind = ? AND name = ?", kind, name).Delete(&models.Pause{})
+		renamed, err := models.LoadRenamed(tx)
+		if err != nil {
+			return err
+		}
+		kin := renamed.Kin(models.NameKind(kind), name)
+		ended := tx.Where("kind = ? AND name IN ?", kind, kin).Delete(&models.Pause{})
 		if ended.Error != nil || ended.RowsAffected == 0 {
 			return ended.Error
 		}
 		if err := startUnshelving(tx, kind); err != nil {
 			return err
 		}
-		if err := closeGap(tx, kind, name); err != nil {
+		if err := closeGap(tx, kind, kin); err != nil {
 			return err
 		}
 		return audit.Record(tx, by, models.AuditRecord{Action: string(kind) + ".resume", Subject: name, Reason: reason})
@@ -68,13 +73,19 @@ func Pauses(ctx context.Context, db *gorm.DB) (pauses []models.Pause, err error)
 
 // loadPauses locks them, so that no lane is shelved just after the resume that would have freed it.
 func (b *batch) loadPauses() {
-	b.check(b.tx.Raw(`SELECT * FROM pauses WHERE kind IN ('source', 'flow') FOR SHARE`).Scan(&b.pauses).Error)
+	b.check(b.tx.Raw(`SELECT * FROM pauses WHERE kind <> 'receiver' FOR SHARE`).Scan(&b.pauses).Error)
 }
 
 // paused reports whether the delivery's source or flow is. It stays at the head of
 // its lane, so that nothing newer makes it late.
 func (j *job) paused() bool {
 	return slices.ContainsFunc(j.pauses, func(p models.Pause) bool {
-		return p.Kind == models.PauseSource && p.Name == j.event.Source || p.Kind == models.PauseFlow && p.Name == j.delivery.Flow
+		return p.Kind == models.PauseSource && j.names.Same(models.SourceName, p.Name, j.event.Source) ||
+			p.Kind == models.PauseFlow && j.names.Same(models.FlowName, p.Name, j.delivery.Flow)
 	})
+}
+
+// systemPaused reports whether the lane's system was paused after the lane had been claimed.
+func (j *job) systemPaused() bool {
+	return slices.ContainsFunc(j.pauses, func(p models.Pause) bool { return p.Kind == models.PauseSystem && p.Name == j.lane })
 }

@@ -153,6 +153,9 @@ func (t task) send() {
 		t.awaitTurn()
 		return
 	}
+	if t.awaitsHold() {
+		return
+	}
 	if row.Writes && !row.InDoubt() {
 		row.Request.KeyHeader, row.KeyedUntil = system.KeyHeader, nil
 		if system.KeysKept > 0 {

@@ -14,7 +14,7 @@ func (p *Parked) ReplayObstacle(waive Waivers) *models.Reason {
 		return j.stepGone()
 	}
 	if p.letter.Superseded && !waive.Order {
-		return models.Because(models.LetterSuperseded)
+		return models.Because(models.LetterSuperseded).After(p.letter.SupersededBy)
 	}
 	if p.row != nil && p.row.InDoubt() && !waive.Doubt && !p.canSettleDoubt() {
 		return models.Because(models.LetterInDoubt)

@@ -6,7 +6,9 @@ import (
 
 	"gorm.io/gorm"
 
+	"relevo/internal/alert"
 	"relevo/internal/audit"
+	"relevo/internal/config"
 	"relevo/models"
 )
 
@@ -17,7 +19,7 @@ const (
 	// longestResend is how long after the fact any sender still sends an event again.
 	longestResend = 30 * 24 * time.Hour
 	// lostIDs is how many event ids are passed over, since senders and systems
-	// have been told of some that the database no longer has.
+	// have been told of some that the database no longer has, and nodes may hold calls of theirs.
 	lostIDs = 10_000_000
 )
 
@@ -49,15 +51,27 @@ func OpenGap(tx *gorm.DB, by models.Actor, systems []string, stoppedAt time.Time
 		// A letter may have been replayed under a new key, so its old one protects nothing.
 		tx.Exec(`UPDATE steps SET keyed_until = NULL
 			WHERE id IN (SELECT step_id FROM dead_letters WHERE state IN ('open', 'discarded')) AND keyed_until IS NOT NULL`).Error,
-		tx.Exec(`SELECT setval('events_id_seq', nextval('events_id_seq') + ?)`, lostIDs).Error,
+		tx.Exec(`SELECT setval('events_id_seq', nextval('events_id_seq') + ?), setval('call_ids', nextval('call_ids') + ?)`, lostIDs, 10*lostIDs).Error,
 		audit.Record(tx, by, models.AuditRecord{Action: "database.gap", Reason: reason}))
 }
 
-func closeGap(tx *gorm.DB, kind models.PauseKind, name string) error {
+// Behind is OpenGap for a node that has found commits of its own missing.
+func Behind(tx *gorm.DB, cfg *config.Config) error {
+	now, err := models.Now(tx)
+	if err != nil {
+		return err
+	}
+	if _, err := OpenGap(tx, itself, cfg.Names[models.SystemName].Live, now, "The database has lost commits"); err != nil {
+		return err
+	}
+	return alert.Raise(tx, models.AlertDatabaseBehind, alert.DatabaseSubject, cfg.Owner)
+}
+
+func closeGap(tx *gorm.DB, kind models.PauseKind, names []string) error {
 	if kind != models.PauseSystem {
 		return nil
 	}
-	return tx.Exec(`UPDATE gaps SET resumed_at = now() WHERE system = ? AND resumed_at IS NULL`, name).Error
+	return tx.Exec(`UPDATE gaps SET resumed_at = now() WHERE system IN ? AND resumed_at IS NULL`, names).Error
 }
 
 // covers reports whether Relevo may have handled an event during the gap. One
@@ -116,6 +130,9 @@ func (t task) doubtIfForgotten() {
 func (t task) onceLostUntil() time.Time {
 	g, found := t.gapOf(t.row.System)
 	if !found || t.row.OnceHash == nil {
+		return time.Time{}
+	}
+	if created := t.event.EntityCreatedAt; created != nil && created.After(g.StoppedAt) && t.effectOf(t.step) != SharedRecord {
 		return time.Time{}
 	}
 	return g.StoppedAt.Add(t.step.System.Timeout + t.step.System.Settle)

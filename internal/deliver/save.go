@@ -20,18 +20,20 @@ func (b *batch) save() {
 	deliveries := make([]*models.Delivery, len(b.jobs))
 	for i, j := range b.jobs {
 		if deliveries[i] = j.delivery; j.letter != nil {
-			j.letter.Superseded, letters = j.overtaken(), append(letters, j.letter)
+			j.weighNewLetter()
+			letters = append(letters, j.letter)
 		}
 	}
 	b.saveOnces()
 	b.check(models.Save(b.tx, append(b.stepWrites(),
-		models.Update(deliveries, "EventID", "Flow", "EntityKey", "Sequence", "Sequenced", "CreatedAt"),
+		models.Update(deliveries, "EventID", "Flow", "EntityKey", "Sequence", "Ties", "CreatedAt"),
 		models.Insert(b.newAttempts),
 		models.Update(b.attempts.rows, "StepID", "System", "Purpose", "Request", "Body", "StartedAt", "Deadline"),
 		models.Put(b.marks.rows), models.Put(b.refs.rows), models.Insert(letters), models.InsertNew(b.finished),
 		b.opened.open(), b.tallies.Write())...))
-	b.supersedeLetters()
 	b.updateEvents()
+	b.tellFollowers()
+	b.weighOlderLetters()
 }
 
 // stepWrites does not send a body again unless it has changed.
@@ -49,7 +51,7 @@ func (b *batch) stepWrites() []models.Write {
 	}
 	return []models.Write{
 		models.Insert(added), models.Update(rebuilt),
-		models.Update(others, "DeliveryID", "Name", "Item", "ItemValue", "Undo", "System", "Writes", "Body", "CreatedAt"),
+		models.Update(others, "DeliveryID", "Name", "Item", "ItemValue", "Undo", "Writes", "Body", "CreatedAt"),
 	}
 }
 

@@ -55,7 +55,7 @@ func TestCompensationUndoesOnceAndAReplayStartsOver(t *testing.T) {
 	r := New(t)
 	erp := r.System("ERP", func(c Call) Reply {
 		if c.Method == "DELETE" { // applied, and its answer lost
-			return InTurn(Reply{Cut: true}, Reply{Status: 404})(c)
+			return InTurn(Reply{Cut: true}, Reply{Status: 404, Body: `{"error": "no such order"}`})(c)
 		}
 		return numbered(c)
 	})

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"log/slog"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
 	"relevo/internal/mask"
+	"relevo/internal/names"
 	"relevo/internal/remote"
 	"relevo/internal/together"
 	"relevo/models"
@@ -18,9 +20,10 @@ import (
 
 // A turn is one lease on a lane, and the one request, at most, that it allows.
 type turn struct {
-	cfg    *config.Config
-	system *config.System
-	lease  *lease
+	cfg     *config.Config
+	blocked names.Blocked
+	system  *config.System
+	lease   *lease
 
 	sent *call // once it has an answer to record
 	// What the last commit left:
@@ -106,18 +109,21 @@ func (d *dispatcher) commit(ctx context.Context, t *turn) error {
 
 // commitTurns prepares some turns and records others, in one transaction.
 func (d *dispatcher) commitTurns(tx *gorm.DB, turns []*turn) error {
-	b := &batch{tx: tx, key: d.Key, node: d.node, fetched: d.Fetched}
+	b := &batch{tx: tx, key: d.Key, node: d.Witness.Node, fetched: d.Fetched}
 	lanes := b.lockLanes(d.system, turns)
+	b.loadNames()
 	jobs := b.loadHeads(d.system, lanes, turns)
 	b.loadPauses()
 	for _, t := range turns {
 		t.job = nil
 		if lane := lanes[t.lease.fence]; lane == nil {
 			b.completeLate(t.sent)
-		} else if t.job = jobs[lane.EntityKey]; t.job != nil {
-			t.job.startTurn(t, lane)
+		} else if j := jobs[lane.EntityKey]; j != nil && (t.sent == nil || j.awaits(t.sent)) {
+			t.job = j
+			j.startTurn(t, lane)
 		}
 	}
+	b.jobs = slices.DeleteFunc(b.jobs, func(j *job) bool { return j.cfg == nil }) // those that no turn has started
 	b.advance()
 
 	var released []*models.Lane

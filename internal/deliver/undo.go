@@ -11,6 +11,7 @@ import (
 func (j *job) moveBack() {
 	if row := j.findRow(func(r *models.Step) bool { return r.Undo && !r.Finished() }); row != nil {
 		if step := j.stepOf(row); step != nil {
+			row.System = step.System.Name
 			j.task(step, row).proceed()
 		} else {
 			j.abandon(models.MappingFailed, j.stepGone())
@@ -29,8 +30,8 @@ func (j *job) moveBack() {
 	}
 
 	last := slices.MaxFunc(applied, func(a, b *models.Step) int { return cmp.Compare(a.ID, b.ID) })
-	if !j.mayCall || j.lane != last.System {
-		j.queue(last.System)
+	if system := j.stepOf(last).System.Name; !j.mayCall || j.lane != system {
+		j.queue(system)
 		return
 	}
 	t := j.addRow(j.stepOf(last).Undo, last.Item, last.ItemValue)

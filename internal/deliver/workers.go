@@ -19,12 +19,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/google/uuid"
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
 	"relevo/internal/remote"
 	"relevo/internal/secret"
+	"relevo/internal/witness"
 	"relevo/models"
 )
 
@@ -46,12 +46,14 @@ type Workers struct {
 	Log     *slog.Logger
 	Version string
 	Fetched Fetched
+	Witness *witness.Witness
 	// Lease is how long a lane stays with a node that has gone silent, and so how
 	// long its work waits after a crash. It is renewed, so calls may take longer.
 	// The default is 15 s.
 	Lease time.Duration
 
-	node        uuid.UUID
+	admitting   sync.Mutex
+	admitted    atomic.Pointer[admission]
 	leases      leases
 	dispatchers sync.Map // *dispatcher by system
 	turns       sync.WaitGroup
@@ -61,7 +63,7 @@ type Workers struct {
 
 // Run delivers until ctx ends, and then lets the calls in flight finish.
 func (w *Workers) Run(ctx context.Context) {
-	w.node, w.Lease = uuid.New(), cmp.Or(w.Lease, defaultLease)
+	w.Lease = cmp.Or(w.Lease, defaultLease)
 	calls, cutCalls := context.WithCancel(context.WithoutCancel(ctx))
 	defer cutCalls()
 	renewals, stopRenewals := context.WithCancel(context.WithoutCancel(ctx))
@@ -69,18 +71,24 @@ func (w *Workers) Run(ctx context.Context) {
 	go w.renewLeases(renewals)
 
 	var dispatching sync.WaitGroup
-	for known, due := (*config.Config)(nil), (time.Time{}); ctx.Err() == nil; pause(ctx, pollInterval) {
-		cfg := w.Config()
-		if cfg == known && time.Now().Before(due) {
-			continue
+	for known, checked := (*admission)(nil), time.Now(); ctx.Err() == nil; pause(ctx, pollInterval) {
+		if time.Since(checked) > witness.CheckInterval {
+			if err := w.Witness.Check(ctx); err != nil {
+				w.trouble(ctx, "check for lost commits", err)
+				continue
+			}
+			checked = time.Now()
 		}
-		systems, err := w.announce(ctx, cfg)
+		admitted, err := w.admit(ctx, known != nil && time.Since(known.at) > announceInterval)
 		if err != nil {
 			w.trouble(ctx, "announce this node", err)
 			continue
 		}
-		known, due = cfg, time.Now().Add(announceInterval)
-		for _, system := range systems {
+		if admitted == known {
+			continue
+		}
+		known = admitted
+		for _, system := range admitted.systems {
 			d := w.newDispatcher(system)
 			if _, running := w.dispatchers.LoadOrStore(system, d); !running {
 				dispatching.Go(func() { d.run(ctx, calls) })

@@ -25,7 +25,7 @@ func Again(tx *gorm.DB, cfg *config.Config, key *secret.Key, id models.EventID, 
 	} else if found.RowsAffected == 0 {
 		return models.Conflict(models.Because(models.BodyPurged))
 	}
-	source := cfg.Sources[event.Source]
+	source := cfg.Source(event.Source)
 	if source == nil {
 		return models.Conflict(models.Because(models.SourceGone, "source", event.Source))
 	}

@@ -43,7 +43,11 @@ func (a *Arrival) Fingerprint() []byte {
 func AsEdit(tx *gorm.DB, source *config.Source, body models.EventBody, data any, correlation string) (*Arrival, error) {
 	a := newArrival(source, body, asContent(data), correlation)
 	a.identify(nil)
-	known, err := loadKnown(tx, []*Arrival{a})
+	renamed, err := models.LoadRenamed(tx)
+	if err != nil {
+		return nil, err
+	}
+	known, err := loadKnown(tx, []*Arrival{a}, renamed)
 	if err != nil {
 		return nil, err
 	}

@@ -17,6 +17,7 @@ import (
 type knownEntities struct {
 	rows    map[knownKey]*models.KnownEntity
 	changed map[knownKey]*models.KnownEntity
+	renamed models.Names
 }
 
 type knownKey struct {
@@ -25,8 +26,8 @@ type knownKey struct {
 }
 
 // loadKnown costs one query for all the arrivals, and none unless one of them needs it.
-func loadKnown(tx *gorm.DB, arrivals []*Arrival) (knownEntities, error) {
-	known := knownEntities{map[knownKey]*models.KnownEntity{}, map[knownKey]*models.KnownEntity{}}
+func loadKnown(tx *gorm.DB, arrivals []*Arrival, renamed models.Names) (knownEntities, error) {
+	known := knownEntities{map[knownKey]*models.KnownEntity{}, map[knownKey]*models.KnownEntity{}, renamed}
 	var entities []uuid.UUID
 	for _, a := range arrivals {
 		if a.tellsCreation() || a.followsNewest() {
@@ -37,16 +38,20 @@ func loadKnown(tx *gorm.DB, arrivals []*Arrival) (knownEntities, error) {
 		return known, nil
 	}
 	var rows []*models.KnownEntity
-	err := tx.Raw(`SELECT * FROM known_entities WHERE entity_key = ANY(?)`, models.UUIDs(entities)).Scan(&rows).Error
+	err := tx.Raw(`SELECT * FROM known_entities WHERE entity_key = ANY(?) ORDER BY greatest(first_event, newest_event)`, models.UUIDs(entities)).Scan(&rows).Error
 	for _, row := range rows {
-		known.rows[knownKey{row.EntityKey, row.Source}] = row
+		known.rows[known.keyOf(row.EntityKey, row.Source)] = row
 	}
 	return known, err
 }
 
+func (k knownEntities) keyOf(entity uuid.UUID, source string) knownKey {
+	return knownKey{entity, k.renamed.Root(models.SourceName, source)}
+}
+
 // of gives a blank for an entity that is not known yet.
 func (k knownEntities) of(event *models.Event) *models.KnownEntity {
-	key := knownKey{event.EntityKey, event.Source}
+	key := k.keyOf(event.EntityKey, event.Source)
 	if k.rows[key] == nil {
 		k.rows[key] = &models.KnownEntity{EntityKey: event.EntityKey, Source: event.Source}
 	}
@@ -55,7 +60,7 @@ func (k knownEntities) of(event *models.Event) *models.KnownEntity {
 
 func (k knownEntities) change(event *models.Event) *models.KnownEntity {
 	row := k.of(event)
-	k.changed[knownKey{event.EntityKey, event.Source}] = row
+	k.changed[k.keyOf(event.EntityKey, event.Source)] = row
 	return row
 }
 
@@ -104,7 +109,7 @@ func (s *storing) checkRecord(e *entry) error {
 	if why := e.otherRecord(known); why != nil && !e.forced {
 		// If its key is taken, it is a repeat or a conflict of keys, whichever record it is about.
 		var taken int64
-		err := s.tx.Model(&models.IdempotencyRecord{}).Where("source = ? AND key_hash = ?", e.Event.Source, e.Event.KeyHash).Count(&taken).Error
+		err := s.tx.Model(&models.IdempotencyRecord{}).Where("source = ANY(?) AND key_hash = ?", s.namesOf(e), e.Event.KeyHash).Count(&taken).Error
 		if taken == 0 {
 			e.setAside(models.KeyConflict, why)
 		}

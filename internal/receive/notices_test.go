@@ -37,7 +37,7 @@ func TestEachChangeBehindANoticeIsDeliveredOnce(t *testing.T) {
 
 func TestAStrangersNoticeMakesNoDeadLetter(t *testing.T) {
 	r := New(t)
-	api := r.System("MOLLIE", Always(Reply{Status: 404}))
+	api := r.System("MOLLIE", Always(Reply{Status: 404, Body: `{"status": 404, "title": "Not Found"}`}))
 	r.System("ERP", nil)
 	r.Start(mollie)
 	for body, status := range map[string]int{"id=tr_made_up": 200, "id=..": 400, "other=1": 400, "{": 400, "id=" + strings.Repeat("x", 20<<10): 413} {

@@ -55,9 +55,9 @@ type Receiver struct {
 
 // New makes a receiver. db should be a pool of its own, so that nothing else can
 // keep it waiting. wake is told of each system that has new work.
-func New(db *gorm.DB, key *secret.Key, cfg func() *config.Config, log *slog.Logger, wake func(system string)) *Receiver {
+func New(db *gorm.DB, transact together.Transact, key *secret.Key, cfg func() *config.Config, log *slog.Logger, wake func(system string)) *Receiver {
 	r := &Receiver{config: cfg, key: key, log: log, wake: wake, journal: journal{db: db, log: log}}
-	r.committer = together.New(db, Flights, r.storeRequests)
+	r.committer = together.New(db, transact, Flights, r.storeRequests)
 	return r
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"slices"
 
+	"github.com/jackc/pgx/v5/pgtype"
 	"gorm.io/gorm"
 
 	"relevo/internal/alert"
@@ -30,15 +31,37 @@ func (a *Arrival) avoidTakenKey(tx *gorm.DB) error {
 	return err
 }
 
+// namesOf are those under which an entry's source may have stored a key.
+func (s *storing) namesOf(e *entry) pgtype.Array[string] {
+	return models.Array(s.renamed.Kin(models.SourceName, e.Event.Source))
+}
+
+// withoutFormerKeys leaves out the entries whose keys were taken under another name of their source.
+func (s *storing) withoutFormerKeys(entries []*entry) (kept []*entry, err error) {
+	for _, e := range entries {
+		var taken int64
+		if names := s.namesOf(e); len(names.Elements) > 1 {
+			err := s.tx.Model(&models.IdempotencyRecord{}).Where("source = ANY(?) AND key_hash = ?", names, e.Event.KeyHash).Count(&taken).Error
+			if err != nil {
+				return nil, err
+			}
+		}
+		if taken == 0 {
+			kept = append(kept, e)
+		}
+	}
+	return kept, nil
+}
+
 // repeat handles an arrival whose key is taken: by the same data, or by other data.
 func (s *storing) repeat(e *entry) error {
 	var records []models.IdempotencyRecord
 	err := s.tx.Raw(`
 		UPDATE idempotency_records SET repeats = repeats + 1, repeated_at = ?
-		WHERE source = ? AND key_hash = ANY(?) AND fingerprint = ?
+		WHERE source = ANY(?) AND key_hash = ANY(?) AND fingerprint = ?
 		RETURNING event_id, refs, CASE WHEN state = 'waiting' AND EXISTS (
 			SELECT FROM deliveries WHERE event_id = idempotency_records.event_id AND state = 'running') THEN 'running' ELSE state END AS state`,
-		s.now, e.Event.Source, models.Array([][]byte{e.Event.KeyHash, models.Hash(e.forcedKey())}), e.fingerprint).Scan(&records).Error
+		s.now, s.namesOf(e), models.Array([][]byte{e.Event.KeyHash, models.Hash(e.forcedKey())}), e.fingerprint).Scan(&records).Error
 	if err != nil {
 		return err
 	}
@@ -55,8 +78,8 @@ func (s *storing) repeat(e *entry) error {
 }
 
 func (s *storing) conflict(e *entry) error {
-	first := models.IdempotencyRecord{Source: e.Event.Source, KeyHash: e.Event.KeyHash}
-	if err := s.tx.Where("source = ? AND key_hash = ?", first.Source, first.KeyHash).Take(&first).Error; err != nil {
+	var first models.IdempotencyRecord
+	if err := s.tx.Where("source = ANY(?) AND key_hash = ?", s.namesOf(e), e.Event.KeyHash).Take(&first).Error; err != nil {
 		return err
 	}
 	e.setAside(models.KeyConflict, models.Because(models.KeyReused, "first", first.EventID.String()))

@@ -23,6 +23,7 @@ type storing struct {
 	now         time.Time
 	tallies     models.Tallies
 	known       knownEntities
+	renamed     models.Names
 	fromSenders bool // and so refused while the receiver is stopped
 
 	events     []*models.Event
@@ -52,7 +53,7 @@ func (s *storing) store(arrivals []*Arrival) error {
 	if err != nil {
 		return err
 	}
-	if s.known, err = loadKnown(s.tx, arrivals); err != nil {
+	if s.known, err = loadKnown(s.tx, arrivals, s.renamed); err != nil {
 		return err
 	}
 	for _, e := range entries {
@@ -82,7 +83,10 @@ func (s *storing) store(arrivals []*Arrival) error {
 			s.tallies.Count(models.TallyKind(e.result.Outcome), e.Source.Name, 0)
 		}
 	}
-	return s.save(slices.ContainsFunc(arrivals, func(a *Arrival) bool { return a.Event.ID != 0 }))
+	if err := s.save(slices.ContainsFunc(arrivals, func(a *Arrival) bool { return a.Event.ID != 0 })); err != nil {
+		return err
+	}
+	return deliver.WeighLetters(s.tx, arrivals[0].Source.Config, s.key, s.events)
 }
 
 // number gives ids under the entities' locks, so that an entity's events are
@@ -96,15 +100,22 @@ func (s *storing) number(arrivals []*Arrival) ([]*entry, error) {
 		ID      models.EventID
 		Now     time.Time
 		Stopped bool
+		Renamed bool
 	}
 	err := s.tx.Raw(`
-		SELECT nextval('events_id_seq') AS id, clock_timestamp() AS now, EXISTS (SELECT FROM pauses WHERE kind = 'receiver') AS stopped
+		SELECT nextval('events_id_seq') AS id, clock_timestamp() AS now, EXISTS (SELECT FROM pauses WHERE kind = 'receiver') AS stopped,
+			EXISTS (SELECT FROM names WHERE kind = 'source' AND joined_at IS NOT NULL) AS renamed
 		FROM (?) AS locked, generate_series(1, ?) WHERE locked.count > 0`, deliver.Locking(entities), len(arrivals)).Scan(&drawn).Error
 	if err != nil {
 		return nil, err
 	}
 	if drawn[0].Stopped && s.fromSenders {
 		return nil, errStopped
+	}
+	if drawn[0].Renamed {
+		if s.renamed, err = models.LoadRenamed(s.tx); err != nil {
+			return nil, err
+		}
 	}
 	s.now = drawn[0].Now
 	entries := make([]*entry, len(arrivals))
@@ -125,8 +136,8 @@ func (s *storing) number(arrivals []*Arrival) ([]*entry, error) {
 // keys. They go in in the order of their keys, so that two groups can't deadlock.
 func (s *storing) reserve(entries []*entry) (won map[models.EventID]bool, err error) {
 	entries = slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.Cause != "" || e.fingerprint == nil })
-	if len(entries) == 0 {
-		return nil, nil
+	if entries, err = s.withoutFormerKeys(entries); err != nil || len(entries) == 0 {
+		return nil, err
 	}
 	slices.SortStableFunc(entries, func(a, b *entry) int {
 		return cmp.Or(strings.Compare(a.Event.Source, b.Event.Source), bytes.Compare(a.Event.KeyHash, b.Event.KeyHash))

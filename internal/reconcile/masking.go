@@ -21,7 +21,7 @@ func (s *Service) masker(db *gorm.DB, c *models.Correction) *mask.Masker {
 	} else if c.LetterID != nil {
 		var name string
 		db.Model(&models.DeadLetter{}).Select("source").Where("id = ?", *c.LetterID).Scan(&name) // without it, the usual fields are still masked
-		source = s.Config().Sources[name]
+		source = s.Config().Source(name)
 	} else if of := s.Config().Reconciliations[c.Reconciliation]; of != nil {
 		// A kind with no fix has no event, so its data is put as another kind's would be.
 		for _, fix := range of.Fixes {

@@ -44,10 +44,14 @@ func stepsToFree(of *config.Reconciliation, fix *config.Fix, c *models.Correctio
 	event := a.Event
 	event.Aliases = append(slices.Clone(event.Aliases), c.Key)
 	subject := deliver.Subject{Source: a.Source, Event: &event, Vars: deliver.EventVars(&event, &a.Body, a.Data)}
-	if steps = where(func(s *config.Step) bool { return subject.IsNamedBy(s.Once) }); len(steps) > 0 {
+	unshared := func(s *config.Step) bool { return subject.Effect(fix.Flow, s) != deliver.SharedRecord }
+	if steps = where(func(s *config.Step) bool { return subject.TakesEntityField(s.Once) }); len(steps) > 0 {
 		return steps, nil
 	}
-	if steps = where(func(s *config.Step) bool { return subject.Effect(fix.Flow, s) != deliver.SharedRecord }); len(steps) == 1 {
+	if steps = where(func(s *config.Step) bool { return subject.HoldsEntityID(s.Once) && unshared(s) }); len(steps) > 0 {
+		return steps, nil
+	}
+	if steps = where(unshared); len(steps) == 1 {
 		return steps, nil
 	}
 	if len(candidates) == 1 {

@@ -30,11 +30,12 @@ func newReading(a Answer, q Question) *reading {
 	r := &reading{Answer: a, Question: q, vars: q.Vars.With("$status", a.Status)}
 	r.vars["$headers"], r.vars["$links"] = mapping.Object(a.Headers), links(a.Headers["link"])
 
-	body, err := mapping.Read(a.Headers["content-type"], a.Body)
-	if body.Format == mapping.JSON && formShape.Match(body.Text) { // older APIs answer with a form, and call it text
-		body.Format = mapping.Form
+	contentType := a.Headers["content-type"]
+	if formShape.Match(a.Body) { // older APIs answer with a form, and call it text
+		contentType = "application/x-www-form-urlencoded"
 	}
-	r.text, r.isPage = body.Text, isPage(a.Headers["content-type"], body.Text)
+	body, err := mapping.Read(contentType, a.Body)
+	r.text, r.isPage = body.Text, isPage(contentType, body.Text)
 	switch {
 	case a.TooLarge:
 		r.unreadable = models.Because(models.AnswerTooLarge, "limit", config.Size(MaxAnswer))

@@ -28,12 +28,16 @@ const (
 // has gathered while the ones before it were being committed.
 type Committer[T any] struct {
 	db           *gorm.DB
+	transact     Transact
 	work         func(tx *gorm.DB, items []T) error
 	first, spare chan struct{} // hold a token for each open transaction
 
 	mu      sync.Mutex
 	waiting []*ticket[T]
 }
+
+// Transact runs work in a transaction on db.
+type Transact func(db *gorm.DB, work func(tx *gorm.DB) error) error
 
 type ticket[T any] struct {
 	item T
@@ -42,8 +46,8 @@ type ticket[T any] struct {
 
 // New makes a committer that has up to flights transactions open at a time. work
 // may be given an item again, if its group fails.
-func New[T any](db *gorm.DB, flights int, work func(tx *gorm.DB, items []T) error) *Committer[T] {
-	return &Committer[T]{db: db, work: work, first: make(chan struct{}, 1), spare: make(chan struct{}, flights-1)}
+func New[T any](db *gorm.DB, transact Transact, flights int, work func(tx *gorm.DB, items []T) error) *Committer[T] {
+	return &Committer[T]{db: db, transact: transact, work: work, first: make(chan struct{}, 1), spare: make(chan struct{}, flights-1)}
 }
 
 // Commit returns once item is committed, or has failed. ctx bounds only the wait
@@ -140,7 +144,7 @@ func (c *Committer[T]) try(ctx context.Context, items []T) (err error) {
 	}()
 	limited, cancel := context.WithTimeout(ctx, commitTimeout)
 	defer cancel()
-	err = c.db.WithContext(limited).Transaction(func(tx *gorm.DB) error { return c.work(tx, items) })
+	err = c.transact(c.db.WithContext(limited), func(tx *gorm.DB) error { return c.work(tx, items) })
 	if err == nil {
 		return nil
 	}

@@ -61,5 +61,5 @@ func (r Reader) masker(event models.Event) (*mask.Masker, *models.EventBody, err
 	if r.revealing != nil {
 		return mask.Revealing(bodies[0]), &bodies[0], r.recordReveal(event)
 	}
-	return mask.ForEvent(r.Config.Sources[event.Source], bodies[0]), &bodies[0], nil
+	return mask.ForEvent(r.Config.Source(event.Source), bodies[0]), &bodies[0], nil
 }

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -29,6 +30,7 @@ const (
 	WaitAfter   WaitKind = "after"
 	WaitOnce    WaitKind = "once"
 	WaitNode    WaitKind = "node"
+	WaitName    WaitKind = "name"
 	WaitCheck   WaitKind = "check"
 	WaitBreaker WaitKind = "breaker"
 	WaitHold    WaitKind = "hold" // the system's Retry-After
@@ -39,7 +41,7 @@ const (
 // WaitKinds lists every kind of wait.
 var WaitKinds = []WaitKind{
 	WaitSending, WaitQueue, WaitEarlier, WaitLane, WaitPause, WaitRetry, WaitSettle,
-	WaitAfter, WaitOnce, WaitNode, WaitCheck, WaitBreaker, WaitHold, WaitRate, WaitBudget,
+	WaitAfter, WaitOnce, WaitNode, WaitName, WaitCheck, WaitBreaker, WaitHold, WaitRate, WaitBudget,
 }
 
 // Wait says why a delivery has not finished.
@@ -93,7 +95,7 @@ func explainWait(d models.Delivery, now time.Time, o obstacles) Wait {
 		wait.Kind, wait.Reason = WaitSending, nil
 	case o.pause.Kind != "":
 		wait.Kind, wait.Since, wait.Pause, wait.Reason = WaitPause, o.pause.CreatedAt, o.pause, nil
-	case aside(d):
+	case aside(d) || d.Wait == models.WaitName:
 		wait.Kind = WaitKind(d.Wait)
 	case o.system.OpenUntil != nil:
 		wait.Kind, wait.Until, wait.Reason = WaitBreaker, later(d.DueAt, *o.system.OpenUntil), o.system.Reason
@@ -136,7 +138,7 @@ func goesFirst(a, b models.Delivery) bool {
 	if a.ID == b.ID || a.System != b.System || a.EntityKey != b.EntityKey || !underWay(a) || aside(a) {
 		return false
 	}
-	return a.State == models.Running || a.Sequence.LessThan(b.Sequence) || a.Sequence.Equal(b.Sequence) && a.ID < b.ID
+	return a.State == models.Running || cmp.Or(a.Position().Compare(b.Position()), cmp.Compare(a.ID, b.ID)) < 0
 }
 
 func later(a, b time.Time) time.Time {

@@ -10,7 +10,7 @@ import (
 )
 
 // Their subject is a job or a reconciliation, and not a source or a system.
-var notAboutSystems = []models.AlertKind{models.AlertJobFailed, models.AlertRunInconclusive, models.AlertCorrectionsWaiting}
+var notAboutSystems = []models.AlertKind{models.AlertJobFailed, models.AlertRunInconclusive, models.AlertCorrectionsWaiting, models.AlertNameMissing}
 
 // Alert puts an alert in words: a title, and a sentence on what was last measured.
 func (l *Locale) Alert(a models.Alert) (title, detail string) {
@@ -21,6 +21,9 @@ func (l *Locale) Alert(a models.Alert) (title, detail string) {
 	title = l.About([]string{subject}, "alert."+string(a.Kind)+".title")
 	if a.Detail == nil {
 		return title, l.T("alert." + string(a.Kind) + ".meaning")
+	}
+	if a.Kind == models.AlertNameMissing { // it measures nothing
+		return title, l.Reason(a.Detail)
 	}
 	unit := new(config.Config).Rule(a.Kind, "").Unit
 	value, _ := strconv.ParseFloat(a.Detail.Args["value"], 64) // we wrote them

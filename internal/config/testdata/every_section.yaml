@@ -46,3 +46,4 @@ alerts:
   rules: [{kind: oldest_waiting, system: erp, over: 5m}]
 oidc: {issuer: 'https://login.example.com', client_id: a, roles: {admin: [it]}}
 retention: {bodies: 30d}
+retired: {systems: [old-erp]}

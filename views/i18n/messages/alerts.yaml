@@ -228,3 +228,24 @@ alert.corrections_waiting.steps:
 reason.alert_corrections_waiting:
   en: "The oldest has waited {{.value}}; the limit is {{.over}}."
   es: "La más antigua lleva {{.value}} esperando; el límite es {{.over}}."
+
+alert.name_missing: {en: "Name missing", es: "Falta un nombre"}
+alert.name_missing.title: {en: "The config must say what became of “{{.name}}”", es: "La configuración debe decir qué ha sido de «{{.name}}»"}
+alert.name_missing.meaning:
+  en: "A source, system or flow has left the config, and a new one may be the same under another name. The new one’s writes wait, so that nothing is sent twice."
+  es: "Un origen, sistema o flujo ha salido de la configuración, y uno nuevo podría ser el mismo con otro nombre. Los envíos del nuevo esperan para que nada se envíe dos veces."
+alert.name_missing.steps:
+  en: "If it was renamed, add `was: OLD_NAME` to the new one. | If it is gone on purpose, list it under `retired`. | Reload the config. What waited goes on within a minute."
+  es: "Si solo cambió de nombre, añade `was: NOMBRE_ANTERIOR` al nuevo. | Si se quitó a propósito, ponlo en `retired`. | Recarga la configuración. Lo que esperaba sigue en menos de un minuto."
+
+alert.database_behind: {en: "Database went back", es: "La base de datos ha retrocedido"}
+alert.database_behind.title: {en: "The database has lost recent work", es: "La base de datos ha perdido trabajo reciente"}
+alert.database_behind.meaning:
+  en: "Work that Relevo had stored is no longer in its database, as after a switch to a replica that was behind. Every system is paused, so that nothing is sent twice."
+  es: "Parte de lo que Relevo había guardado ya no está en su base de datos, como tras pasar a una réplica atrasada. Todos los sistemas están en pausa para que nada se envíe dos veces."
+alert.database_behind.steps:
+  en: "Have the senders send the lost time again, if they can. | Resume each system on the Systems page, and work through the dead letters whose outcome is unknown. | Run the reconciliations over the lost time, and do again any erasure, discard or change to users made in it."
+  es: "Pide a los orígenes que reenvíen el tiempo perdido, si pueden. | Reanuda cada sistema en Sistemas y revisa los mensajes apartados de resultado desconocido. | Concilia el tiempo perdido y repite los borrados, descartes y cambios de usuarios hechos en él."
+reason.alert_database_behind:
+  en: "Systems that stay paused until someone resumes them: {{.value}}."
+  es: "Sistemas en pausa hasta que alguien los reanude: {{.value}}."

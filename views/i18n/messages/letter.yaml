@@ -70,6 +70,23 @@ letter.discard_effect:
   en: "Gives it up: nothing more is sent. You can restore it later."
   es: "Lo da por perdido: no se envía nada más. Podrás restaurarlo después."
 letter.discard_keeps: {en: "What was already done stays done.", es: "Lo que ya se hizo, hecho queda."}
+letter.discard_followers:
+  en: "{{.count}} later events that wait for it are skipped too."
+  es: "También se omiten {{.count}} eventos posteriores que lo esperan."
+  en1: "A later event that waits for it is skipped too."
+  es1: "También se omite un evento posterior que lo espera."
+letter.discard_skips: {en: "This will be skipped with it:", es: "Con él se omitirá esto:"}
+letter.follower: {en: "“{{.flow}}”, for event {{.event}}", es: "«{{.flow}}», del evento {{.event}}"}
+letter.by_hand:
+  en: "If someone has already done it by hand in {{.system}}, choose “{{.action}}” instead, and what waits will go on."
+  es: "Si alguien ya lo hizo a mano en {{.system}}, elige mejor «{{.action}}» y lo que espera seguirá adelante."
+letter.see_superseder: {en: "See that event", es: "Ver ese evento"}
+letter.cancelled_advice:
+  en: "Discard this. If {{.system}} has the record, check that it shows as cancelled there."
+  es: "Descártalo. Si {{.system}} tiene el registro, comprueba que allí figura como cancelado."
+letter.force_cancelled:
+  en: "It will be sent to {{.system}} as it was before it was cancelled."
+  es: "Se enviará a {{.system}} tal como estaba antes de cancelarse."
 letter.restore: {en: "Restore", es: "Restaurar"}
 letter.restore_effect: {en: "Opens it again. Nothing is sent until someone replays it.", es: "Lo vuelve a abrir. No se envía nada hasta que alguien lo reenvíe."}
 
@@ -130,6 +147,7 @@ trace.more_linked: {en: "It is linked to more records than are shown.", es: "Est
 trace.options: {en: "See what you can do", es: "Ver qué puedes hacer"}
 
 action.dead_letter.assign: {en: "{{.actor}} assigned it{{with .owner}} to {{.}}{{end}}.", es: "{{.actor}} lo asignó{{with .owner}} a {{.}}{{end}}."}
+action.dead_letter.close: {en: "Relevo closed it, since it no longer needs a person.", es: "Relevo lo cerró, porque ya no necesita a nadie."}
 action.dead_letter.note: {en: "{{.actor}} left a note.", es: "{{.actor}} dejó una nota."}
 action.quote: {en: "“{{.text}}”", es: "«{{.text}}»"}
 action.event.reveal: {en: "{{.actor}} looked at the personal data.", es: "{{.actor}} consultó los datos personales."}

@@ -112,6 +112,27 @@ reason.resolved:
 reason.late:
   en: "Newer data has already gone to the system, and this would overwrite it."
   es: "El sistema ya recibió datos más recientes y esto los sobrescribiría."
+reason.overtaken_by:
+  en: "Event {{.event}} has sent newer data."
+  es: "El evento {{.event}} ha enviado datos más recientes."
+reason.same_write_by:
+  en: "Event {{.event}}, which is newer, has taken over this same work."
+  es: "El evento {{.event}}, más reciente, se ha encargado de este mismo trabajo."
+reason.cancelled_by:
+  en: "Event {{.event}} says that it was cancelled, and sending this would bring it back."
+  es: "El evento {{.event}} dice que se canceló, y enviar esto lo reactivaría."
+reason.done_by:
+  en: "Event {{.event}} did all that this one had left to do."
+  es: "El evento {{.event}} hizo todo lo que a este le quedaba por hacer."
+reason.flow_given_up:
+  en: "The flow “{{.flow}}” had to finish first, and was given up. If that is restored, this goes on too."
+  es: "Antes tenía que terminar el flujo «{{.flow}}», y se descartó. Si se restaura, esto también seguirá."
+reason.name_missing:
+  en: "“{{.missing}}” has left the config, and “{{.name}}” may be the same under a new name, so its writes wait. If it is, add `was: {{.missing}}` to it. If not, add `retired: {{`{`}}{{.section}}: [{{.missing}}]}`."
+  es: "«{{.missing}}» ha salido de la configuración y «{{.name}}» podría ser lo mismo con otro nombre, así que sus envíos esperan. Si lo es, añádele `was: {{.missing}}`. Si no, añade `retired: {{`{`}}{{.section}}: [{{.missing}}]}`."
+reason.name_taken:
+  en: "“{{.name}}” is a former name of “{{.successor}}”, which keeps all that was done under it. Its writes wait until it has a name of its own."
+  es: "«{{.name}}» es un nombre anterior de «{{.successor}}», que conserva todo lo que se hizo con él. Sus envíos esperan hasta que tenga un nombre propio."
 reason.awaits_flow:
   en: "The flow “{{.flow}}” has to finish first."
   es: "Antes tiene que terminar el flujo «{{.flow}}»."

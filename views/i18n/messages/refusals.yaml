@@ -12,8 +12,8 @@ reason.letter_closed:
   en: "Someone has already dealt with this dead letter. Its state is now “{{.state}}”."
   es: "Alguien ya se ocupó de este mensaje apartado. Su estado ahora es «{{.state}}»."
 reason.letter_superseded:
-  en: "Newer data has gone out since. Only a manager can force this older data over it."
-  es: "Después salieron datos más recientes. Solo un responsable puede forzar que estos los sobrescriban."
+  en: "A newer event has superseded it, so only a manager can force it through."
+  es: "Un evento más reciente lo ha superado, así que solo un responsable puede forzar su envío."
 reason.letter_in_doubt:
   en: "It may already have happened, so sending it again could double it. Check the other system, then resolve it or have a manager confirm that it did not happen."
   es: "Puede que ya se hiciera, y reenviarlo podría duplicarlo. Compruébalo en el otro sistema y márcalo como resuelto, o pide a un responsable que confirme que no se hizo."

@@ -82,6 +82,9 @@ wait.check:
 wait.node:
   en: "No running copy of Relevo has this step in its configuration. It waits for one that does."
   es: "Ninguna copia de Relevo en marcha tiene este paso en su configuración. Espera a una que lo tenga."
+wait.name:
+  en: "It waits for whoever runs Relevo to confirm a change of the configuration."
+  es: "Espera a que quien administra Relevo confirme un cambio de la configuración."
 wait.breaker:
   en: "{{.system}} has been failing since {{.since}}. This is safe in the queue; next try {{.in}}."
   es: "{{.system}} falla desde {{.since}}. Está a salvo en la cola; próximo intento {{.in}}."

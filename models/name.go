@@ -1,0 +1,74 @@
+package models
+
+import (
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+// NameKind is what a name in the config is of.
+type NameKind string
+
+// The kinds of name under which Relevo remembers things.
+const (
+	SourceName NameKind = "source"
+	SystemName NameKind = "system"
+	FlowName   NameKind = "flow"
+)
+
+// NameKinds lists every kind.
+var NameKinds = []NameKind{SourceName, SystemName, FlowName}
+
+// Name is a source, a system or a flow that some config has had.
+type Name struct {
+	Kind NameKind `gorm:"primaryKey"`
+	Name string   `gorm:"primaryKey"`
+	// Root is the first of the names that `was` has joined into one family. They share all that is remembered.
+	Root      string
+	Successor string     // the name whose `was` has it
+	JoinedAt  *time.Time // nil while it is alone in its family
+	Retired   bool       // it is gone on purpose, or it owned nothing
+	// LineUps has a digest of each set of names of its kind that it has been in. Two names
+	// that share none were never in one config, so one may be the other renamed.
+	LineUps []string `gorm:"serializer:json"`
+}
+
+// Names are rows of names. One that is not among them is a family by itself.
+type Names []*Name
+
+// LoadRenamed reads the names that are not alone in their family, which are few or none.
+func LoadRenamed(db *gorm.DB) (names Names, err error) {
+	err = db.Raw(`SELECT kind, name, root, joined_at FROM names WHERE joined_at IS NOT NULL`).Scan(&names).Error
+	return names, err
+}
+
+// Find gives nil for a name that is not among them.
+func (ns Names) Find(kind NameKind, name string) *Name {
+	if at := slices.IndexFunc(ns, func(n *Name) bool { return n.Kind == kind && n.Name == name }); at >= 0 {
+		return ns[at]
+	}
+	return nil
+}
+
+// Root is the first name of a name's family.
+func (ns Names) Root(kind NameKind, name string) string {
+	if n := ns.Find(kind, name); n != nil {
+		return n.Root
+	}
+	return name
+}
+
+// Same reports whether two names are of one family.
+func (ns Names) Same(kind NameKind, a, b string) bool { return ns.Root(kind, a) == ns.Root(kind, b) }
+
+// Kin is a name, and then the others of its family.
+func (ns Names) Kin(kind NameKind, name string) []string {
+	kin, root := []string{name}, ns.Root(kind, name)
+	for _, n := range ns {
+		if n.Kind == kind && n.Root == root && n.Name != name {
+			kin = append(kin, n.Name)
+		}
+	}
+	return kin
+}
