@@ -72,3 +72,8 @@ func (ns Names) Kin(kind NameKind, name string) []string {
 	}
 	return kin
 }
+
+// KinSQL is Kin as an SQL array, for a name that is itself SQL.
+func KinSQL(kind NameKind, name string) string {
+	return name + ` || ARRAY(SELECT kin.name FROM names own JOIN names kin USING (kind, root) WHERE kind = '` + string(kind) + `' AND own.name = ` + name + `)`
+}

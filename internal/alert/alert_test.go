@@ -164,11 +164,24 @@ var kindCases = map[models.AlertKind]kindCase{
 	models.AlertCorrectionsWaiting: {"orders", "ops@example.com", Shop + flows + reconciled, func(s *scene) {
 		s.reconcile(func(c Call) Reply {
 			return map[string]Reply{
-				"/a": JSON(`{"items": [{"id": 1, "total": 5}]}`), "/a/1": JSON(`{"id": 1, "total": 5}`), "/b": JSON(`{"items": []}`), "/b/1": {Status: 404},
+				"/a": JSON(`{"items": [{"id": 1, "total": 5}]}`), "/a/1": JSON(`{"id": 1, "total": 5}`), "/b": JSON(`{"items": []}`), "/b/1": JSON(`{}`),
 			}[c.URL.Path]
 		})
 		s.age("corrections", "created_at")
 	}, func(s *scene) { s.API(models.Manager, "POST /corrections/1/reject", `{"reason": "a test"}`) }},
+
+	models.AlertNameMissing: {"orders", "ops@example.com", Shop + flows, func(s *scene) {
+		s.send(1)
+		s.Settle()
+		s.Reload(strings.Replace(s.text, "{orders: {", "{sales: {", 1))
+	}, func(s *scene) { s.Reload(strings.Replace(s.text, "{orders: {", "{sales: {was: orders, ", 1)) }},
+
+	models.AlertDatabaseBehind: {"database", "ops@example.com", Shop + flows, func(s *scene) {
+		rewind := s.Snapshot()
+		s.send(1)
+		s.Settle()
+		rewind()
+	}, (*scene).resume},
 }
 
 func TestEveryKindFiresOnceAndResolves(t *testing.T) { //nolint:tparallel // New marks each subtest

@@ -53,7 +53,7 @@ func (b *books) answer(honoursKeys bool) func(Call) Reply {
 			b.keys[c.Key()] = true
 		}
 		if b.made[c.URL.Path] == 0 {
-			return Reply{Status: 404}
+			return Reply{Status: 404, Body: `{"error": "no such order"}`}
 		}
 		return JSON(`{"id": 1}`)
 	}

@@ -90,7 +90,12 @@ func (l *link) lifeLeft(s stored) time.Duration {
 // obtain reads the shared credential, or renews it. It gives nothing while another node is renewing.
 func (c *Client) obtain(ctx context.Context, l *link) (stored, error) {
 	db := c.db.WithContext(ctx)
-	row := models.Credential{System: l.system.Name, Digest: c.key.Hash(settings(l.system))}
+	renamed, err := models.LoadRenamed(db)
+	if err != nil {
+		return stored{}, err
+	}
+	// Under the system's first name, since a rotated refresh token exists nowhere else.
+	row := models.Credential{System: renamed.Root(models.SystemName, l.system.Name), Digest: c.key.Hash(settings(l.system))}
 	if err := db.Clauses(clause.OnConflict{DoNothing: true}).Create(&row).Error; err != nil {
 		return stored{}, err
 	}

@@ -181,8 +181,11 @@ func idOf(entity string) string { return entity[strings.LastIndex(entity, ":")+1
 // eraseResults leaves a business key's result its ids, which are what later steps use.
 func (e *erasure) eraseResults() error {
 	var onces []models.Once
-	err := e.tx.Raw(`SELECT onces.* FROM once_owners JOIN onces USING (source, system, hash) WHERE entity_key = ? AND result IS NOT NULL`,
-		e.entity).Scan(&onces).Error
+	err := e.tx.Raw(`
+		SELECT DISTINCT onces.* FROM once_owners owner JOIN onces ON onces.hash = owner.hash
+			AND onces.source = ANY(`+models.KinSQL(models.SourceName, "owner.source")+`)
+			AND onces.system = ANY(`+models.KinSQL(models.SystemName, "owner.system")+`)
+		WHERE entity_key = ? AND result IS NOT NULL`, e.entity).Scan(&onces).Error
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,8 @@ const needed = `(
 	OR EXISTS (SELECT FROM corrections WHERE entity_key = events.entity_key AND state IN ('pending', 'approved')))`
 
 // restorable is the condition under which an event may yet be sent, so that its body must last as long as it does.
-const restorable = `EXISTS (SELECT FROM dead_letters WHERE event_id = events.id AND state = 'discarded')`
+const restorable = `EXISTS (SELECT FROM dead_letters WHERE event_id = events.id AND state = 'discarded')
+	OR EXISTS (SELECT FROM deliveries WHERE event_id = events.id AND wait = 'after')`
 
 // A sweep is a walk through a table in the order of its primary key. It goes on
 // where it left off, so that the rows that must stay are passed once each round.

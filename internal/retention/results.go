@@ -55,7 +55,7 @@ func scrubResults(db *gorm.DB, cfg *config.Config, before time.Time) (more bool,
 		}
 		masker := new(mask.Masker)
 		if contentType != nil {
-			masker.Learn(cfg.Sources[once.Source], models.EventBody{ContentType: *contentType, Body: body})
+			masker.Learn(cfg.Source(once.Source), models.EventBody{ContentType: *contentType, Body: body})
 		}
 		screenings, size = append(screenings, screen(once, masker.Scrub)), size+len(once.Result)
 	}
