@@ -14,9 +14,10 @@ import (
 
 var (
 	eventCount = flag.Int("events", 900, "events to send for each seed")
-	faultCount = flag.Int("faults", 9, "faults to inject for each seed, besides the systems' own")
+	faultCount = flag.Int("faults", 10, "faults to inject for each seed, besides the systems' own")
 	seeds      = flag.String("seeds", "1", "the seeds to run, with commas between")
 	lease      = flag.Duration("lease", 2*time.Second, "the nodes' lease; the product's own is 15s")
+	binary     = flag.String("binary", "", "a release of Relevo to run in place of this code, without the config keys that it lacks")
 )
 
 func TestMain(m *testing.M) {
@@ -56,6 +57,9 @@ func run(t *testing.T, seed uint64) {
 		if n < len(order) {
 			kind = faultKinds[order[n]]
 		}
+		if kind.name == rewinding && struck[rewinding] == maxRewinds {
+			kind = faultKinds[0]
+		}
 		struck[kind.name]++
 		node, delay := c.nodes[random.IntN(len(c.nodes))], time.Duration(random.IntN(300))*time.Millisecond
 		faults.Go(func() {
@@ -63,15 +67,17 @@ func run(t *testing.T, seed uint64) {
 			c.awaitCalls()
 			kind.strike(c, node)
 		})
-		shop.send(c, n*len(shop.webhooks) / *faultCount, (n+1)*len(shop.webhooks) / *faultCount)
+		shop.send(c, shop.webhooks[n*len(shop.webhooks) / *faultCount:(n+1)*len(shop.webhooks) / *faultCount])
 		c.awaitBacklog(*eventCount/20 + 200)
 	}
 	faults.Wait()
-	calm()
-	people.Wait()
 	for _, s := range systems {
 		s.heal()
 	}
+	c.awaitBacklog(0)
+	c.awaitPeople()
+	calm()
+	people.Wait()
 
 	c.awaitBacklog(0)
 	figures := check(t, c)

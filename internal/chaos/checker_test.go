@@ -16,6 +16,7 @@ type account struct {
 	Reason   bool
 	Letter   bool // it has a dead letter with a cause and an owner, open or discarded
 	Doubting bool // a write of it may have been applied
+	Stranded bool // it is parked or skipped for want of the flow that it follows
 }
 
 func check(t *testing.T, c *cluster) (figures string) {
@@ -26,7 +27,9 @@ func check(t *testing.T, c *cluster) (figures string) {
 			reason IS NOT NULL OR EXISTS (SELECT FROM deliveries WHERE event_id = events.id AND reason IS NOT NULL) AS reason,
 			EXISTS (SELECT FROM dead_letters WHERE event_id = events.id AND state IN ('open', 'discarded') AND cause <> '' AND owner <> '') AS letter,
 			EXISTS (SELECT FROM deliveries JOIN steps ON delivery_id = deliveries.id
-				WHERE event_id = events.id AND NOT replaced AND (doubt_from IS NOT NULL OR open_attempt IS NOT NULL)) AS doubting
+				WHERE event_id = events.id AND NOT replaced AND (doubt_from IS NOT NULL OR open_attempt IS NOT NULL)) AS doubting,
+			EXISTS (SELECT FROM deliveries WHERE event_id = events.id AND state IN ('dead', 'skipped')
+				AND reason->>'code' IN ('flow_never_done', 'flow_given_up')) AS stranded
 		FROM events`).Scan(&accounts).Error)
 
 	broken := map[string][]string{}
@@ -47,10 +50,11 @@ func check(t *testing.T, c *cluster) (figures string) {
 	for hook, ids := range c.shop.log {
 		checkWebhook(c, hook, ids, byID[ids[0]], breaks)
 	}
-	writes, mishaps := 0, 0
+	checkCancellations(c, byID, breaks)
+	writes, mishaps, excused := 0, 0, 0
 	for name, s := range c.systems {
 		for _, effects := range s.log {
-			checkRecord(name, effects, breaks)
+			excused += checkRecord(name, effects, c.lost, breaks)
 			writes += len(effects)
 		}
 		mishaps += s.mishaps
@@ -65,8 +69,8 @@ func check(t *testing.T, c *cluster) (figures string) {
 	var lost, corrected int64
 	c.db.Raw(`SELECT count(*) FROM attempts WHERE reason->>'code' = 'worker_lost'`).Scan(&lost)
 	c.db.Raw(`SELECT count(*) FROM corrections WHERE state = 'applied'`).Scan(&corrected)
-	return fmt.Sprintf("%d events got 200 and ended as %v; %d writes took effect; %d calls went wrong; %d lost their worker; %d corrections were applied",
-		len(c.shop.log), states, writes, mishaps, lost, corrected)
+	return fmt.Sprintf("%d events got 200 and ended as %v; %d writes took effect; %d calls went wrong; %d lost their worker; %d corrections were applied; "+
+		"%d old writes went over one that the database had lost", len(c.shop.log), states, writes, mishaps, lost, corrected, excused)
 }
 
 func checkWebhook(c *cluster, hook webhook, ids []string, a account, breaks func(string, string, ...any)) {
@@ -89,17 +93,37 @@ func checkWebhook(c *cluster, hook webhook, ids []string, a account, breaks func
 	}
 }
 
-func checkRecord(system string, effects []effect, breaks func(string, string, ...any)) {
-	creations, newest := 0, 0
-	for _, e := range effects {
-		if e.creates {
-			creations++
-		} else if e.Revision < newest {
-			breaks("old data never overwrites new", "%s applied revision %d of order %d over %d", system, e.Revision, e.ID, newest)
+// checkCancellations looks for a cancellation that was left behind by an order that has since been made.
+func checkCancellations(c *cluster, byID map[string]account, breaks func(string, string, ...any)) {
+	made := map[int]bool{}
+	for hook, ids := range c.shop.log {
+		made[hook.Order.ID] = made[hook.Order.ID] || hook.Type == "created" && byID[ids[0]].State == "done"
+	}
+	for hook, ids := range c.shop.log {
+		if hook.Type == "cancelled" && made[hook.Order.ID] && byID[ids[0]].Stranded {
+			breaks("a cancelled order is not brought back", "order %d was made, and its cancellation (%s) left behind", hook.Order.ID, ids[0])
 		}
-		newest = max(newest, e.Revision)
+	}
+}
+
+// checkRecord excuses old data only over a write that the database has lost, and counts those.
+func checkRecord(system string, effects []effect, lost []span, breaks func(string, string, ...any)) (excused int) {
+	creations := 0
+	var newest effect
+	for _, e := range effects {
+		switch {
+		case e.creates:
+			creations++
+		case !e.before(newest.record):
+			newest = e
+		case slices.ContainsFunc(lost, func(s span) bool { return s.holds(newest.at) && e.at.After(s.from) }):
+			excused++
+		default:
+			breaks("old data never overwrites new", "%s applied %+v over %+v", system, e.record, newest.record)
+		}
 	}
 	if creations > 1 {
 		breaks("no write takes effect twice", "%s made order %d %d times", system, effects[0].ID, creations)
 	}
+	return excused
 }

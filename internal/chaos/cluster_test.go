@@ -31,55 +31,11 @@ import (
 const (
 	nodeVariable = "CHAOS_NODE"
 	secret       = "the shop's secret"
+	secretKey    = "a key for the chaos run"
 	timeout      = time.Second
 	settle       = 3 * time.Second
 	patience     = 2 * time.Minute // with no progress
 )
-
-const settings = `
-owner: ops@example.com
-sources:
-  shop:
-    provider: hmac
-    secrets: [{value: "the shop's secret"}]
-    event: {entity: 'order:\(.order.id)', sequence: .order.revision}
-systems:
-  shop: {url: '${shop}'}
-  keyed:
-    url: ${keyed}
-    idempotency: {kept: 24h}
-    <<: &limits {timeout: 1s, settle: 3s, retry: {first: 50ms, max: 1s}, breaker: {cooldown: 300ms}, concurrency: CONCURRENCY}
-  lookup: {url: '${lookup}', <<: *limits}
-  plain: {url: '${plain}', <<: *limits}
-flows:
-  create:
-    source: shop
-    types: [created]
-    group: order
-    steps:
-      - {name: keyed, system: keyed, <<: &create {path: /records, json: .order, once: 'create:\(.order.id)'}}
-      - {name: lookup, system: lookup, <<: *create, lookup: {path: '/records/\(.order.id)', found: .}}
-      - {name: plain, system: plain, <<: *create, repeatable: false}
-  update:
-    source: shop
-    types: [updated]
-    group: order
-    after: {flow: create, within: 8s}
-    steps:
-      - {name: keyed, system: keyed, <<: &update {method: PUT, path: '/records/\(.order.id)', json: .order}}
-      - {name: plain, system: plain, <<: *update}
-reconciliations:
-  orders:
-    entity: order:\($key)
-    truth: &side
-      system: shop
-      list: {path: /records, items: '.[]'}
-      get: {path: '/records/\($key)', found: .}
-      key: .id
-    copy: {<<: *side, system: lookup}
-    fix:
-      missing: {flow: create, event: '{order: .}'}
-`
 
 // runNode is the main of a node's process: serve, with a lease of the test's choosing.
 func runNode() {
@@ -96,7 +52,7 @@ func runNode() {
 	lease, err := time.ParseDuration(os.Getenv("LEASE"))
 	must(err)
 	node, err := app.Start(context.Background(), app.Options{
-		Storage: app.Storage{DatabaseURL: os.Getenv(nodeVariable)}, Config: cfg, SecretKey: "a key for the chaos run", Listen: "127.0.0.1:0",
+		Storage: app.Storage{DatabaseURL: os.Getenv(nodeVariable)}, Config: cfg, SecretKey: secretKey, Listen: "127.0.0.1:0",
 		Log: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})), Lease: lease,
 	})
 	must(err)
@@ -113,17 +69,19 @@ func runNode() {
 }
 
 type cluster struct {
-	t       *testing.T
-	dir     string
-	db      *gorm.DB
-	shop    *shop
-	systems map[string]*system
-	nodes   []*node
-	token   string
-	env     []string
-	client  *http.Client
-	reloads atomic.Int64
-	crash   sync.Mutex
+	t        *testing.T
+	dir      string
+	server   *postgres.Server
+	db       *gorm.DB
+	shop     *shop
+	systems  map[string]*system
+	nodes    []*node
+	token    string
+	env      []string
+	client   *http.Client
+	settings settings
+	crash    sync.Mutex
+	lost     []span // of time, that the database has lost
 }
 
 // node is a process, and its own way to the database.
@@ -147,15 +105,12 @@ func newCluster(t *testing.T, shop *shop, systems map[string]*system) *cluster {
 	c.client = &http.Client{Timeout: 2 * time.Second, Transport: &http.Transport{MaxIdleConnsPerHost: 32}}
 	server, err := postgres.Start(t.Context(), c.dir, slog.New(slog.DiscardHandler))
 	c.must(err)
-	t.Cleanup(func() { _ = server.Stop() }) // it has been killed often enough to complain
+	c.server = server
+	t.Cleanup(func() { _ = c.server.Stop() }) // it has been killed often enough to complain
 	c.db, err = postgres.Open(t.Context(), server.URL(), 2)
 	c.must(err)
 	t.Cleanup(func() { postgres.Close(c.db) })
-	c.must(postgres.Migrate(t.Context(), c.db))
-	admin := models.Actor{Name: "admin@example.com", Role: models.Admin}
-	c.must(auth.AddUser(t.Context(), c.db, admin, admin.Name, "a long enough password", admin.Role))
-	c.token, err = auth.CreateToken(t.Context(), c.db, admin, admin.Name)
-	c.must(err)
+	c.token = c.addAdmin()
 
 	handlers := map[string]http.Handler{"shop": shop}
 	for name, s := range systems {
@@ -166,7 +121,7 @@ func newCluster(t *testing.T, shop *shop, systems map[string]*system) *cluster {
 		t.Cleanup(server.Close)
 		c.env = append(c.env, name+"="+server.URL)
 	}
-	c.writeSettings()
+	c.changeSettings(func(*settings) {})
 
 	direct, err := url.Parse(server.URL())
 	c.must(err)
@@ -180,17 +135,44 @@ func newCluster(t *testing.T, shop *shop, systems map[string]*system) *cluster {
 	return c
 }
 
-// writeSettings changes the file a little each time.
-func (c *cluster) writeSettings() {
-	version := c.reloads.Add(1)
-	draft := filepath.Join(c.dir, fmt.Sprint("draft", version))
-	text := strings.Replace(settings, "CONCURRENCY", fmt.Sprint(24+version%3*8), 1)
-	if err := os.WriteFile(draft, []byte(text), 0o600); err != nil {
-		c.t.Error(err)
+// addAdmin gives the API token of the one user.
+func (c *cluster) addAdmin() (token string) {
+	admin := models.Actor{Name: "admin@example.com", Role: models.Admin}
+	const password = "a long enough password"
+	if *binary == "" {
+		c.must(postgres.Migrate(c.t.Context(), c.db))
+		c.must(auth.AddUser(c.t.Context(), c.db, admin, admin.Name, password, admin.Role))
+		token, err := auth.CreateToken(c.t.Context(), c.db, admin, admin.Name)
+		c.must(err)
+		return token
 	}
-	if err := os.Rename(draft, filepath.Join(c.dir, "relevo.yaml")); err != nil {
-		c.t.Error(err)
+	for _, command := range []string{"user add " + admin.Name + " --role admin", "token create " + admin.Name} {
+		process := exec.Command(*binary, append(strings.Fields(command), "--database-url", c.server.URL())...)
+		process.Stdin = strings.NewReader(password)
+		out, err := process.Output()
+		c.must(err)
+		token = strings.TrimSpace(string(out))
 	}
+	return token
+}
+
+// startRelease is one try at running a node from another binary.
+func (c *cluster) startRelease(n *node, logs *os.File) (started bool) {
+	spare := httptest.NewServer(nil)
+	spare.Close() // it was only for a free port
+	n.process = exec.Command(*binary, "serve", "--config", filepath.Join(c.dir, "relevo.yaml"), "--database-url", n.wire.url,
+		"--secret-key", secretKey, "--listen", spare.Listener.Addr().String(), "--log-level", "warn")
+	n.process.Env, n.process.Stderr = c.env, logs
+	c.must(n.process.Start())
+	n.address.Store(&spare.URL)
+	for giveUp := time.Now().Add(10 * time.Second); time.Now().Before(giveUp); time.Sleep(100 * time.Millisecond) {
+		if c.call(n, "GET /readyz", "", nil, new(struct{})) == http.StatusOK {
+			return true
+		}
+	}
+	_ = n.process.Process.Kill()
+	_ = n.process.Wait()
+	return false
 }
 
 // start tries until the node is up, as a supervisor would: the database may be down.
@@ -202,6 +184,12 @@ func (c *cluster) start(n *node) {
 	}
 	defer logs.Close()
 	for giveUp := time.Now().Add(patience); time.Now().Before(giveUp); time.Sleep(200 * time.Millisecond) {
+		if *binary != "" {
+			if c.startRelease(n, logs) {
+				return
+			}
+			continue
+		}
 		n.process = exec.Command(os.Args[0])
 		n.process.Env = append([]string{nodeVariable + "=" + n.wire.url, "CONFIG=" + filepath.Join(c.dir, "relevo.yaml"), "LEASE=" + lease.String()}, c.env...)
 		n.process.Stderr = logs

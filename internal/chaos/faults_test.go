@@ -29,7 +29,7 @@ var faultKinds = []faultKind{
 		_ = n.process.Process.Signal(syscall.SIGCONT)
 	})},
 	{"a config reload", alone(func(c *cluster, n *node) {
-		c.writeSettings()
+		c.changeSettings(func(s *settings) { s.Reloads++ })
 		_ = n.process.Process.Signal(syscall.SIGHUP)
 	})},
 	{"database connections cut", func(_ *cluster, n *node) { n.wire.cut() }},
@@ -40,6 +40,19 @@ var faultKinds = []faultKind{
 			s.storm(time.Second)
 		}
 	}},
+	{"a proxy that answers for the systems", func(c *cluster, _ *node) {
+		for _, s := range c.systems {
+			s.hideBehindProxy()
+		}
+	}},
+	{"systems renamed and flows regrouped", func(c *cluster, _ *node) {
+		c.changeSettings(func(s *settings) { s.Renames++ })
+		for _, n := range c.nodes {
+			alone(func(*cluster, *node) { _ = n.process.Process.Signal(syscall.SIGHUP) })(c, n)
+			time.Sleep(500 * time.Millisecond) // so that nodes with either config work side by side
+		}
+	}},
+	{rewinding, func(c *cluster, _ *node) { c.rewindDatabase() }},
 }
 
 func alone(strike func(*cluster, *node)) func(*cluster, *node) {

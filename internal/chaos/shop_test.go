@@ -22,26 +22,31 @@ type webhook struct {
 	Order record `json:"order"`
 }
 
-// shop sends each order's creation and two updates. It repeats some, sends some
-// under a second id, swaps their order, and loses a few.
+// shop sends each order's creation and three updates, two of them under one revision, and
+// cancels some. It repeats some, sends some under a second id, swaps their order, and loses a few.
 type shop struct {
 	webhooks []webhook
 
 	mu     sync.Mutex
 	orders int                  // that its API shows
 	log    map[webhook][]string // the event ids that it got with a 200
+	sent   []webhook            // in the order of those
 }
 
 func newShop(seed uint64, events int) *shop {
 	random, s := rand.New(rand.NewPCG(seed, 3)), &shop{log: map[webhook][]string{}}
 	var places []int
 	for id, distinct := 1, 0; distinct < events; id++ {
-		story := []webhook{{"c", "created", record{id, 1}}, {"u", "updated", record{id, 2}}, {"v", "updated", record{id, 3}}}
+		story := []webhook{
+			{"c", "created", record{id, 1, 0}}, {"u", "updated", record{id, 2, 0}}, {"v", "updated", record{id, 3, 0}}, {"w", "updated", record{id, 3, 1}},
+		}
 		switch luck := random.IntN(100); {
 		case luck < 2:
 			story = nil
 		case luck < 10:
-			story = append(story, webhook{"again", "created", record{id, 1}})
+			story = append(story, webhook{"again", "created", record{id, 1, 0}})
+		case luck < 30:
+			story = append(story, webhook{"x", "cancelled", record{id, 4, 0}})
 		}
 		for _, hook := range story {
 			hook.Key, distinct = hook.Key+strconv.Itoa(id), distinct+1
@@ -62,24 +67,24 @@ func newShop(seed uint64, events int) *shop {
 	return s
 }
 
-// send posts some of the webhooks, each until a node answers 200.
-func (s *shop) send(c *cluster, from, to int) {
+// send posts webhooks, each until a node answers 200.
+func (s *shop) send(c *cluster, hooks []webhook) {
 	queue := make(chan int)
 	var senders sync.WaitGroup
 	for range 24 {
 		senders.Go(func() {
 			for n := range queue {
 				giveUp := time.Now().Add(patience)
-				for try := n; !s.post(c, c.nodes[try%len(c.nodes)], s.webhooks[n]); try++ {
+				for try := n; !s.post(c, c.nodes[try%len(c.nodes)], hooks[n]); try++ {
 					if time.Sleep(30 * time.Millisecond); time.Now().After(giveUp) {
-						c.t.Errorf("%v was never accepted", s.webhooks[n])
+						c.t.Errorf("%v was never accepted", hooks[n])
 						break
 					}
 				}
 			}
 		})
 	}
-	for n := from; n < to; n++ {
+	for n := range hooks {
 		queue <- n
 	}
 	close(queue)
@@ -102,7 +107,24 @@ func (s *shop) post(c *cluster, n *node, hook webhook) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.log[hook], s.orders = append(s.log[hook], receipt.Events[0].ID), max(s.orders, hook.Order.ID)
+	s.sent = append(s.sent, hook)
 	return true
+}
+
+// bookmark gives a function that sends again all that has got 200 since now, and forgets the ids that it got then.
+func (s *shop) bookmark() (resend func(*cluster)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	from := len(s.sent)
+	return func(c *cluster) {
+		s.mu.Lock()
+		hooks := slices.Clone(s.sent[from:])
+		for _, hook := range hooks {
+			delete(s.log, hook)
+		}
+		s.mu.Unlock()
+		s.send(c, hooks)
+	}
 }
 
 // call gives status 0 if no answer came.
@@ -131,7 +153,7 @@ func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	orders := []record{}
 	for id := first; id <= last; id++ {
-		orders = append(orders, record{id, 1})
+		orders = append(orders, record{id, 1, 0})
 	}
-	_ = json.NewEncoder(w).Encode(orders)
+	_ = json.NewEncoder(w).Encode(page{orders})
 }

@@ -2,6 +2,7 @@ package chaos
 
 import (
 	"encoding/json"
+	"io"
 	"math/rand/v2"
 	"net/http"
 	"strconv"
@@ -11,13 +12,23 @@ import (
 )
 
 const (
-	searchLag  = 200 * time.Millisecond
-	answerTime = 60 * time.Millisecond // so that faults find calls in flight
+	searchLag   = 200 * time.Millisecond
+	proxyLosing = 400 * time.Millisecond
+	answerTime  = 60 * time.Millisecond // so that faults find calls in flight
 )
 
 type record struct {
 	ID       int `json:"id"`
 	Revision int `json:"revision"`
+	Tie      int `json:"tie"` // which change of that revision it is
+}
+
+func (r record) before(other record) bool {
+	return r.Revision < other.Revision || r.Revision == other.Revision && r.Tie < other.Tie
+}
+
+type page struct {
+	Items []record `json:"items"`
 }
 
 // effect is a line of a system's own log: a write that took effect.
@@ -36,6 +47,7 @@ type system struct {
 	log        map[int][]effect
 	lastWrite  map[int]time.Time
 	stormUntil time.Time
+	proxyFrom  time.Time
 	healed     bool
 	mishaps    int
 }
@@ -54,17 +66,42 @@ func (s *system) storm(d time.Duration) {
 	s.stormUntil = time.Now().Add(d)
 }
 
+// hideBehindProxy has a proxy answer 502 to what the system applies, and
+// then "404 page not found" to everything, until well after any write has settled.
+func (s *system) hideBehindProxy() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.proxyFrom = time.Now()
+}
+
 func (s *system) heal() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.healed = true
 }
 
-var mishaps = []string{"cut before", "cut after", "500 before", "503 after", "late", "throttled", "refused"}
+var mishaps = []string{
+	"cut before", "cut after", "500 before", "503 after", "late", "throttled", "refused",
+	"502, then lands", "cut, then lands", "no in a 200",
+}
+
+// noInA200 are refusals that look like success. To a search, each has no record in it.
+var noInA200 = []string{
+	`{"Fault": {"Error": [{"Message": "try later"}]}}`, `{"success": false}`, `{"items": [], "status": "error"}`,
+	`{"data": {"recordCreate": {"userErrors": [{"message": "no stock"}]}}}`, "<br />\n<b>Fatal error</b>: out of memory",
+}
 
 func (s *system) mishap() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	switch behindProxy := time.Since(s.proxyFrom); {
+	case behindProxy < proxyLosing:
+		s.mishaps++
+		return "502 after"
+	case behindProxy < proxyLosing+timeout+settle+time.Second:
+		s.mishaps++
+		return "proxy's 404"
+	}
 	share := 0.03
 	if time.Now().Before(s.stormUntil) {
 		share = 0.6
@@ -86,6 +123,8 @@ func (s *system) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.lastWrite[sent.ID] = time.Now()
 		s.mu.Unlock()
 	}
+	key, creates := r.Header.Get("Idempotency-Key"), r.Method == http.MethodPost
+	apply := func() { s.apply(effect{record: sent, creates: creates}, key) }
 	mishap := s.mishap()
 	switch mishap {
 	case "cut before":
@@ -93,15 +132,30 @@ func (s *system) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "500 before", "throttled", "refused":
 		w.WriteHeader(map[string]int{"500 before": 500, "throttled": 429, "refused": 422}[mishap])
 		return
+	case "proxy's 404":
+		http.NotFound(w, r)
+		return
+	case "no in a 200":
+		_, _ = io.WriteString(w, noInA200[(sent.ID+len(r.URL.Path)+time.Now().Second())%len(noInA200)])
+		return
+	case "502, then lands", "cut, then lands":
+		if r.Method != http.MethodGet {
+			time.AfterFunc(timeout+settle/6, apply)
+		}
+		if mishap == "cut, then lands" {
+			panic(http.ErrAbortHandler)
+		}
+		w.WriteHeader(http.StatusBadGateway)
+		return
 	case "late": // after the caller has given up, and within the time to settle
 		time.Sleep(timeout + settle/6)
 	}
 
 	var answer any = sent
 	if r.Method == http.MethodGet {
-		answer = s.find(r.URL.Path)
+		answer = page{s.find(r.URL.Path)}
 	} else {
-		s.apply(effect{record: sent, creates: r.Method == http.MethodPost}, r.Header.Get("Idempotency-Key"))
+		apply()
 	}
 	time.Sleep(answerTime)
 	switch mishap {
@@ -109,6 +163,8 @@ func (s *system) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		panic(http.ErrAbortHandler)
 	case "503 after":
 		w.WriteHeader(http.StatusServiceUnavailable)
+	case "502 after":
+		w.WriteHeader(http.StatusBadGateway)
 	default:
 		_ = json.NewEncoder(w).Encode(answer)
 	}

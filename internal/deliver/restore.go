@@ -2,6 +2,7 @@ package deliver
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -110,7 +111,7 @@ func (t task) doubtIfForgotten() {
 		return
 	}
 	g, found := t.gapOf(row.System)
-	if !found || !g.covers(t.event) {
+	if !found || !g.covers(t.event) && !t.onceMayBeLost(g) {
 		return
 	}
 	first := t.tx.Exec(`INSERT INTO gap_doubts VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING`, row.DeliveryID, row.Name, row.Item, row.Undo)
@@ -123,6 +124,28 @@ func (t task) doubtIfForgotten() {
 	row.Request.KeyHeader = cmp.Or(row.Request.KeyHeader, system.KeyHeader)
 	row.Reason, row.Looks, row.Absence = models.Because(Forgotten), 0, nil
 	t.raiseMark()
+}
+
+// onceMayBeLost reports whether, although its own event is new, there is reason to think that
+// the row's business key was spent in a gap. A step with a lookup needs none: it always looks.
+func (t task) onceMayBeLost(g gap) bool {
+	if t.row.OnceHash == nil || t.step.Lookup != nil || t.now.Sub(g.StoppedAt) > longestResend {
+		return false
+	}
+	if created := t.event.EntityCreatedAt; created != nil && !created.After(g.StoppedAt) && t.effectOf(t.step) == OwnRecord {
+		return true
+	}
+	if t.delivery.CheckedUntil != nil { // a correction has read its copy, and no other system
+		var name string
+		t.check(t.tx.Raw(`SELECT reconciliation FROM corrections WHERE id = ?`, t.delivery.CorrectionID).Scan(&name).Error)
+		of := t.cfg.Reconciliations[name]
+		return of == nil || of.Copy.System != t.step.System
+	}
+	var earlier []*models.Event // that have yet to get through the same flow, and so to find out
+	t.check(t.tx.Raw(`SELECT received_at, occurred_at FROM events JOIN deliveries ON event_id = events.id
+		WHERE events.entity_key = ? AND flow = ANY(?) AND deliveries.state NOT IN ('done', 'skipped')`,
+		t.event.EntityKey, models.Array(t.names.Kin(models.FlowName, t.flow.Name))).Scan(&earlier).Error)
+	return slices.ContainsFunc(earlier, g.covers)
 }
 
 // onceLostUntil is when a write that the database has forgotten must be showing in its

@@ -173,10 +173,10 @@ func hasMember(data any, name string, value any) bool {
 	return false
 }
 
-var bareName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+var plainStep = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 func jqStep(name string) string {
-	if bareName.MatchString(name) {
+	if plainStep.MatchString(name) {
 		return "." + name
 	}
 	return "." + string(mapping.Encode(name))

@@ -121,7 +121,7 @@ func (e *erasure) learn() error {
 		if err := e.tx.Where("event_id = ?", event.ID).Find(&body).Error; err != nil {
 			return err
 		}
-		e.masker.Learn(e.cfg.Sources[event.Source], body)
+		e.masker.Learn(e.cfg.Source(event.Source), body)
 		e.masker.Know(append(event.PersonalParts, event.Labels["customer"])...)
 	}
 	for _, c := range e.corrections {
