@@ -87,6 +87,10 @@ func TestAMistakeHasItsLineKeyAndCause(t *testing.T) {
 		{"shopify\n    secrets:\n      - value: ${SHOP_SECRET}", "salesforce\n    allow_ips: [192.0.2.1]", "account: is required"},
 		{"    secrets:\n      - value: ${SHOP_SECRET}", "    secrets: []", "needs at least one secret"},
 		{"flows:", "owner: b@example.com\nflows:", `:11: this is not valid YAML: mapping key "owner" already defined`},
+		{"    url:", "    was: erp\n    url:", ":9: systems.erp.was: the system erp is still in the config"},
+		{"flows:", "retired: {flows: [orders]}\nflows:", "the flow orders is still in the config"},
+		{"flows:\n  orders:", "retired: {flows: [old]}\nflows:\n  orders:\n    was: old", "old is already in the `was` of orders"},
+		{"flows:", "retired: {system: [old]}\nflows:", "retired.system: unknown key; did you mean systems?"},
 		{smallest, "# nothing", "the file is empty"},
 	} {
 		_, err := parse("relevo.yaml", strings.Replace(smallest, c[0], c[1], 1))

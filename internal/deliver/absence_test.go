@@ -188,3 +188,34 @@ func TestAReplayNeverFreesTheOnceOfTheEntitysOwnRecord(t *testing.T) {
 	r.Ends(id, models.Done)
 	Equal(t, "writes to the ERP", len(erp.Calls("POST")), 1)
 }
+
+func TestAStepThatNeedsAValueWhichRetentionTookLooksItUpOrParks(t *testing.T) {
+	t.Parallel()
+	flow := strings.Replace(customerThenOrder, "[$steps.customer.id]", "[$steps.customer.id, $steps.customer.email]", 1)
+	for name, flow := range map[string]string{
+		"lookup":    flow,
+		"no lookup": strings.Replace(flow, "lookup: {path: /customers, found: .items, first: true}", "repeatable: false", 1),
+	} {
+		t.Run(name, func(t *testing.T) {
+			r, erp := New(t), &customers{}
+			system := r.System("ERP", erp.answer)
+			r.System("CRM", nil)
+			r.Start(flows(flow))
+			r.Ends(r.Send(Order("created", 1, 1)), models.Done)
+			r.Exec(`UPDATE onces SET result = '{"id": "C-1", "email": "••••"}', scrubbed = true`)
+
+			second, orders := r.Send(Order("created", 2, 1)), 2
+			if name == "lookup" {
+				r.Ends(second, models.Done)
+			} else {
+				Equal(t, "the reason", r.Parks(second, models.MappingFailed).Reason.Code, models.ResultGone)
+				orders = 1
+			}
+			Equal(t, "customers made", erp.made.Load(), 1)
+			Equal(t, "orders", len(system.Calls("POST /orders")), orders)
+			for _, order := range system.Calls("POST /orders") {
+				Equal(t, "an order", order.Text, `["C-1","ana@example.com"]`)
+			}
+		})
+	}
+}

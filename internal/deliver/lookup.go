@@ -113,6 +113,9 @@ func (t task) weigh(attempt *models.Attempt, v remote.Finding) {
 		}
 		row.Cause = ""
 		t.giveUpLooking(models.Refused, attempt.Reason)
+	case len(v.Records) == 1 && t.passesOnGarbled(v.Records[0], v.Verdict):
+		attempt.Meaning, attempt.Reason = models.MeaningDrift, v.Garbled
+		t.giveUpLooking(models.ContractDrift, v.Garbled)
 	case len(v.Records) == 1:
 		attempt.Reason = models.Because(models.LookupFound)
 		how := models.FoundExisting

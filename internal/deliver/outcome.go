@@ -2,6 +2,7 @@ package deliver
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"relevo/internal/alert"
 	"relevo/internal/config"
@@ -113,6 +114,9 @@ func (t task) accept(attempt *models.Attempt, v remote.Verdict) {
 	if why == nil {
 		result, reference, why = Outcome(t.step, v.Data, v.Vars)
 	}
+	if why == nil && t.passesOnGarbled(result, v) {
+		why = v.Garbled
+	}
 	if why == nil && reference == "" && t.step.Reference != nil && t.row.Writes && mapping.At(v.Vars["$refs"], t.row.System) == nil {
 		why = models.Because(models.ValueMissing, "expression", t.step.Reference.Source)
 	}
@@ -134,6 +138,18 @@ func (t task) accept(attempt *models.Attempt, v remote.Verdict) {
 	t.doubt(attempt)
 	t.row.DriftAttempt = &attempt.ID
 	t.parkRow(models.ContractDrift, why)
+}
+
+// passesOnGarbled reports whether text that could not be decoded would go into an event or a later request.
+func (t task) passesOnGarbled(result any, v remote.Verdict) bool {
+	paths := t.step.ResultPaths
+	if t.flow.Fetches {
+		paths = [][]string{nil}
+	}
+	return v.Garbled != nil && slices.ContainsFunc(paths, func(path []string) bool {
+		found, _ := textAt(result, path, string(utf8.RuneError))
+		return found
+	})
 }
 
 // Outcome reads a step's result and reference from a good answer.

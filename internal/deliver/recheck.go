@@ -58,17 +58,27 @@ func (t task) refreshOnce() {
 
 // lacksAny reports whether scrubbing has taken a value that is at one of the paths, or below it.
 func lacksAny(result any, paths [][]string) bool {
-	return slices.ContainsFunc(paths, func(path []string) bool { return lacks(result, path) })
+	return slices.ContainsFunc(paths, func(path []string) bool {
+		hidden, missing := textAt(result, path, mask.Hidden)
+		return hidden || missing
+	})
 }
 
-func lacks(result any, path []string) bool {
-	if list, isList := result.([]any); isList {
-		return slices.ContainsFunc(list, func(item any) bool { return lacks(item, path) })
+// textAt looks for a text at a path, and below it. A path goes through each item of a list.
+func textAt(value any, path []string, text string) (found, pathMissing bool) {
+	if list, isList := value.([]any); isList {
+		for _, item := range list {
+			inItem, missing := textAt(item, path, text)
+			found, pathMissing = found || inItem, pathMissing || missing
+		}
+		return found, pathMissing
 	}
-	object, isObject := result.(map[string]any)
+	object, isObject := value.(map[string]any)
 	if !isObject || len(path) == 0 {
-		return bytes.Contains(mapping.Encode(result), []byte(mask.Hidden))
+		return bytes.Contains(mapping.Encode(value), []byte(text)), false
 	}
-	member, kept := object[path[0]]
-	return !kept || lacks(member, path[1:])
+	if member, has := object[path[0]]; has {
+		return textAt(member, path[1:], text)
+	}
+	return false, true
 }

@@ -54,13 +54,22 @@ func ReadFetched(source *config.Source, notice *models.Event, noticeBody *models
 // followLastState makes a record's state a repeat only of the state just before
 // it. A record that goes from A to B and back has changed twice.
 func (a *Arrival) followLastState(tx *gorm.DB) error {
+	renamed, err := models.LoadRenamed(tx)
+	if err != nil {
+		return err
+	}
 	e := &a.Event
+	record := e.Key[:strings.LastIndex(e.Key, "@")]
+	if e.Entity == e.Source+":"+record { // an entity that is named after its source keeps the first name
+		e.Entity = renamed.Root(models.SourceName, e.Source) + ":" + record
+		e.EntityKey = models.EntityKey(e.Entity)
+	}
 	if err := deliver.LockEntities(tx, e.EntityKey); err != nil {
 		return err
 	}
 	var last []models.Event
-	record := e.Key[:strings.LastIndex(e.Key, "@")+1]
-	err := tx.Where("entity_key = ? AND source = ? AND starts_with(key, ?)", e.EntityKey, e.Source, record).Order("id DESC").Limit(1).Find(&last).Error
+	err = tx.Where("entity_key = ? AND source IN ? AND starts_with(key, ?)", e.EntityKey, renamed.Kin(models.SourceName, e.Source), record+"@").
+		Order("id DESC").Limit(1).Find(&last).Error
 	switch {
 	case len(last) == 0:
 	case strings.HasPrefix(last[0].Key, e.Key):

@@ -59,3 +59,31 @@ func TestASignedNoticeLendsItsTypeAndAFailedFetchIsALetter(t *testing.T) {
 	r.Settle()
 	Equal(t, "what was sent", erp.Bodies(), `"order.paid"`)
 }
+
+func TestAFetchedRecordKeepsItsStoryWhenItsSourceIsRenamed(t *testing.T) {
+	r := New(t)
+	open, closed := JSON(`{"id": 7, "state": "open"}`), JSON(`{"id": 7, "state": "closed"}`)
+	r.System("MOLLIE", InTurn(open, closed, closed, open))
+	erp := r.System("ERP", nil)
+	config := strings.NewReplacer("provider: mollie", plain, "$event.type", ".state").Replace(mollie)
+	r.Start(config)
+	for n, source := range []string{"shop", "shop", "store", "store"} {
+		if n == 2 {
+			r.Reload(strings.NewReplacer("shop: {", "store: {was: shop, ", "source: shop", "source: store").Replace(config))
+		}
+		r.Post(source, `{"id": 7}`)
+		r.Settle()
+	}
+	Equal(t, "what was sent", erp.Bodies(), `"open" "closed" "open"`)
+}
+
+func TestAFetchedRecordInAnUndeclaredCharsetIsALetter(t *testing.T) {
+	r := New(t)
+	r.System("MOLLIE", Always(JSON("{\"resource\": \"payment\", \"id\": \"tr_1\", \"status\": \"paid\", \"description\": \"Mu\xf1oz\"}")))
+	erp := r.System("ERP", nil)
+	r.Start(mollie)
+	r.Post("shop", "id=tr_1")
+	r.Settle()
+	Equal(t, "letters", r.Count("dead_letters WHERE cause = 'contract_drift'"), 1)
+	Equal(t, "what was sent", erp.Bodies(), "")
+}

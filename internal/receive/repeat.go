@@ -24,7 +24,8 @@ func (a *Arrival) avoidTakenKey(tx *gorm.DB) error {
 	}
 	var taken int64
 	err := tx.Model(&models.IdempotencyRecord{}).
-		Where("source = ? AND key_hash = ? AND fingerprint <> ?", a.Source.Name, a.Event.KeyHash, a.fingerprint).Count(&taken).Error
+		Where("source = ANY("+models.KinSQL(models.SourceName, "?::text")+")", a.Source.Name, a.Source.Name).
+		Where("key_hash = ? AND fingerprint <> ?", a.Event.KeyHash, a.fingerprint).Count(&taken).Error
 	if taken > 0 {
 		a.setKey(a.forcedKey())
 	}

@@ -124,7 +124,8 @@ func (s *storing) lastEvents(event *models.Event) (others []*models.Event, err e
 	err = s.tx.Raw(`SELECT id, source, entity_key, sequence, ties FROM events WHERE entity_key = ? ORDER BY id DESC LIMIT ?`,
 		event.EntityKey, maxNeighbours).Scan(&others).Error
 	others = slices.DeleteFunc(append(others, s.events...), func(other *models.Event) bool {
-		return other.EntityKey != event.EntityKey || other.Source != event.Source || other.ID == event.ID || !other.Sequence.Valid
+		return other.EntityKey != event.EntityKey || !s.renamed.Same(models.SourceName, other.Source, event.Source) ||
+			other.ID == event.ID || !other.Sequence.Valid
 	})
 	slices.SortStableFunc(others, func(a, b *models.Event) int { return a.Position().Compare(b.Position()) })
 	return others, err

@@ -21,6 +21,7 @@ type asker struct {
 
 // reply is an answer, and what it was asked and judged by.
 type reply struct {
+	call     remote.Call
 	answer   remote.Answer
 	question remote.Question
 	remote.Verdict
@@ -34,7 +35,8 @@ func (a asker) ask(ctx context.Context, s side, recipe *config.Request, vars map
 	}
 	r.question = remote.Ask(s.System, recipe, vars)
 	r.question.Message, r.question.Reads, r.question.Needed = message, true, true
-	r.answer, r.Verdict, err = a.reader.Read(ctx, remote.Call{System: s.System, Message: message, URL: url, Correlation: a.correlation}, r.question)
+	r.call = remote.Call{System: s.System, Message: message, URL: url, Correlation: a.correlation}
+	r.answer, r.Verdict, err = a.reader.Read(ctx, r.call, r.question)
 	return r, err
 }
 
@@ -62,7 +64,8 @@ func (a asker) get(ctx context.Context, s side, key string, known, knownCopy any
 		}
 		found := remote.Find(r.answer, r.question, r.Verdict, &get).Proven()
 		if found.Meaning != models.MeaningDone {
-			return nil, s.failed(0, found.Reason, []any{vars["$record"], found.Data})
+			_, wiped := r.call.Wipe(r.answer, found.Verdict)
+			return nil, s.failed(0, wiped.Reason, []any{vars["$record"], found.Data})
 		}
 		for _, data := range found.Records {
 			record, why := s.read(data)

@@ -42,6 +42,8 @@ type Verdict struct {
 	Reason  *models.Reason
 	Health  Health
 	Hold    time.Duration // as Retry-After asks
+	// Garbled is set if Data has U+FFFD where the answer had bytes that its charset lacks.
+	Garbled *models.Reason
 	// Data and Vars are what expressions about the answer run on.
 	Data any
 	Vars mapping.Vars
@@ -57,7 +59,7 @@ func Judge(a Answer, q Question, now time.Time) Verdict {
 }
 
 func (r *reading) verdict(now time.Time) Verdict {
-	v := Verdict{Data: r.data, Vars: r.vars}
+	v := Verdict{Data: r.data, Vars: r.vars, Garbled: r.garbled}
 	v.Meaning, v.Reason = r.meaning()
 
 	hold := parseRetryAfter(r.Headers["retry-after"], r.Headers["date"], now)

@@ -44,8 +44,8 @@ func received(t rapid.TB, system *config.System, message Message) string {
 	return target + mapping.TextOf(body) + request.Header.Get("X-Find")
 }
 
-// yaml quotes what stands between two ´, since these texts are full of the other quotes.
-func yaml(keys string) string {
+// withQuotes quotes what stands between two ´, since these texts are full of the other quotes.
+func withQuotes(keys string) string {
 	parts := strings.Split(keys, "´")
 	for i := 1; i < len(parts); i += 2 {
 		parts[i] = string(mapping.Encode(parts[i]))
@@ -105,7 +105,7 @@ func TestAValueStaysInsideItsQuotes(t *testing.T) {
 		{`query: {text: ´Order for '\(.short)'´, name: ´\(.name)´, by: ´the shop's \(.short)´}`, `?text=Order for 'O'B'&name=O'Brien' or 1 eq 1&by=the shop's O'B`},
 		{`query: {$filter: ´\(.filter)´}, json: ´{query: .filter}´`, `?$filter=name eq 'Ana'name eq 'Ana'`},
 	} {
-		if got := sent(t, step(t, yaml(c[0])), input); got != c[1] {
+		if got := sent(t, step(t, withQuotes(c[0])), input); got != c[1] {
 			t.Errorf("%s\n got %s\nwant %s", c[0], got, c[1])
 		}
 	}
@@ -115,7 +115,7 @@ func TestAnyTextIsOneODataLiteral(t *testing.T) {
 	t.Parallel()
 	var steps []*config.Step
 	for _, literal := range []string{`'\(.)'`, `\("'" + . + "'")`, `'\(gsub("'"; "''"))'`, `\(odata)`} {
-		steps = append(steps, step(t, yaml(`query: {$filter: ´a eq `+literal+` and b eq 'c'´}`)))
+		steps = append(steps, step(t, withQuotes(`query: {$filter: ´a eq `+literal+` and b eq 'c'´}`)))
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`(['"\\ ñ%&]| or | eq |a)*`).Draw(t, "text")

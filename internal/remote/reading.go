@@ -20,6 +20,7 @@ type reading struct {
 	data       any
 	vars       mapping.Vars
 	unreadable *models.Reason
+	garbled    *models.Reason
 	isPage     bool
 	fault      any
 }
@@ -36,6 +37,9 @@ func newReading(a Answer, q Question) *reading {
 	}
 	body, err := mapping.Read(contentType, a.Body)
 	r.text, r.isPage = body.Text, isPage(contentType, body.Text)
+	if err := body.CheckCharset(); err != nil {
+		r.garbled = models.Because(models.AnswerUnreadable, "detail", err.Error())
+	}
 	switch {
 	case a.TooLarge:
 		r.unreadable = models.Because(models.AnswerTooLarge, "limit", config.Size(MaxAnswer))

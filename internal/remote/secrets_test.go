@@ -17,7 +17,7 @@ import (
 // stepWith is step, where every ${…} is the secret but for ${STAGE} and ${RATE}.
 func stepWith(t *testing.T, secret, keys string) *config.Step {
 	t.Helper()
-	cfg, err := config.ParseWith("relevo.yaml", []byte(yaml(`{owner: a@example.com, sources: {s: {provider: hmac, secrets: [{value: x}]}},
+	cfg, err := config.ParseWith("relevo.yaml", []byte(withQuotes(`{owner: a@example.com, sources: {s: {provider: hmac, secrets: [{value: x}]}},
 		jq: ´def basic: "u:${IN_DEF}" | @base64;´, systems: {erp: {url: 'https://erp.example.com/api'}},
 		flows: {f: {source: s, steps: [{name: a, system: erp, repeatable: true, `+keys+`}]}}}`)), func(name string) (string, bool) {
 		if name == "IN_DEF" && !strings.Contains(keys, "basic") {
@@ -153,7 +153,7 @@ func TestAnErrorLosesAValueHoweverItSpellsIt(t *testing.T) {
 
 func TestASessionAndItsSecretsMayBeTransformedToo(t *testing.T) {
 	t.Parallel()
-	cfg, err := config.Parse("relevo.yaml", []byte(yaml(`{owner: a@example.com, sources: {s: {provider: hmac, secrets: [{value: x}]}},
+	cfg, err := config.Parse("relevo.yaml", []byte(withQuotes(`{owner: a@example.com, sources: {s: {provider: hmac, secrets: [{value: x}]}},
 		systems: {erp: {url: 'https://erp.example.com', auth: {session: {secrets: {pin: "4321"}, login: {path: /login}, token: .id}}}},
 		flows: {f: {source: s, steps: [{name: a, system: erp, repeatable: true,
 			json: ´[$session, $secrets.pin, "pin=\($secrets.pin)", ("\($session):\($secrets.pin)" | @base64)]´}]}}}`)))
