@@ -111,7 +111,7 @@ linters:
           deny:
             - {pkg: relevo/internal/deliver, desc: deliver is above remote}
         shared:
-          files: ["!$test", "${base-path}/internal/{alert,audit,config,mapping,mask,postgres,provider,secret}/**"]
+          files: ["!$test", "${base-path}/internal/{alert,audit,config,mapping,mask,names,postgres,provider,secret,together,witness}/**"]
           deny:
             - {pkg: relevo/internal/auth, desc: &shared "features share this package, so it imports none of them"}
             - {pkg: relevo/internal/deadletter, desc: *shared}
