@@ -2,7 +2,7 @@ version: "2"
 
 run:
   timeout: 10m
-  build-tags: [outside]
+  build-tags: [interop]
 
 linters:
   default: standard
@@ -57,9 +57,9 @@ linters:
       # start with a proper name.
       checks: [all, -ST1000, -ST1005, -ST1020, -ST1021, -ST1022]
 
-    # Imports point one way:
-    #   cli -> app -> web -> handlers -> views, features -> models
-    #   deadletter, reconcile -> receive -> deliver -> remote
+    # One rule for each layer, which lists all of Relevo that it may import. From the top:
+    #   cli, demo -> app -> web -> handlers -> views -> ops -> desk -> gateway -> access -> config, db -> models
+    # ops/alert and ops/jobs only store what is to be told or done, so any feature may call them.
     # Tests may reach upwards, to use the real wiring.
     depguard:
       rules:
@@ -68,63 +68,70 @@ linters:
           deny:
             - {pkg: github.com/gofiber, desc: only web and handlers know Fiber}
             - {pkg: github.com/valyala/fasthttp, desc: only web and handlers know Fiber}
-        cli:
-          files: ["!$test", "!${base-path}/main.go", "!${base-path}/internal/cli/**"]
-          deny:
-            - {pkg: relevo/internal/cli, desc: only main calls cli}
+        product:
+          files: ["!$test", "!${base-path}/test/**"]
+          deny: [{pkg: relevo/test, desc: the product uses no test code}]
         app:
-          files: ["!$test", "!${base-path}/internal/{cli,app,demo}/**"]
+          files: ["!$test", "${base-path}/internal/app/**"]
+          list-mode: lax
+          deny: &above [{pkg: relevo/, desc: that is not in a layer below}]
+          allow: [relevo/web, relevo/handlers, relevo/views, relevo/internal/demo/drill$, relevo/internal/ops, relevo/internal/desk,
+            relevo/internal/gateway, relevo/internal/access, relevo/internal/config, relevo/internal/db, relevo/models]
+        pages:
+          files: ["!$test", "${base-path}/{web,handlers,views}/**"]
+          list-mode: lax
+          deny: *above
+          allow: [relevo/handlers, relevo/views, relevo/static, relevo/internal/demo/drill$, relevo/internal/ops, relevo/internal/desk,
+            relevo/internal/gateway, relevo/internal/access, relevo/internal/config, relevo/internal/db/paging, relevo/models]
+        ops:
+          files: ["!$test", "${base-path}/internal/ops/**"]
+          list-mode: lax
+          deny: *above
+          allow: [relevo/internal/ops, relevo/internal/desk, relevo/internal/gateway, relevo/internal/access, relevo/internal/config,
+            relevo/internal/db, relevo/models]
+        desk:
+          files: ["!$test", "${base-path}/internal/desk/**"]
+          list-mode: lax
+          deny: *above
+          allow: [relevo/internal/desk, relevo/internal/ops/alert$, relevo/internal/ops/jobs, relevo/internal/gateway, relevo/internal/access,
+            relevo/internal/config, relevo/internal/db, relevo/models]
+        gateway:
+          files: ["!$test", "${base-path}/internal/gateway/**"]
+          list-mode: lax
+          deny: *above
+          allow: [relevo/internal/gateway, relevo/internal/ops/alert$, relevo/internal/ops/jobs, relevo/internal/access, relevo/internal/config,
+            relevo/internal/db, relevo/models]
+        flow:
+          files: ["!$test", "${base-path}/internal/gateway/flow/**"]
           deny:
-            - {pkg: relevo/internal/app, desc: only the commands and the demo start the app}
-        web:
-          files: ["!$test", "!${base-path}/internal/app/**", "!${base-path}/web/**"]
-          deny:
-            - {pkg: relevo/web, desc: only app uses web}
-        handlers:
-          files: ["!$test", "!${base-path}/internal/app/**", "!${base-path}/{web,handlers}/**"]
-          deny:
-            - {pkg: relevo/handlers, desc: handlers are reached through web}
-        views:
-          files: ["!$test", "${base-path}/internal/**", "!${base-path}/internal/{cli,app}/**"]
-          deny:
-            - {pkg: relevo/views, desc: a feature returns data and leaves the page to handlers}
-        bulk:
-          files: ["!$test", "${base-path}/internal/{deadletter,receive,deliver,remote}/**"]
-          deny:
-            - {pkg: relevo/internal/bulk, desc: bulk is above deadletter}
-            - {pkg: relevo/internal/reconcile, desc: reconcile is above deadletter}
+            - {pkg: gorm.io, desc: &pure "flow knows no database, network or clock"}
+            - {pkg: github.com/jackc, desc: *pure}
+            - {pkg: database/sql, desc: *pure}
+            - {pkg: context, desc: *pure}
+            - {pkg: os, desc: *pure}
+            - {pkg: relevo/internal/db, desc: *pure}
+            - {pkg: relevo/internal/ops, desc: *pure}
+        access:
+          files: ["!$test", "${base-path}/internal/access/**"]
+          list-mode: lax
+          deny: *above
+          allow: [relevo/internal/access, relevo/internal/config, relevo/internal/db, relevo/models]
+        config:
+          files: ["!$test", "${base-path}/internal/config/**", "${base-path}/internal/gateway/receive/provider/**"]
+          list-mode: lax
+          deny: *above
+          allow: [relevo/internal/config, relevo/internal/gateway/receive/provider, relevo/models] # a provider's presets are config
+        db:
+          files: ["!$test", "${base-path}/internal/db/**"]
+          list-mode: lax
+          deny: *above
+          allow: [relevo/internal/db, relevo/migrations, relevo/models]
         models:
           files: ["!$test", "${base-path}/models/**"]
-          deny:
-            - {pkg: relevo/, desc: models import nothing of Relevo}
-        receive:
-          files: ["!$test", "${base-path}/internal/{receive,deliver,remote}/**"]
-          deny:
-            - {pkg: relevo/internal/deadletter, desc: deadletter is above receive}
-            - {pkg: relevo/internal/reconcile, desc: reconcile is above receive}
-        deliver:
-          files: ["!$test", "${base-path}/internal/{deliver,remote}/**"]
-          deny:
-            - {pkg: relevo/internal/receive, desc: receive is above deliver}
-        remote:
-          files: ["!$test", "${base-path}/internal/remote/**"]
-          deny:
-            - {pkg: relevo/internal/deliver, desc: deliver is above remote}
-        shared:
-          files: ["!$test", "${base-path}/internal/{alert,audit,config,mapping,mask,names,postgres,provider,secret,together,witness}/**"]
-          deny:
-            - {pkg: relevo/internal/auth, desc: &shared "features share this package, so it imports none of them"}
-            - {pkg: relevo/internal/deadletter, desc: *shared}
-            - {pkg: relevo/internal/deliver, desc: *shared}
-            - {pkg: relevo/internal/receive, desc: *shared}
-            - {pkg: relevo/internal/reconcile, desc: *shared}
-            - {pkg: relevo/internal/remote, desc: *shared}
-            - {pkg: relevo/internal/retention, desc: *shared}
-            - {pkg: relevo/internal/trace, desc: *shared}
+          deny: *above
         pretend:
           files: ["!$test", "${base-path}/internal/demo/pretend/**"]
-          deny:
-            - {pkg: relevo/, desc: the systems that judge Relevo share no code with it}
+          deny: [{pkg: relevo/, desc: the systems that judge Relevo share no code with it}]
 
   exclusions:
     presets: [std-error-handling]

@@ -3,7 +3,7 @@ package handlers
 import (
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/auth"
+	"relevo/internal/access/auth"
 	"relevo/views"
 )
 

@@ -3,8 +3,8 @@ package handlers
 import (
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/alert"
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
+	"relevo/internal/ops/alert"
 	"relevo/models"
 	"relevo/views"
 )

@@ -5,7 +5,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
 	"relevo/models"
 	"relevo/views/i18n"
 )

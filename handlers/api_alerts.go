@@ -5,7 +5,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/alert"
+	"relevo/internal/ops/alert"
 	"relevo/models"
 	"relevo/views/i18n"
 )

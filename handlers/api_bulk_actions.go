@@ -5,9 +5,9 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/bulk"
-	"relevo/internal/mapping"
-	"relevo/internal/paging"
+	"relevo/internal/config/mapping"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/deadletter/bulk"
 	"relevo/models"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/paging"
-	"relevo/internal/reconcile"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/reconcile"
 	"relevo/models"
 	"relevo/views"
 )

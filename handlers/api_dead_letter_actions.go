@@ -10,8 +10,8 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/deadletter"
-	"relevo/internal/deliver"
+	"relevo/internal/desk/deadletter"
+	"relevo/internal/gateway/deliver"
 	"relevo/models"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/deadletter"
+	"relevo/internal/desk/deadletter"
 	"relevo/models"
 )
 

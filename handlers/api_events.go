@@ -5,7 +5,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/trace"
+	"relevo/internal/desk/entity/trace"
 	"relevo/models"
 )
 

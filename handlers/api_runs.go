@@ -9,8 +9,8 @@ import (
 	"github.com/gofiber/fiber/v2"
 	"github.com/shopspring/decimal"
 
-	"relevo/internal/mapping"
-	"relevo/internal/reconcile"
+	"relevo/internal/config/mapping"
+	"relevo/internal/desk/reconcile"
 	"relevo/models"
 )
 

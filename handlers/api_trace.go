@@ -6,8 +6,8 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/paging"
-	"relevo/internal/trace"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/entity/trace"
 	"relevo/models"
 	"relevo/views"
 	"relevo/views/i18n"

@@ -3,7 +3,7 @@ package handlers
 import (
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/trace"
+	"relevo/internal/desk/entity/trace"
 	"relevo/views"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/audit"
-	"relevo/internal/paging"
+	"relevo/internal/access/audit"
+	"relevo/internal/db/paging"
 	"relevo/models"
 	"relevo/views"
 )

@@ -7,9 +7,9 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/bulk"
-	"relevo/internal/deadletter"
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/deadletter"
+	"relevo/internal/desk/deadletter/bulk"
 	"relevo/models"
 	"relevo/views"
 )

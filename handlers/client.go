@@ -7,7 +7,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/auth"
+	"relevo/internal/access/auth"
 )
 
 // CorrelationHeader ties together all that one request causes.

@@ -3,7 +3,7 @@ package handlers
 import (
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/reconcile"
+	"relevo/internal/desk/reconcile"
 	"relevo/models"
 	"relevo/views"
 )

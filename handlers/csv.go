@@ -10,7 +10,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
 	"relevo/views/i18n"
 )
 

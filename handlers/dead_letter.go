@@ -6,9 +6,9 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/deadletter"
-	"relevo/internal/deliver"
-	"relevo/internal/mapping"
+	"relevo/internal/config/mapping"
+	"relevo/internal/desk/deadletter"
+	"relevo/internal/gateway/deliver"
 	"relevo/models"
 	"relevo/views"
 )

@@ -5,7 +5,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/drill"
+	"relevo/internal/demo/drill"
 	"relevo/views"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/gofiber/fiber/v2"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"relevo/internal/auth"
-	"relevo/internal/receive"
+	"relevo/internal/access/auth"
+	"relevo/internal/gateway/receive"
 	"relevo/models"
 	"relevo/views"
 	"relevo/views/i18n"

@@ -7,13 +7,13 @@ import (
 
 	"gorm.io/gorm"
 
+	"relevo/internal/access/secret"
 	"relevo/internal/config"
-	"relevo/internal/drill"
-	"relevo/internal/jobs"
-	"relevo/internal/metrics"
-	"relevo/internal/receive"
-	"relevo/internal/reconcile"
-	"relevo/internal/secret"
+	"relevo/internal/demo/drill"
+	"relevo/internal/desk/reconcile"
+	"relevo/internal/gateway/receive"
+	"relevo/internal/ops/jobs"
+	"relevo/internal/ops/metrics"
 )
 
 // Handlers is what the pages and endpoints depend on.

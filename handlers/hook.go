@@ -8,7 +8,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/receive"
+	"relevo/internal/gateway/receive"
 	"relevo/models"
 	"relevo/views/i18n"
 )

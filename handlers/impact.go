@@ -7,8 +7,8 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/impact"
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/entity/impact"
 	"relevo/views"
 )
 

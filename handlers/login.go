@@ -5,7 +5,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/auth"
+	"relevo/internal/access/auth"
 	"relevo/views"
 )
 

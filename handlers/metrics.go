@@ -6,8 +6,8 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/metrics"
-	"relevo/internal/receive"
+	"relevo/internal/gateway/receive"
+	"relevo/internal/ops/metrics"
 	"relevo/models"
 )
 

@@ -5,9 +5,9 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/overview"
-	"relevo/internal/paging"
-	"relevo/internal/trace"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/entity/trace"
+	"relevo/internal/desk/health/overview"
 	"relevo/views"
 )
 

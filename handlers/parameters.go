@@ -8,9 +8,9 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/mapping"
-	"relevo/internal/paging"
-	"relevo/internal/trace"
+	"relevo/internal/config/mapping"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/entity/trace"
 	"relevo/models"
 )
 

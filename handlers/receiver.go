@@ -5,8 +5,8 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/overview"
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/health/overview"
 	"relevo/models"
 	"relevo/views"
 )

@@ -6,7 +6,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/internal/config"
-	"relevo/internal/receive"
+	"relevo/internal/gateway/receive"
 	"relevo/models"
 	"relevo/views"
 )

@@ -8,9 +8,9 @@ import (
 	"github.com/gofiber/fiber/v2"
 	"github.com/google/uuid"
 
-	"relevo/internal/mapping"
-	"relevo/internal/paging"
-	"relevo/internal/reconcile"
+	"relevo/internal/config/mapping"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/reconcile"
 	"relevo/models"
 	"relevo/views"
 )

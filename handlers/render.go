@@ -8,10 +8,10 @@ import (
 	"github.com/a-h/templ"
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/alert"
-	"relevo/internal/deadletter"
-	"relevo/internal/overview"
-	"relevo/internal/reconcile"
+	"relevo/internal/desk/deadletter"
+	"relevo/internal/desk/health/overview"
+	"relevo/internal/desk/reconcile"
+	"relevo/internal/ops/alert"
 	"relevo/views"
 )
 

@@ -3,8 +3,8 @@ package handlers
 import (
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/paging"
-	"relevo/internal/reconcile"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/reconcile"
 	"relevo/views"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/trace"
+	"relevo/internal/desk/entity/trace"
 	"relevo/views"
 )
 

@@ -3,9 +3,9 @@ package handlers
 import (
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/auth"
-	"relevo/internal/retention"
-	"relevo/internal/vitals"
+	"relevo/internal/access/auth"
+	"relevo/internal/desk/health"
+	"relevo/internal/ops/retention"
 	"relevo/views"
 )
 
@@ -13,7 +13,7 @@ import (
 func (h *Handlers) Settings(c *fiber.Ctx) error { return h.renderSettings(c, views.Erasure{}) }
 
 func (h *Handlers) renderSettings(c *fiber.Ctx, erasure views.Erasure) error {
-	nodes, err := vitals.Nodes(h.DB.WithContext(c.UserContext()))
+	nodes, err := health.Nodes(h.DB.WithContext(c.UserContext()))
 	if err != nil {
 		return err
 	}

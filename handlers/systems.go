@@ -8,9 +8,9 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/internal/config"
-	"relevo/internal/deliver"
-	"relevo/internal/overview"
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/health/overview"
+	"relevo/internal/gateway/deliver"
 	"relevo/models"
 	"relevo/views"
 )

@@ -6,8 +6,8 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/auth"
-	"relevo/internal/paging"
+	"relevo/internal/access/auth"
+	"relevo/internal/db/paging"
 	"relevo/models"
 	"relevo/views"
 )

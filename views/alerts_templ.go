@@ -12,9 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"relevo/internal/alert"
 	"relevo/internal/config"
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
+	"relevo/internal/ops/alert"
 	"relevo/models"
 )
 

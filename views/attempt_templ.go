@@ -13,7 +13,7 @@ import (
 	"net/http"
 	"strconv"
 
-	"relevo/internal/trace"
+	"relevo/internal/desk/entity/trace"
 )
 
 // Attempt shows a request and its answer, for whoever looks after the system.

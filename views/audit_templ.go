@@ -15,8 +15,8 @@ import (
 	"strconv"
 	"strings"
 
-	"relevo/internal/audit"
-	"relevo/internal/paging"
+	"relevo/internal/access/audit"
+	"relevo/internal/db/paging"
 	"relevo/models"
 )
 

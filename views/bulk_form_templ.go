@@ -15,7 +15,7 @@ import (
 	"strconv"
 	"time"
 
-	"relevo/internal/bulk"
+	"relevo/internal/desk/deadletter/bulk"
 	"relevo/models"
 )
 

@@ -15,8 +15,8 @@ import (
 	"strconv"
 	"time"
 
-	"relevo/internal/bulk"
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/deadletter/bulk"
 	"relevo/models"
 )
 

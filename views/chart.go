@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"relevo/internal/overview"
+	"relevo/internal/desk/health/overview"
 )
 
 // A chart is drawn in these units, and stretched to fit.

@@ -14,8 +14,8 @@ import (
 	"slices"
 	"strings"
 
-	"relevo/internal/mask"
-	"relevo/internal/reconcile"
+	"relevo/internal/access/mask"
+	"relevo/internal/desk/reconcile"
 	"relevo/models"
 )
 

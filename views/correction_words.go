@@ -9,7 +9,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"relevo/internal/reconcile"
+	"relevo/internal/desk/reconcile"
 	"relevo/models"
 	"relevo/views/i18n"
 )

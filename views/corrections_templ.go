@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strconv"
 
-	"relevo/internal/paging"
-	"relevo/internal/reconcile"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/reconcile"
 	"relevo/models"
 )
 

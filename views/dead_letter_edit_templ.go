@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"relevo/internal/deadletter"
+	"relevo/internal/desk/deadletter"
 )
 
 // EditForm is a dead letter's data, to be changed a field at a time.

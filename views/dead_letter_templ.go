@@ -15,8 +15,8 @@ import (
 	"strconv"
 	"strings"
 
-	"relevo/internal/deadletter"
-	"relevo/internal/trace"
+	"relevo/internal/desk/deadletter"
+	"relevo/internal/desk/entity/trace"
 	"relevo/models"
 	"relevo/views/i18n"
 )

@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strconv"
 
-	"relevo/internal/deadletter"
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/deadletter"
 	"relevo/models"
 )
 

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"relevo/internal/drill"
+	"relevo/internal/demo/drill"
 	"relevo/views/i18n"
 )
 

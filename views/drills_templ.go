@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"relevo/internal/drill"
+	"relevo/internal/demo/drill"
 )
 
 // Drills starts the drills, and tells their stories. In the demo it has the panel of faults.

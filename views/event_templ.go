@@ -14,8 +14,8 @@ import (
 	"slices"
 	"strconv"
 
-	"relevo/internal/deadletter"
-	"relevo/internal/trace"
+	"relevo/internal/desk/deadletter"
+	"relevo/internal/desk/entity/trace"
 	"relevo/models"
 	"relevo/views/i18n"
 )

@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
 	"relevo/models"
 )
 

@@ -13,7 +13,7 @@ import (
 	"context"
 	"slices"
 
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
 )
 
 // filters is a list's form. It keeps its fields in the address.

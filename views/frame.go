@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
 	"relevo/models"
 	"relevo/views/i18n"
 )

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"relevo/internal/overview"
+	"relevo/internal/desk/health/overview"
 )
 
 var healthLooks = map[overview.Health]look{

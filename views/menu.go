@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
 	"relevo/models"
 )
 

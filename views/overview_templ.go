@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
-	"relevo/internal/overview"
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/health/overview"
 	"relevo/models"
 	"relevo/views/i18n"
 )

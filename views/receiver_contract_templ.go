@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"relevo/internal/config"
-	"relevo/internal/overview"
-	"relevo/internal/receive"
+	"relevo/internal/desk/health/overview"
+	"relevo/internal/gateway/receive"
 	"relevo/models"
 	"relevo/views/i18n"
 )

@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"relevo/internal/receive"
-	"relevo/internal/trace"
+	"relevo/internal/desk/entity/trace"
+	"relevo/internal/gateway/receive"
 	"relevo/models"
 	"relevo/views/i18n"
 )

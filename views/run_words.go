@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"time"
 
-	"relevo/internal/reconcile"
+	"relevo/internal/desk/reconcile"
 	"relevo/models"
 	"relevo/views/i18n"
 )

@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"relevo/internal/trace"
+	"relevo/internal/desk/entity/trace"
 	"relevo/models"
 )
 

@@ -13,7 +13,7 @@ import (
 	"slices"
 
 	"relevo/internal/config"
-	"relevo/internal/vitals"
+	"relevo/internal/desk/health"
 	"relevo/models"
 )
 
@@ -26,7 +26,7 @@ type Erasure struct {
 }
 
 // Settings shows the nodes, what is kept, and the running config.
-func Settings(cfg *config.Config, nodes []vitals.Node, proxy string, erasure Erasure) templ.Component {
+func Settings(cfg *config.Config, nodes []health.Node, proxy string, erasure Erasure) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -75,7 +75,7 @@ func Settings(cfg *config.Config, nodes []vitals.Node, proxy string, erasure Era
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				if slices.ContainsFunc(nodes, func(n vitals.Node) bool { return n.Live && n.Digest != cfg.Digest }) {
+				if slices.ContainsFunc(nodes, func(n health.Node) bool { return n.Live && n.Digest != cfg.Digest }) {
 					templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 						templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 						templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -346,7 +346,7 @@ func Settings(cfg *config.Config, nodes []vitals.Node, proxy string, erasure Era
 	})
 }
 
-func nodeTable(nodes []vitals.Node, digest string) templ.Component {
+func nodeTable(nodes []health.Node, digest string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"relevo/internal/auth"
+	"relevo/internal/access/auth"
 	"relevo/models"
 )
 

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"relevo/internal/config"
-	"relevo/internal/overview"
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/health/overview"
 	"relevo/models"
 	"relevo/views/i18n"
 )

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"relevo/internal/deadletter"
-	"relevo/internal/trace"
+	"relevo/internal/desk/deadletter"
+	"relevo/internal/desk/entity/trace"
 	"relevo/models"
 	"relevo/views/i18n"
 )

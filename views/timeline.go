@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"relevo/internal/trace"
+	"relevo/internal/desk/entity/trace"
 	"relevo/models"
 )
 

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"github.com/google/uuid"
 
-	"relevo/internal/trace"
+	"relevo/internal/desk/entity/trace"
 )
 
 func timeline(entries []trace.Entry, entity uuid.UUID) templ.Component {

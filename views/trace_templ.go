@@ -15,8 +15,8 @@ import (
 	"slices"
 	"strings"
 
-	"relevo/internal/reconcile"
-	"relevo/internal/trace"
+	"relevo/internal/desk/entity/trace"
+	"relevo/internal/desk/reconcile"
 	"relevo/models"
 	"relevo/views/i18n"
 )

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strconv"
 
-	"relevo/internal/reconcile"
+	"relevo/internal/desk/reconcile"
 )
 
 const leftOutShown = 20

@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"relevo/internal/auth"
+	"relevo/internal/access/auth"
 	"relevo/models"
 )
 

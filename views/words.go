@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
 	"relevo/models"
 	"relevo/views/i18n"
 )

@@ -7,11 +7,11 @@ import (
 	"testing"
 	"time"
 
-	"relevo/internal/overview"
-	"relevo/internal/paging"
-	"relevo/internal/provider"
-	"relevo/internal/reconcile"
-	"relevo/internal/trace"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/entity/trace"
+	"relevo/internal/desk/health/overview"
+	"relevo/internal/desk/reconcile"
+	"relevo/internal/gateway/receive/provider"
 	"relevo/models"
 	"relevo/views/i18n"
 )

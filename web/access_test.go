@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"relevo/internal/auth"
+	"relevo/internal/access/auth"
 	"relevo/models"
 )
 

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"relevo/internal/app/apptest"
-	"relevo/internal/app/apptest/browser"
-	"relevo/internal/auth"
+	"relevo/internal/access/auth"
 	"relevo/models"
+	"relevo/test/apptest"
+	"relevo/test/apptest/browser"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"relevo/internal/paging"
+	"relevo/internal/db/paging"
 	"relevo/models"
 )
 

@@ -21,14 +21,14 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/handlers"
-	"relevo/internal/auth"
+	"relevo/internal/access/auth"
+	"relevo/internal/access/secret"
 	"relevo/internal/config"
-	"relevo/internal/jobs"
-	"relevo/internal/postgres/pgtest"
-	"relevo/internal/receive"
-	"relevo/internal/reconcile"
-	"relevo/internal/secret"
+	"relevo/internal/desk/reconcile"
+	"relevo/internal/gateway/receive"
+	"relevo/internal/ops/jobs"
 	"relevo/models"
+	"relevo/test/pgtest"
 	"relevo/views/i18n"
 )
 

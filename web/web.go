@@ -10,8 +10,8 @@ import (
 
 	"relevo/handlers"
 	"relevo/internal/config"
-	"relevo/internal/metrics"
-	"relevo/internal/sheet"
+	"relevo/internal/desk/sheet"
+	"relevo/internal/ops/metrics"
 )
 
 // New makes the app that serves the receiver, the dashboard and the API.

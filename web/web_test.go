@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"relevo/internal/postgres/pgtest"
 	"relevo/models"
+	"relevo/test/pgtest"
 )
 
 func TestTooLargeABodyIsRefusedBeforeItIsSent(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	. "relevo/internal/app/apptest"
 	"relevo/models"
+	. "relevo/test/apptest"
 )
 
 // office is an admin, a manager (user 2), someone from support (user 3), and a dead letter to edit.

@@ -7,7 +7,8 @@ import (
 
 	"gorm.io/gorm"
 
-	"relevo/internal/postgres"
+	"relevo/internal/db/embedded"
+	"relevo/internal/db/postgres"
 )
 
 // Storage says where Relevo's data is.
@@ -20,7 +21,7 @@ type Storage struct {
 type Database struct {
 	URL     string
 	DB      *gorm.DB
-	private *postgres.Server
+	private *embedded.Server
 	pools   []*gorm.DB
 }
 
@@ -42,7 +43,7 @@ func OpenDatabase(ctx context.Context, storage Storage, log *slog.Logger) (*Data
 func Connect(ctx context.Context, storage Storage, log *slog.Logger) (d *Database, err error) {
 	d = &Database{URL: storage.DatabaseURL}
 	if d.URL == "" {
-		if d.private, err = postgres.Start(ctx, storage.DataDir, log); err != nil {
+		if d.private, err = embedded.Start(ctx, storage.DataDir, log); err != nil {
 			return nil, err
 		}
 		d.URL = d.private.URL()

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	. "relevo/internal/app/apptest"
-	"relevo/internal/receive"
+	"relevo/internal/gateway/receive"
 	"relevo/models"
+	. "relevo/test/apptest"
 )
 
 // Every secret and personal value has the marker. The customer's name, which

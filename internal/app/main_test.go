@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	. "relevo/internal/app/apptest"
-	"relevo/internal/auth"
-	"relevo/internal/postgres/pgtest"
+	"relevo/internal/access/auth"
 	"relevo/models"
+	. "relevo/test/apptest"
+	"relevo/test/pgtest"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }

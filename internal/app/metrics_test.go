@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	. "relevo/internal/app/apptest"
 	"relevo/models"
+	. "relevo/test/apptest"
 )
 
 func scrape(r *Rig) string { return withToken(r, r.Token(models.Support), "/metrics").Body }

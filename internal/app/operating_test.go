@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"relevo/internal/app"
-	. "relevo/internal/app/apptest"
-	"relevo/internal/receive"
+	"relevo/internal/gateway/receive"
 	"relevo/models"
+	. "relevo/test/apptest"
 )
 
 func TestPausingFromThePageAndTellingTheImpact(t *testing.T) {

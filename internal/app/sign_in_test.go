@@ -11,8 +11,8 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 	"github.com/oauth2-proxy/mockoidc"
 
-	. "relevo/internal/app/apptest"
 	"relevo/models"
+	. "relevo/test/apptest"
 )
 
 func TestWrongPasswordsBehindAProxyLockNobodyElseOut(t *testing.T) {

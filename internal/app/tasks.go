@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"relevo/internal/alert"
-	"relevo/internal/deliver"
-	"relevo/internal/jobs"
-	"relevo/internal/retention"
+	"relevo/internal/gateway/deliver"
+	"relevo/internal/ops/alert"
+	"relevo/internal/ops/jobs"
+	"relevo/internal/ops/retention"
 	"relevo/models"
 	"relevo/views/i18n"
 )

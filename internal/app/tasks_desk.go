@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"relevo/internal/bulk"
-	"relevo/internal/jobs"
+	"relevo/internal/desk/deadletter/bulk"
+	"relevo/internal/ops/jobs"
 )
 
 func (a *App) deskTasks() []jobs.Task {

@@ -3,8 +3,8 @@ package app
 import (
 	"gorm.io/gorm"
 
-	"relevo/internal/jobs"
-	"relevo/internal/reconcile"
+	"relevo/internal/desk/reconcile"
+	"relevo/internal/ops/jobs"
 )
 
 // Reconcile is the node's reconciling, on the given pool.

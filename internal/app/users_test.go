@@ -7,9 +7,9 @@ import (
 
 	"github.com/oauth2-proxy/mockoidc"
 
-	. "relevo/internal/app/apptest"
-	"relevo/internal/auth"
+	"relevo/internal/access/auth"
 	"relevo/models"
+	. "relevo/test/apptest"
 )
 
 func TestAUserFromInvitationToDisabling(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"relevo/internal/access/secret"
 	"relevo/internal/app"
-	"relevo/internal/backup"
-	"relevo/internal/secret"
+	"relevo/internal/ops/backup"
 )
 
 type backupCommand struct {

@@ -5,8 +5,8 @@ import (
 	"syscall"
 	"testing"
 
-	. "relevo/internal/app/apptest"
-	"relevo/internal/postgres/pgtest"
+	. "relevo/test/apptest"
+	"relevo/test/pgtest"
 )
 
 func TestFromThePrivateDatabaseToAnExternalOne(t *testing.T) {

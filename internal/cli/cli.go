@@ -19,7 +19,7 @@ import (
 	"relevo/examples"
 	"relevo/internal/app"
 	"relevo/internal/config"
-	"relevo/internal/postgres"
+	"relevo/internal/db/embedded"
 	"relevo/models"
 	"relevo/views/i18n"
 )
@@ -110,7 +110,7 @@ func Run(args []string, in io.Reader, out, errOut io.Writer) (code int) {
 		}
 	}()
 	var line commands
-	dataDir, _ := postgres.DefaultDataDir() // a command that needs one says so
+	dataDir, _ := embedded.DefaultDataDir() // a command that needs one says so
 	parser := kong.Must(&line, kong.Name("relevo"), kong.Description(description), kong.Writers(out, errOut),
 		kong.Vars{"version": "relevo " + buildVersion(), "data_dir": dataDir, "recipes": strings.Join(examples.Recipes(), ", ")},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true}),
@@ -159,7 +159,7 @@ func (r *run) printf(format string, args ...any) { fmt.Fprintf(r.out, format, ar
 func (r *run) storage() (storage app.Storage, err error) {
 	storage = app.Storage{DatabaseURL: r.DatabaseURL, DataDir: r.DataDir}
 	if storage.DataDir == "" && (r.DatabaseURL == "" || r.SecretKey == "") {
-		storage.DataDir, err = postgres.DefaultDataDir()
+		storage.DataDir, err = embedded.DefaultDataDir()
 	}
 	return storage, err
 }

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"relevo/examples"
-	. "relevo/internal/app/apptest"
-	"relevo/internal/provider"
+	"relevo/internal/gateway/receive/provider"
+	. "relevo/test/apptest"
 )
 
 func TestHelpVersionAndExitCodes(t *testing.T) {

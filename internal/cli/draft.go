@@ -18,8 +18,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"relevo/internal/config"
-	"relevo/internal/mapping"
-	"relevo/internal/receive"
+	"relevo/internal/config/mapping"
+	"relevo/internal/gateway/receive"
 )
 
 // draft is what try and send both take.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"relevo/internal/demo/drill"
 	"relevo/internal/demo/drills"
-	"relevo/internal/drill"
 	"relevo/models"
 	"relevo/views"
 	"relevo/views/i18n"

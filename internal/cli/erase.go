@@ -1,10 +1,10 @@
 package cli
 
 import (
+	"relevo/internal/access/secret"
 	"relevo/internal/app"
 	"relevo/internal/config"
-	"relevo/internal/retention"
-	"relevo/internal/secret"
+	"relevo/internal/ops/retention"
 )
 
 type eraseCommand struct {

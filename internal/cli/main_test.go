@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"testing"
 
-	. "relevo/internal/app/apptest"
-	"relevo/internal/postgres/pgtest"
+	. "relevo/test/apptest"
+	"relevo/test/pgtest"
 )
 
 // The tests run this binary again as relevo, so that it can be signalled and killed.

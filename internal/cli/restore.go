@@ -12,11 +12,11 @@ import (
 
 	"gorm.io/gorm"
 
+	"relevo/internal/access/secret"
 	"relevo/internal/app"
-	"relevo/internal/backup"
 	"relevo/internal/config"
-	"relevo/internal/deliver"
-	"relevo/internal/secret"
+	"relevo/internal/gateway/deliver"
+	"relevo/internal/ops/backup"
 )
 
 // gapFlags describe the time that the database has lost.

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"syscall"
 
+	"relevo/internal/access/auth"
 	"relevo/internal/app"
-	"relevo/internal/auth"
 	"relevo/internal/config"
+	"relevo/internal/demo/drill"
 	"relevo/internal/demo/drills"
-	"relevo/internal/drill"
 )
 
 type serveCommand struct{}

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	. "relevo/internal/app/apptest"
 	"relevo/internal/demo/pretend"
-	"relevo/internal/postgres/pgtest"
+	. "relevo/test/apptest"
+	"relevo/test/pgtest"
 )
 
 func TestFromInitToAnOrderFoundByItsNumber(t *testing.T) {

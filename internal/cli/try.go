@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"relevo/internal/config"
-	"relevo/internal/deliver"
-	"relevo/internal/receive"
-	"relevo/internal/remote"
+	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/receive"
+	"relevo/internal/gateway/remote"
 	"relevo/models"
 	"relevo/views/i18n"
 )

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/term"
 
+	"relevo/internal/access/auth"
 	"relevo/internal/app"
-	"relevo/internal/auth"
 	"relevo/internal/config"
 	"relevo/models"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"relevo/internal/mapping"
+	"relevo/internal/config/mapping"
 )
 
 // Auth is how Relevo proves itself to a system. At most one way is set.

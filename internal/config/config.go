@@ -13,7 +13,7 @@ import (
 	"time"
 	_ "time/tzdata" // so that `timezone` works on a machine that has none
 
-	"relevo/internal/mapping"
+	"relevo/internal/config/mapping"
 	"relevo/models"
 )
 

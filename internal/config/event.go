@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"relevo/internal/mapping"
-	"relevo/internal/provider"
+	"relevo/internal/config/mapping"
+	"relevo/internal/gateway/receive/provider"
 )
 
 // Envelope reads what a provider says about a request's items, before any is

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"relevo/internal/mapping"
+	"relevo/internal/config/mapping"
 )
 
 // definitions takes the jq that every expression may call.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"relevo/internal/mapping"
+	"relevo/internal/config/mapping"
 )
 
 // Late is what a flow does with an event that newer data has overtaken.

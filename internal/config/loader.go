@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"relevo/internal/mapping"
+	"relevo/internal/config/mapping"
 )
 
 // Mistake is one thing wrong with a config. It quotes no value that could be a secret.

@@ -3,7 +3,7 @@ package config
 import (
 	"slices"
 
-	"relevo/internal/mapping"
+	"relevo/internal/config/mapping"
 )
 
 // Tests reports whether a flow decides anything by a field of its events.

@@ -8,7 +8,7 @@ import (
 	"github.com/robfig/cron/v3"
 	"github.com/shopspring/decimal"
 
-	"relevo/internal/mapping"
+	"relevo/internal/config/mapping"
 	"relevo/models"
 )
 

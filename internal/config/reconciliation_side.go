@@ -3,7 +3,7 @@ package config
 import (
 	"strings"
 
-	"relevo/internal/mapping"
+	"relevo/internal/config/mapping"
 )
 
 // Side is one of the two sets of records that a reconciliation compares.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"relevo/internal/mapping"
+	"relevo/internal/config/mapping"
 )
 
 // Request is the recipe for a call to a system. At most one of its bodies is set.

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"relevo/internal/mapping"
+	"relevo/internal/config/mapping"
 )
 
 // written is a scalar as it was typed, with no ${…} filled in.

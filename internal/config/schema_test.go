@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"relevo/examples"
-	"relevo/internal/mapping"
-	"relevo/internal/provider"
+	"relevo/internal/config/mapping"
+	"relevo/internal/gateway/receive/provider"
 	"relevo/models"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"relevo/internal/mapping"
-	"relevo/internal/provider"
+	"relevo/internal/config/mapping"
+	"relevo/internal/gateway/receive/provider"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"relevo/internal/mapping"
+	"relevo/internal/config/mapping"
 )
 
 // OnFailure is what a flow does when one of its steps fails cleanly.

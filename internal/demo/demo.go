@@ -12,10 +12,10 @@ import (
 	"os"
 	"strings"
 
+	"relevo/internal/access/auth"
 	"relevo/internal/app"
-	"relevo/internal/auth"
+	"relevo/internal/demo/drill"
 	"relevo/internal/demo/drills"
-	"relevo/internal/drill"
 	"relevo/models"
 )
 

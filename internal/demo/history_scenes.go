@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"relevo/internal/config"
-	"relevo/internal/deadletter"
-	"relevo/internal/deliver"
 	"relevo/internal/demo/pretend"
+	"relevo/internal/desk/deadletter"
+	"relevo/internal/gateway/deliver"
 	"relevo/models"
 )
 

@@ -3,8 +3,8 @@ package demo
 import (
 	"time"
 
+	"relevo/internal/demo/drill"
 	"relevo/internal/demo/pretend"
-	"relevo/internal/drill"
 )
 
 const (

@@ -4,9 +4,9 @@ import (
 	"log/slog"
 	"testing"
 
-	"relevo/internal/app/apptest"
 	"relevo/internal/demo/pretend"
 	"relevo/models"
+	"relevo/test/apptest"
 )
 
 func TestTheDrillsPage(t *testing.T) {

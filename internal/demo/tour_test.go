@@ -13,11 +13,11 @@ import (
 	"strings"
 	"testing"
 
-	"relevo/internal/app/apptest"
-	"relevo/internal/app/apptest/browser"
-	"relevo/internal/bulk"
-	"relevo/internal/deadletter"
+	"relevo/internal/desk/deadletter"
+	"relevo/internal/desk/deadletter/bulk"
 	"relevo/models"
+	"relevo/test/apptest"
+	"relevo/test/apptest/browser"
 	"relevo/views/i18n"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"relevo/internal/demo/drill"
 	"relevo/internal/demo/pretend"
-	"relevo/internal/drill"
 )
 
 // answer is what the shop was told of one webhook.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"relevo/internal/demo/drill"
 	"relevo/internal/demo/pretend"
-	"relevo/internal/drill"
 	"relevo/models"
 )
 

@@ -11,8 +11,9 @@ import (
 
 	"gorm.io/gorm"
 
-	"relevo/internal/auth"
-	"relevo/internal/postgres"
+	"relevo/internal/access/auth"
+	"relevo/internal/db/embedded"
+	"relevo/internal/db/postgres"
 	"relevo/models"
 )
 
@@ -21,7 +22,7 @@ const template = "drill_template"
 // databases is a throwaway PostgreSQL, in which each drill gets a database.
 type databases struct {
 	dir    string
-	server *postgres.Server
+	server *embedded.Server
 	admin  *gorm.DB
 	token  string // a manager's, good in every one of them
 }
@@ -38,7 +39,7 @@ func (d *databases) start(ctx context.Context, log *slog.Logger) (err error) {
 	if d.dir, err = os.MkdirTemp("", "relevo-drills-"); err != nil {
 		return err
 	}
-	if d.server, err = postgres.StartThrowaway(ctx, d.dir, log); err != nil {
+	if d.server, err = embedded.StartThrowaway(ctx, d.dir, log); err != nil {
 		return err
 	}
 	if d.admin, err = postgres.Open(ctx, d.server.URL(), 1); err != nil {

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"relevo/internal/drill"
+	"relevo/internal/demo/drill"
 	"relevo/views"
 	"relevo/views/i18n"
 )

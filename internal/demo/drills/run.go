@@ -11,8 +11,8 @@ import (
 	"log/slog"
 	"sync"
 
-	"relevo/internal/drill"
-	"relevo/internal/postgres"
+	"relevo/internal/db/embedded"
+	"relevo/internal/demo/drill"
 	"relevo/models"
 )
 
@@ -36,7 +36,7 @@ var stories = map[string]func(*stage){
 // Obstacle says why the drills can't run where Relevo has this database URL, if
 // they can't. They never borrow that server: their connections could crowd out a real node's.
 func Obstacle(databaseURL string) *models.Reason {
-	if databaseURL != "" && !postgres.Installed() {
+	if databaseURL != "" && !embedded.Installed() {
 		return models.Because(drill.NoPostgres)
 	}
 	return nil

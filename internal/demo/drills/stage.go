@@ -14,9 +14,9 @@ import (
 
 	"gorm.io/gorm"
 
+	"relevo/internal/db/postgres"
+	"relevo/internal/demo/drill"
 	"relevo/internal/demo/pretend"
-	"relevo/internal/drill"
-	"relevo/internal/postgres"
 )
 
 const (

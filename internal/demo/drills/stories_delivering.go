@@ -3,8 +3,8 @@ package drills
 import (
 	"time"
 
+	"relevo/internal/demo/drill"
 	"relevo/internal/demo/pretend"
-	"relevo/internal/drill"
 )
 
 // slowOrder is past the ERP's timeout in relevo.yaml, and within its settle.

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"relevo/internal/demo/drill"
 	"relevo/internal/demo/pretend"
-	"relevo/internal/drill"
 )
 
 func duplicates(s *stage) {

@@ -1,0 +1,157 @@
+// Package groupcommit lets concurrent callers share one transaction, and so one
+// wait for the disk.
+package groupcommit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+const (
+	maxGroup      = 128
+	commitTimeout = 30 * time.Second
+	pingTimeout   = 2 * time.Second
+	// Small groups side by side cost more than one after another, so a second
+	// transaction starts only for a fair number, or when the first seems to be held up.
+	fairGroup = 24
+	patience  = 25 * time.Millisecond
+)
+
+// Committer commits items in groups. Nothing waits for company: a group is whatever
+// has gathered while the ones before it were being committed.
+type Committer[T any] struct {
+	db           *gorm.DB
+	transact     Transact
+	work         func(tx *gorm.DB, items []T) error
+	first, spare chan struct{} // hold a token for each open transaction
+
+	mu      sync.Mutex
+	waiting []*ticket[T]
+}
+
+// Transact runs work in a transaction on db.
+type Transact func(db *gorm.DB, work func(tx *gorm.DB) error) error
+
+type ticket[T any] struct {
+	item T
+	done chan error
+}
+
+// New makes a committer that has up to flights transactions open at a time. work
+// may be given an item again, if its group fails.
+func New[T any](db *gorm.DB, transact Transact, flights int, work func(tx *gorm.DB, items []T) error) *Committer[T] {
+	return &Committer[T]{db: db, transact: transact, work: work, first: make(chan struct{}, 1), spare: make(chan struct{}, flights-1)}
+}
+
+// Commit returns once item is committed, or has failed. ctx bounds only the wait
+// for a place in a group.
+func (c *Committer[T]) Commit(ctx context.Context, item T) error {
+	own := &ticket[T]{item, make(chan error, 1)}
+	c.mu.Lock()
+	c.waiting = append(c.waiting, own)
+	var spare chan struct{}
+	if len(c.waiting) >= fairGroup {
+		spare = c.spare
+	}
+	c.mu.Unlock()
+
+	impatient := time.NewTimer(patience)
+	defer impatient.Stop()
+	for {
+		slot := c.first
+		select {
+		case err := <-own.done:
+			return err
+		case <-ctx.Done():
+			if c.withdraw(own) {
+				return ctx.Err()
+			}
+			return <-own.done
+		case <-impatient.C:
+			spare = c.spare
+			continue
+		case spare <- struct{}{}:
+			slot = spare
+		case slot <- struct{}{}:
+		}
+		group, taken := c.take(own)
+		if len(group) > 0 {
+			c.commit(context.WithoutCancel(ctx), group)
+		}
+		if <-slot; taken {
+			return <-own.done
+		}
+	}
+}
+
+// take gives the next group, and whether own is now in some group. A caller whose
+// item has gone with another leads none, so that its answer is not held up.
+func (c *Committer[T]) take(own *ticket[T]) (group []*ticket[T], taken bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	at := slices.Index(c.waiting, own)
+	if at < 0 {
+		return nil, true
+	}
+	size := min(len(c.waiting), maxGroup)
+	group = slices.Clone(c.waiting[:size])
+	c.waiting = slices.Delete(c.waiting, 0, size)
+	return group, at < size
+}
+
+func (c *Committer[T]) withdraw(own *ticket[T]) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	before := len(c.waiting)
+	c.waiting = slices.DeleteFunc(c.waiting, func(t *ticket[T]) bool { return t == own })
+	return len(c.waiting) < before
+}
+
+// commit falls back on one transaction each, so that a bad item harms no other.
+func (c *Committer[T]) commit(ctx context.Context, group []*ticket[T]) {
+	items := make([]T, len(group))
+	for i, t := range group {
+		items[i] = t.item
+	}
+	err := c.try(ctx, items)
+	for _, t := range group {
+		if err != nil && len(group) > 1 && !errors.Is(err, ErrDatabaseDown) {
+			alone := c.try(ctx, []T{t.item})
+			if t.done <- alone; errors.Is(alone, ErrDatabaseDown) {
+				err = alone
+			}
+		} else {
+			t.done <- err
+		}
+	}
+}
+
+// ErrDatabaseDown marks a failure that was not the item's fault.
+var ErrDatabaseDown = errors.New("the database is down")
+
+func (c *Committer[T]) try(ctx context.Context, items []T) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	limited, cancel := context.WithTimeout(ctx, commitTimeout)
+	defer cancel()
+	err = c.transact(c.db.WithContext(limited), func(tx *gorm.DB) error { return c.work(tx, items) })
+	if err == nil {
+		return nil
+	}
+	limited, cancel = context.WithTimeout(ctx, pingTimeout)
+	defer cancel()
+	if c.db.WithContext(limited).Exec("SELECT").Error != nil {
+		return fmt.Errorf("%w: %w", ErrDatabaseDown, err)
+	}
+	return err
+}

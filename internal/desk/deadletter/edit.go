@@ -1,0 +1,197 @@
+package deadletter
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+
+	"gorm.io/gorm"
+
+	"relevo/internal/access/audit"
+	"relevo/internal/config/mapping"
+	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/receive"
+	"relevo/models"
+)
+
+// Edit proposes changes to a copy of a letter's data, for a manager to approve.
+// A key of changes is a path, such as .lines[0].sku; or changes is a JSON merge patch.
+func (d Desk) Edit(ctx context.Context, id int64, changes map[string]any, reason string) (correctionID int64, err error) {
+	if err := d.By.Need(models.Support); err != nil {
+		return 0, err
+	}
+	err = d.DB.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
+		letter, err := lock(tx, id)
+		if err != nil {
+			return err
+		}
+		correction, err := d.draftEdit(tx, letter, changes)
+		if err != nil {
+			return err
+		}
+		correction.Author, correction.AuthorMakers, correction.Note = d.By.Name, d.By.Makers, models.Clip(reason, 2000)
+		if err := tx.Create(correction).Error; err != nil {
+			return err
+		}
+		correctionID = correction.ID
+		return audit.Record(tx, d.By, models.AuditRecord{
+			Action: "dead_letter.edit", Subject: strconv.FormatInt(id, 10), EntityKey: &letter.EntityKey, Reason: reason,
+		})
+	})
+	return correctionID, err
+}
+
+// editObstacle says why a letter's data can't be edited, if it can't.
+func editObstacle(db *gorm.DB, letter *models.DeadLetter) (*models.Reason, error) {
+	var repairs int64
+	err := db.Model(&models.Delivery{}).Where("id = ? AND checked_until IS NOT NULL", letter.DeliveryID).Count(&repairs).Error
+	switch {
+	case err != nil:
+		return nil, err
+	case repairs > 0: // an edit would go out with no fresh read
+		return models.Because(models.EditOfRepair), nil
+	case letter.State != models.LetterOpen:
+		return models.Because(models.LetterClosed, "state", string(letter.State)), nil
+	case letter.InDoubt: // it must keep its bytes
+		return models.Because(models.EditInDoubt), nil
+	case letter.Superseded:
+		return models.Because(models.LetterSuperseded), nil
+	}
+	return nil, nil
+}
+
+func (d Desk) draftEdit(tx *gorm.DB, letter *models.DeadLetter, changes map[string]any) (*models.Correction, error) {
+	if why, err := editObstacle(tx, letter); why != nil || err != nil {
+		return nil, cmp.Or(err, models.Conflict(why))
+	}
+	var waiting int64
+	key := strconv.FormatInt(letter.ID, 10)
+	err := tx.Model(&models.Correction{}).Where("reconciliation = '' AND key_hash = ? AND state = 'pending'", models.Hash(key)).Count(&waiting).Error
+	if err != nil || waiting > 0 {
+		return nil, cmp.Or(err, models.Conflict(models.Because(models.EditWaiting)))
+	}
+	event, body, err := d.dataOf(tx, letter)
+	if err != nil {
+		return nil, err
+	}
+	before, err := mapping.Decode(body.ContentType, body.Body)
+	if err != nil {
+		return nil, models.Conflict(models.Because(models.BodyUnreadable, "detail", err.Error()))
+	}
+	after, differences, why := applyChanges(before, changes)
+	if why != nil {
+		return nil, models.Invalid(why)
+	}
+
+	c := &models.Correction{
+		Kind: models.Edit, State: models.Pending, LetterID: &letter.ID, Key: key, KeyHash: models.Hash(key),
+		Entity: letter.Entity, EntityKey: letter.EntityKey, Labels: event.Labels, Differences: differences,
+		Flow: letter.Flow, Record: mapping.Encode(before), Body: mapping.Encode(after), Currency: event.Labels["currency"],
+	}
+	c.Facts, c.Seen = mapping.Fingerprint(before), mapping.Fingerprint(after)
+	if amount, err := mapping.DecimalOf(event.Labels["amount"]); err == nil {
+		c.Stake.Decimal, c.Stake.Valid = amount, true
+	}
+	if letter.DeliveryID == nil {
+		_, err = d.editedArrival(tx, event, body, c)
+	}
+	return c, err
+}
+
+// dataOf gives a letter's event, and the data that a replay would go by.
+func (d Desk) dataOf(tx *gorm.DB, letter *models.DeadLetter) (event models.Event, body models.EventBody, err error) {
+	if err := tx.Where("id = ?", letter.EventID).Take(&event).Error; err != nil {
+		return event, body, err
+	}
+	if letter.DeliveryID == nil {
+		err = tx.Where("event_id = ?", letter.EventID).Find(&body).Error
+	} else {
+		err = d.onParked(tx, letter, func(p *deliver.Parked) error {
+			body = p.Body()
+			return nil
+		})
+	}
+	if err == nil && body.EventID == 0 {
+		err = models.Conflict(models.Because(models.BodyPurged))
+	}
+	return event, body, err
+}
+
+// editedArrival refuses an edit that the receiver would set aside again.
+func (d Desk) editedArrival(tx *gorm.DB, event models.Event, body models.EventBody, edit *models.Correction) (*receive.Arrival, error) {
+	source := d.Config.Source(event.Source)
+	if source == nil {
+		return nil, models.Conflict(models.Because(models.SourceGone, "source", event.Source))
+	}
+	data, err := mapping.DecodeJSON(edit.Body)
+	if err != nil {
+		return nil, models.Invalid(models.Because(models.BodyUnreadable, "detail", err.Error()))
+	}
+	arrival, err := receive.AsEdit(tx, source, body, data, event.CorrelationID)
+	if err == nil && arrival.Cause != "" {
+		err = models.Invalid(arrival.Event.Reason)
+	}
+	return arrival, err
+}
+
+// ApplyEdit replays a letter with an approved edit, and gives the event that carries it.
+func (d Desk) ApplyEdit(ctx context.Context, edit *models.Correction) (carrier models.EventID, err error) {
+	err = d.act(ctx, *edit.LetterID, change{"replay", edit.Note, models.LetterOpen, models.LetterReplayed}, func(tx *gorm.DB, letter *models.DeadLetter) error {
+		if why, err := editObstacle(tx, letter); why != nil || err != nil {
+			return cmp.Or(err, models.Conflict(why))
+		}
+		if carrier = letter.EventID; letter.DeliveryID != nil {
+			return d.onParked(tx, letter, func(p *deliver.Parked) error {
+				p.UseEdit(edit.ID)
+				return p.Replay(deliver.Waivers{})
+			})
+		}
+		event, body, err := d.dataOf(tx, letter)
+		if err != nil {
+			return err
+		}
+		arrival, err := d.editedArrival(tx, event, body, edit)
+		if err != nil {
+			return err
+		}
+		if carrier, err = receive.StoreCorrection(tx, d.Key, arrival, edit); err != nil {
+			return err
+		}
+		event.State, event.Reason = models.Skipped, models.Because(models.Corrected, "event", carrier.String())
+		return tx.Model(&event).Select("State", "Reason").Updates(&event).Error
+	})
+	return carrier, err
+}
+
+// PreviewEdit gives the requests that approving an edit would lead to.
+func (d Desk) PreviewEdit(ctx context.Context, edit *models.Correction) (rehearsals []deliver.Rehearsal, err error) {
+	db := d.DB.WithContext(ctx)
+	var letter models.DeadLetter
+	if err := db.Where("id = ? AND state = 'open'", *edit.LetterID).Find(&letter).Error; err != nil || letter.ID == 0 {
+		return nil, err
+	}
+	if letter.DeliveryID != nil {
+		err = d.onParked(db, &letter, func(p *deliver.Parked) error {
+			rehearsal, err := p.Preview(edit.Body)
+			rehearsals = append(rehearsals, rehearsal)
+			return err
+		})
+		return rehearsals, err
+	}
+	event, body, err := d.dataOf(db, &letter)
+	if err != nil {
+		return nil, err
+	}
+	arrival, err := d.editedArrival(db, event, body, edit)
+	if err != nil {
+		return nil, err
+	}
+	for _, flow := range arrival.Flows {
+		rehearsal, err := deliver.Preview(db, d.Key, flow, &arrival.Event, &arrival.Body)
+		if err != nil {
+			return nil, err
+		}
+		rehearsals = append(rehearsals, rehearsal)
+	}
+	return rehearsals, nil
+}

@@ -1,0 +1,86 @@
+package deadletter
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"relevo/internal/access/mask"
+	"relevo/internal/db/paging"
+	"relevo/models"
+)
+
+// Filter picks dead letters. A field that is left empty picks all.
+type Filter struct {
+	ID         int64
+	State      models.LetterState
+	Cause      models.Cause
+	Owner      string
+	Source     string
+	System     string
+	Entity     string
+	Superseded *bool
+	Since      time.Time
+}
+
+// Listed is a dead letter as lists show it: masked, and with its event's labels.
+type Listed struct {
+	models.DeadLetter
+	Labels        map[string]string `gorm:"serializer:json"`
+	PersonalParts []string          `gorm:"serializer:json"`
+}
+
+// List reads a page of dead letters, newest first.
+func List(ctx context.Context, db *gorm.DB, filter Filter, request paging.Request) (paging.Page[Listed], error) {
+	query := filter.Query(db.WithContext(ctx)).
+		Select(`dead_letters.*, (SELECT labels FROM events WHERE events.id = dead_letters.event_id) AS labels,
+			(SELECT personal_parts FROM events WHERE events.id = dead_letters.event_id) AS personal_parts`)
+	page, err := paging.ByID(query, request, func(last Listed) int64 { return last.ID })
+	for i, letter := range page.Items {
+		page.Items[i].Entity = mask.Name(letter.Entity, letter.PersonalParts...)
+	}
+	return page, err
+}
+
+// ByID reads one dead letter.
+func ByID(ctx context.Context, db *gorm.DB, id int64) (Listed, error) {
+	page, err := List(ctx, db, Filter{ID: id}, paging.Request{Limit: 1})
+	if err != nil {
+		return Listed{}, err
+	}
+	if len(page.Items) == 0 || page.Items[0].ID != id {
+		return Listed{}, models.NotFound()
+	}
+	return page.Items[0], nil
+}
+
+// CountOpen counts the dead letters that wait for a person.
+func CountOpen(ctx context.Context, db *gorm.DB) (paging.Count, error) {
+	return paging.CountOf(db.WithContext(ctx).Table("dead_letters").Where("state = 'open'"))
+}
+
+// Query is the dead letters that the filter picks.
+func (f Filter) Query(db *gorm.DB) *gorm.DB {
+	query := db.Table("dead_letters")
+	for _, equal := range []struct{ column, value string }{
+		{"state", string(f.State)}, {"cause", string(f.Cause)}, {"owner", f.Owner}, {"source", f.Source}, {"system", f.System},
+	} {
+		if equal.value != "" {
+			query = query.Where("dead_letters."+equal.column+" = ?", equal.value)
+		}
+	}
+	if f.ID != 0 {
+		query = query.Where("dead_letters.id = ?", f.ID)
+	}
+	if f.Entity != "" {
+		query = query.Where("dead_letters.entity_key = ?", models.EntityKey(f.Entity))
+	}
+	if f.Superseded != nil {
+		query = query.Where(map[bool]string{false: "NOT "}[*f.Superseded] + "superseded") // a parameter could not reach the partial index
+	}
+	if !f.Since.IsZero() {
+		query = query.Where("dead_letters.created_at >= ?", f.Since)
+	}
+	return query
+}

@@ -1,0 +1,43 @@
+// Package trace finds events and entities, and tells their stories. All that it
+// returns is masked, apart from the labels that a source's `show` picks.
+package trace
+
+import (
+	"gorm.io/gorm"
+
+	"relevo/internal/access/mask"
+	"relevo/internal/access/secret"
+	"relevo/internal/config"
+	"relevo/models"
+)
+
+// Reader reads for one request.
+type Reader struct {
+	DB     *gorm.DB // carries the request's context
+	Key    *secret.Key
+	Config *config.Config
+
+	revealing *revealing // see Reveal
+}
+
+// take reads the one row that a query should find.
+func take[T any](query *gorm.DB) (row T, err error) {
+	found := query.Limit(1).Find(&row)
+	if found.Error == nil && found.RowsAffected == 0 {
+		return row, models.NotFound()
+	}
+	return row, found.Error
+}
+
+// maskText hides what is private by its shape alone, such as an e-mail address
+// that serves as an id.
+func maskText(text string) string { return new(mask.Masker).Text(text) }
+
+func maskEvent(event *models.Event) {
+	event.Key, event.Entity = mask.Name(event.Key, event.PersonalParts...), mask.Name(event.Entity, event.PersonalParts...)
+	for _, names := range [][]string{event.Aliases, event.Links} {
+		for i, name := range names {
+			names[i] = mask.Name(name, event.PersonalParts...)
+		}
+	}
+}

@@ -1,0 +1,77 @@
+package reconcile
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/shopspring/decimal"
+	"gorm.io/gorm"
+
+	"relevo/internal/db/paging"
+	"relevo/models"
+)
+
+// Filter picks corrections. A field that is left empty picks all.
+type Filter struct {
+	ID, RunID      int64
+	State          models.CorrectionState
+	Kind           models.CorrectionKind
+	Reconciliation string
+	Key, Entity    string
+	EntityKey      uuid.UUID
+	From, To       time.Time // of the proposal
+}
+
+func (f Filter) scope(db *gorm.DB) *gorm.DB {
+	query := db.Model(&models.Correction{})
+	for _, condition := range []struct {
+		applies bool
+		sql     string
+		arg     any
+	}{
+		{f.ID != 0, "id = ?", f.ID}, {f.RunID != 0, "run_id = ?", f.RunID},
+		{f.State != "", "state = ?", f.State}, {f.Kind != "", "kind = ?", f.Kind},
+		{f.Reconciliation != "", "reconciliation = ?", f.Reconciliation}, {f.Key != "", "key_hash = ?", models.Hash(f.Key)},
+		{f.Entity != "", "entity_key = ?", models.EntityKey(f.Entity)}, {f.EntityKey != uuid.Nil, "entity_key = ?", f.EntityKey},
+		{!f.From.IsZero(), "created_at >= ?", f.From}, {!f.To.IsZero(), "created_at < ?", f.To},
+	} {
+		if condition.applies {
+			query = query.Where(condition.sql, condition.arg)
+		}
+	}
+	return query
+}
+
+// Corrections reads a page of corrections, newest first, masked and without their data.
+func (s *Service) Corrections(ctx context.Context, filter Filter, request paging.Request) (paging.Page[models.Correction], error) {
+	page, err := paging.ByID(filter.scope(s.DB.WithContext(ctx)), request, func(c models.Correction) int64 { return c.ID })
+	for i := range page.Items {
+		s.maskCorrection(&page.Items[i], s.masker(s.DB.WithContext(ctx), &page.Items[i]))
+	}
+	return page, err
+}
+
+// Waiting finds the pending correction of a record by its key or its number. It gives 0 for none.
+func (s *Service) Waiting(ctx context.Context, text string) (id int64, err error) {
+	text = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(models.Clean(text)), "#"))
+	err = Filter{State: models.Pending}.scope(s.DB.WithContext(ctx)).Select("id").
+		Where("kind <> 'edit' AND lower(?) IN (lower(ltrim(key, '#')), lower(ltrim(labels->>'number', '#')))", text).Limit(1).Scan(&id).Error
+	return id, err
+}
+
+// Stake is the money that pending corrections are about, in one currency.
+type Stake struct {
+	Currency string
+	Amount   decimal.Decimal
+	Count    int64
+}
+
+// Stakes adds up the pending corrections that a filter picks.
+func (s *Service) Stakes(ctx context.Context, filter Filter) (stakes []Stake, err error) {
+	filter.State = models.Pending
+	err = filter.scope(s.DB.WithContext(ctx)).Select("currency, sum(stake) AS amount, count(*) AS count").
+		Where("stake IS NOT NULL").Group("currency").Order("count DESC, currency").Scan(&stakes).Error
+	return stakes, err
+}

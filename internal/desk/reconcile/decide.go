@@ -1,0 +1,170 @@
+package reconcile
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"relevo/internal/access/audit"
+	"relevo/internal/config"
+	"relevo/internal/desk/deadletter"
+	"relevo/internal/gateway/receive"
+	"relevo/models"
+)
+
+// Decision is a manager's word on a correction.
+type Decision struct {
+	ID     int64
+	Reason string
+	// Version is that of the correction as the manager saw it. One that a run has
+	// changed since is refused. With none, so is the approval of one that has ever changed.
+	Version string
+}
+
+// Version tells one proposal from the same correction refreshed with other data.
+func Version(c *models.Correction) string { return hex.EncodeToString(c.Seen[:min(6, len(c.Seen))]) }
+
+// ApprovalObstacle says why an actor can't approve a correction, if they can't.
+func ApprovalObstacle(cfg *config.Config, by models.Actor, c *models.Correction) error {
+	if err := by.Need(models.Manager); err != nil {
+		return err
+	}
+	switch shared := by.SharedWith(c.Proposer()); {
+	case c.State != models.Pending:
+		return models.Conflict(models.Because(models.CorrectionClosed, "state", string(c.State)))
+	case strings.EqualFold(c.Author, by.Name):
+		return models.Forbidden(models.Because(models.OwnCorrection))
+	case shared != "":
+		return models.Forbidden(models.Because(models.SharedCredential, "who", shared))
+	case c.Obstacle != nil:
+		return models.Conflict(c.Obstacle)
+	case c.Kind != models.Edit && fixOf(cfg, c) == nil:
+		return models.Conflict(models.Because(models.NoFix))
+	}
+	return nil
+}
+
+// fixOf is nil if the config no longer repairs a correction as was proposed.
+func fixOf(cfg *config.Config, c *models.Correction) *config.Fix {
+	if of := cfg.Reconciliations[c.Reconciliation]; of != nil && of.Fixes[c.Kind] != nil && of.Fixes[c.Kind].Flow.Name == c.Flow {
+		return of.Fixes[c.Kind]
+	}
+	return nil
+}
+
+// Approve sets a correction on its way.
+func (s *Service) Approve(ctx context.Context, by models.Actor, d Decision) error {
+	return s.decide(ctx, by, d, func(tx *gorm.DB, c *models.Correction) error {
+		if d.Version == "" && c.Revised {
+			return models.Conflict(models.Because(models.VersionNeeded))
+		}
+		return s.approve(tx, by, c, d.Reason)
+	})
+}
+
+// Reject closes a correction with nothing sent. It comes back only if the data changes.
+func (s *Service) Reject(ctx context.Context, by models.Actor, d Decision) error {
+	return s.decide(ctx, by, d, func(tx *gorm.DB, c *models.Correction) error {
+		if strings.TrimSpace(d.Reason) == "" {
+			return models.Invalid(models.Because(models.ReasonNeeded))
+		}
+		if err := noteDecision(tx, by, c, "reject", d.Reason); err != nil {
+			return err
+		}
+		return end(tx, c, models.Rejected, nil)
+	})
+}
+
+// decide holds the correction's row, so that of two managers one finds it pending.
+func (s *Service) decide(ctx context.Context, by models.Actor, d Decision, do func(*gorm.DB, *models.Correction) error) error {
+	if err := by.Need(models.Manager); err != nil {
+		return err
+	}
+	return s.DB.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
+		c := &models.Correction{}
+		switch err := tx.Clauses(clause.Locking{Strength: "UPDATE"}).Where("id = ?", d.ID).Take(c).Error; {
+		case errors.Is(err, gorm.ErrRecordNotFound):
+			return models.NotFound()
+		case err != nil:
+			return err
+		case c.State != models.Pending:
+			return models.Conflict(models.Because(models.CorrectionClosed, "state", string(c.State)))
+		case d.Version != "" && d.Version != Version(c):
+			return models.Conflict(models.Because(models.CorrectionChanged))
+		}
+		return do(tx, c)
+	})
+}
+
+func (s *Service) approve(tx *gorm.DB, by models.Actor, c *models.Correction, reason string) (err error) {
+	cfg := s.Config()
+	if err := ApprovalObstacle(cfg, by, c); err != nil {
+		return err
+	}
+	var carrier models.EventID
+	if c.Kind == models.Edit {
+		carrier, err = deadletter.Desk{DB: tx, Key: s.Key, Config: cfg, By: by}.ApplyEdit(tx.Statement.Context, c)
+	} else if arrival, why := receive.AsCorrection(cfg.Flows[c.Flow], decoded(c.Body), c.Entity); why != nil {
+		err = models.Conflict(why)
+	} else if err = arrival.PlaceAt(tx, changedAt(cfg.Reconciliations[c.Reconciliation], c)); err == nil {
+		carrier, err = receive.StoreCorrection(tx, s.Key, arrival, c)
+	}
+	if err != nil {
+		return err
+	}
+	c.State, c.EventID = models.Approved, &carrier
+	if err := noteDecision(tx, by, c, "approve", reason); err != nil {
+		return err
+	}
+	if err := models.WakeCorrection(tx, c.ID); err != nil {
+		return err
+	}
+	return s.Jobs.Kick(tx, followTask)
+}
+
+// changedAt is when a correction's data came to be true, or else when it was first seen to be.
+func changedAt(of *config.Reconciliation, c *models.Correction) time.Time {
+	truth, _ := sidesOf(of)
+	if record, _ := truth.read(decoded(c.Record)); record.changed != nil && record.changed.Before(time.Now()) {
+		return *record.changed
+	}
+	return c.CreatedAt
+}
+
+func noteDecision(tx *gorm.DB, by models.Actor, c *models.Correction, action, reason string) error {
+	now, err := models.Now(tx)
+	if err != nil {
+		return err
+	}
+	c.DecidedBy, c.DeciderMakers, c.Decision, c.DecidedAt = by.Name, by.Makers, models.Clip(strings.TrimSpace(reason), 2000), &now
+	if err := tx.Model(c).Select("State", "EventID", "DecidedBy", "DeciderMakers", "Decision", "DecidedAt").Updates(c).Error; err != nil {
+		return err
+	}
+	return audit.Record(tx, by, models.AuditRecord{
+		Action: "correction." + action, Subject: strconv.FormatInt(c.ID, 10), EntityKey: &c.EntityKey, Reason: reason,
+	})
+}
+
+// DecideAll approves or rejects each correction on its own, and counts those that
+// were refused, such as because another manager came first.
+func (s *Service) DecideAll(ctx context.Context, by models.Actor, approve bool, decisions []Decision) (refused int, err error) {
+	decide := s.Reject
+	if approve {
+		decide = s.Approve
+	}
+	for _, d := range decisions {
+		err := decide(ctx, by, d)
+		if refusal, ok := errors.AsType[*models.Refusal](err); ok && !refusal.Reason.Has(models.RoleNeeded, models.ReasonNeeded) {
+			refused++
+		} else if err != nil {
+			return refused, err
+		}
+	}
+	return refused, nil
+}

@@ -1,0 +1,108 @@
+package reconcile
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"relevo/internal/access/mask"
+	"relevo/internal/config"
+	"relevo/internal/config/mapping"
+	"relevo/internal/desk/sheet"
+	"relevo/models"
+)
+
+const previewRows = 5
+
+// File is how an uploaded file was read.
+type File struct {
+	ID             int64
+	Reconciliation string
+	Name           string
+	Format         string
+	Separator      string
+	Columns        []string
+	Used           []string   // the columns that the config reads
+	FirstRows      [][]string // masked
+	Records        int
+	LeftOut        []sheet.LeftOut
+	Declined       int       // rows that the copy's `when` leaves out
+	From, To       time.Time // zero if it has no dates
+
+	records []record
+	makers  models.Makers
+}
+
+func readFile(of *config.Reconciliation, upload *models.Upload) (*File, *models.Reason) {
+	_, copied := sidesOf(of)
+	if copied.Upload == nil {
+		return nil, models.Because(models.UploadNotTaken)
+	}
+	wanted := wantedOf(of)
+	table, why := sheet.Read(upload.Content, wanted)
+	if why != nil {
+		return nil, why
+	}
+	f := &File{
+		ID: upload.ID, Reconciliation: of.Name, Name: upload.Name, makers: upload.Makers,
+		Format: table.Format, Separator: table.Separator, Columns: table.Columns, LeftOut: table.LeftOut,
+	}
+	for _, column := range wanted.Columns {
+		f.Used = append(f.Used, column.Name)
+	}
+	for _, row := range table.Rows {
+		data := rowData(table, row, f.Used)
+		record, why := copied.read(data)
+		if why != nil {
+			masker := new(mask.Masker)
+			masker.Value(data)
+			return nil, models.Because(models.RowUnreadable, "row", strconv.Itoa(row.Number)).After(masker.Reason(why))
+		}
+		f.add(copied, record, table, row)
+	}
+	return f, nil
+}
+
+// rowData has only the columns that the config names: the rest of an export is
+// none of Relevo's business. An empty cell is null.
+func rowData(table *sheet.Table, row sheet.Row, used []string) map[string]any {
+	data := make(map[string]any, len(used))
+	for i, name := range table.Columns {
+		if row.Cells[i] != "" && slices.Contains(used, name) {
+			data[name] = row.Cells[i]
+		}
+	}
+	return data
+}
+
+func (f *File) add(copied side, record record, table *sheet.Table, row sheet.Row) {
+	if len(f.FirstRows) < previewRows {
+		masked := new(mask.Masker).Value(rowData(table, row, table.Columns))
+		cells := make([]string, len(table.Columns))
+		for i, name := range table.Columns {
+			if cells[i] = mapping.TextOf(mapping.At(masked, name)); cells[i] != "" && !slices.Contains(f.Used, name) {
+				cells[i] = "…" // a column of which nothing is known may hold anything
+			}
+		}
+		f.FirstRows = append(f.FirstRows, cells)
+	}
+	if !record.counts {
+		f.Declined++
+		return
+	}
+	f.Records, f.records = f.Records+1, append(f.records, record)
+	if record.changed == nil {
+		return
+	}
+	from, to := *record.changed, *record.changed
+	text, _ := copied.UpdatedAt.Text(record.data, mapping.Vars{"$key": record.key})
+	if len(text) == len(time.DateOnly) { // a day covers all its hours
+		to = to.In(copied.of.Timezone).AddDate(0, 0, 1).Add(-time.Second)
+	}
+	if f.From.IsZero() || from.Before(f.From) {
+		f.From = from
+	}
+	if to.After(f.To) {
+		f.To = to
+	}
+}

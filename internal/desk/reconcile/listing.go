@@ -1,0 +1,170 @@
+package reconcile
+
+import (
+	"cmp"
+	"context"
+	"hash/fnv"
+	"math/bits"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/shopspring/decimal"
+	"gorm.io/gorm"
+
+	"relevo/internal/config/mapping"
+	"relevo/models"
+)
+
+const (
+	maxPages = 200_000
+	// A listing may give a few pages that are empty, or that it has given before.
+	// Past this many with no new landmark between, it is going round.
+	maxFruitless = 50
+
+	commitRows = 20_000
+	commitTime = time.Second
+)
+
+// listed is a row of listed_records.
+type listed struct {
+	digest  *int64
+	changed *time.Time
+	key     string
+	record  []byte
+}
+
+// list reads some pages of a side, and commits them with the place where the next begins.
+func (r *runner) list(ctx context.Context, s side, progress *models.RunSide, then models.Phase) error {
+	var rows []listed
+	for began, more := time.Now(), true; more && len(rows) < commitRows && time.Since(began) < commitTime; {
+		var err error
+		if rows, more, err = r.readPage(ctx, s, progress, rows); err != nil {
+			return err
+		}
+		if !more {
+			r.run.Phase, progress.Cursor = then, nil
+		}
+	}
+	return r.commit(func(tx *gorm.DB) error { return r.insertListed(tx, s, rows) })
+}
+
+func (r *runner) readPage(ctx context.Context, s side, progress *models.RunSide, rows []listed) (_ []listed, more bool, err error) {
+	page, cursor, address := progress.Pages+1, decoded(progress.Cursor), ""
+	vars := r.window()
+	if vars["$page"], vars["$cursor"] = page, cursor; s.List.NextURL != nil {
+		address = mapping.TextOf(cursor)
+	}
+	reply, err := r.ask(ctx, s, &s.List.Request, vars, address)
+	if err != nil {
+		return nil, false, err
+	}
+	why := reply.Reason
+	var items []any
+	if why == nil {
+		items, why = pageItems(s, reply)
+	}
+	if why != nil {
+		return nil, false, s.failed(page, why, reply.Data)
+	}
+
+	keys := fnv.New64a()
+	for _, item := range items {
+		record, why := s.read(item)
+		if why != nil {
+			return nil, false, s.failed(page, why, item)
+		}
+		keys.Write([]byte(record.key + "\x00"))
+		rows = r.note(s, progress, record, rows)
+	}
+	progress.Pages = page
+
+	next, why := cmp.Or(s.List.Next, s.List.NextURL).One(reply.Data, reply.Vars)
+	switch {
+	case why != nil:
+		return nil, false, s.failed(page, why, reply.Data)
+	case mapping.Empty(next) && (!s.List.ByPage || len(items) == 0):
+		return rows, false, nil
+	case goesRound(progress, keys.Sum64(), len(items)):
+		return nil, false, models.Because(models.ListingEndless, "side", s.name(), "page", strconv.Itoa(page))
+	case s.List.NextURL != nil:
+		if next, more = resolve(s.System.URL, cmp.Or(address, s.System.URL+"/"), mapping.TextOf(next)); !more {
+			return nil, false, models.Because(models.ListingElsewhere, "side", s.name())
+		}
+	}
+	progress.Cursor = mapping.Encode(next)
+	return rows, true, nil
+}
+
+// pageItems takes `items` that gives a list as if it gave its members. A page
+// that lacks the list has broken its contract, which is not the same as being empty.
+func pageItems(s side, reply reply) ([]any, *models.Reason) {
+	items, why := s.List.Items.All(reply.Data, reply.Vars)
+	if len(items) != 1 {
+		return items, why
+	}
+	if list, isList := items[0].([]any); isList {
+		return list, nil
+	}
+	if items[0] == nil {
+		return nil, models.Because(models.ValueMissing, "expression", s.List.Items.Source)
+	}
+	return items, nil
+}
+
+// goesRound notices a listing that never ends, with one page remembered: that of
+// the last power of two, which any cycle comes back to sooner or later.
+func goesRound(progress *models.RunSide, keys uint64, items int) bool {
+	switch {
+	case items == 0:
+		progress.Fruitless++
+	case keys == progress.Landmark:
+		progress.Fruitless += maxFruitless / 3
+	case bits.OnesCount(uint(progress.Pages)) == 1:
+		progress.Landmark, progress.Fruitless = keys, 0
+	case progress.Fruitless > 0 && progress.Fruitless < maxFruitless/3:
+		progress.Fruitless--
+	}
+	return progress.Fruitless >= maxFruitless || progress.Pages >= maxPages
+}
+
+// resolve follows a next address only on the system's own origin, since its credentials go with it.
+func resolve(system, present, next string) (address string, sameOrigin bool) {
+	home, _ := url.Parse(system) // the config has checked it
+	base, _ := url.Parse(present)
+	target, err := base.Parse(next)
+	if err != nil {
+		return "", false
+	}
+	return target.String(), target.Scheme == home.Scheme && target.Host == home.Host && target.User == nil
+}
+
+// note counts a record, and adds its row.
+func (r *runner) note(s side, progress *models.RunSide, record record, rows []listed) []listed {
+	row := listed{key: record.key, changed: record.changed}
+	if !record.counts || record.changed != nil && record.changed.Before(r.of.Since) {
+		if s.isTruth() && record.key != "" && len(record.key) <= maxKey {
+			rows = append(rows, row) // so that its copy is not taken for an extra
+		}
+		return rows
+	}
+	progress.Records++
+	if amount, found := record.money(r.of.Facts); found && (len(progress.Totals) < 200 || !progress.Totals[amount.currency].IsZero()) {
+		if progress.Totals == nil {
+			progress.Totals = map[string]decimal.Decimal{}
+		}
+		progress.Totals[amount.currency] = progress.Totals[amount.currency].Add(amount.number)
+	}
+	if row.digest = new(record.digest(r.of.Facts)); s.Upload != nil || r.of.Truth.GetsNeedRecord || r.of.Copy.GetsNeedRecord {
+		row.record = mapping.Encode(record.data)
+	}
+	return append(rows, row)
+}
+
+func (r *runner) insertListed(tx *gorm.DB, s side, rows []listed) error {
+	return tx.Exec(`
+		INSERT INTO listed_records SELECT ?::bigint, ?::boolean, * FROM unnest(?::bigint[], ?::timestamptz[], ?::text[], ?::bytea[])`,
+		r.run.ID, s.isTruth(),
+		models.Column(rows, func(l listed) *int64 { return l.digest }), models.Column(rows, func(l listed) *time.Time { return l.changed }),
+		models.Column(rows, func(l listed) string { return l.key }), models.Column(rows, func(l listed) []byte { return l.record })).Error
+}

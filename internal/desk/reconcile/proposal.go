@@ -1,0 +1,115 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+
+	"gorm.io/gorm"
+
+	"relevo/internal/access/audit"
+	"relevo/internal/access/mask"
+	"relevo/internal/config"
+	"relevo/internal/desk/deadletter"
+	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/receive"
+	"relevo/models"
+)
+
+// Proposal is a correction with all that a manager needs to decide, masked.
+type Proposal struct {
+	models.Correction
+	Truth, Copy string // the systems' names
+	Calls       []Call
+	Obstacle    *models.Reason // why this reader can't approve it
+	Letter      int64          // an open dead letter of its entity, which may be why
+	Traced      bool           // Relevo has had an event about its entity
+	Revealed    bool
+}
+
+// Call is a request that approval would lead to.
+type Call struct {
+	System, Step string
+	Writes       bool
+	Spent        bool // it has been made once, and won't be again
+	Why          *models.Reason
+	Fails        bool
+	Awaits       []string
+	Method       string
+	Target, Body string
+}
+
+// Proposal reads one correction. revealFor is a manager's reason to see it unmasked, if they have given one.
+func (s *Service) Proposal(ctx context.Context, by models.Actor, id int64, revealFor *string) (*Proposal, error) {
+	db, cfg, p := s.DB.WithContext(ctx), s.Config(), &Proposal{Revealed: revealFor != nil}
+	c := &p.Correction
+	if err := db.Where("id = ?", id).Take(c).Error; errors.Is(err, gorm.ErrRecordNotFound) {
+		return nil, models.NotFound()
+	} else if err != nil {
+		return nil, err
+	}
+	masker := s.masker(db, c)
+	if p.Revealed {
+		if err := by.Need(models.Manager); err != nil {
+			return nil, err
+		}
+		record := models.AuditRecord{Action: "correction.reveal", Subject: strconv.FormatInt(id, 10), EntityKey: &c.EntityKey, Reason: *revealFor}
+		if err := audit.Record(db, by, record); err != nil {
+			return nil, err
+		}
+		masker = mask.Revealing(models.EventBody{})
+	}
+
+	if of := cfg.Reconciliations[c.Reconciliation]; of != nil {
+		truth, copied := sidesOf(of)
+		p.Truth, p.Copy = truth.name(), copied.name()
+	}
+	if refusal, refused := errors.AsType[*models.Refusal](ApprovalObstacle(cfg, by, c)); refused {
+		p.Obstacle = refusal.Reason
+	}
+	err := s.addCalls(ctx, cfg, p, masker)
+	if refusal, refused := errors.AsType[*models.Refusal](err); refused {
+		p.Obstacle, err = refusal.Reason, nil
+	}
+	if err == nil {
+		err = db.Raw(`SELECT EXISTS (SELECT FROM events WHERE entity_key = ?)`, c.EntityKey).Scan(&p.Traced).Error
+	}
+	if err == nil && (c.State == models.Failed || c.State == models.Pending && c.Kind != models.Edit) {
+		err = db.Model(&models.DeadLetter{}).Select("id").Where("entity_key = ? AND state = 'open'", c.EntityKey).Order("id DESC").Limit(1).Scan(&p.Letter).Error
+	}
+	s.maskCorrection(c, masker)
+	return p, err
+}
+
+func (s *Service) addCalls(ctx context.Context, cfg *config.Config, p *Proposal, masker *mask.Masker) (err error) {
+	c := &p.Correction
+	var rehearsals []deliver.Rehearsal
+	var freed []*config.Step
+	switch fix := fixOf(cfg, c); {
+	case c.State != models.Pending:
+	case c.Kind == models.Edit:
+		rehearsals, err = deadletter.Desk{DB: s.DB, Key: s.Key, Config: cfg}.PreviewEdit(ctx, c)
+	case fix != nil && c.Obstacle == nil:
+		arrival, _ := receive.AsCorrection(fix.Flow, decoded(c.Body), c.Entity) // what it can't read, approval reports
+		rehearsals = make([]deliver.Rehearsal, 1)
+		rehearsals[0], err = deliver.Preview(s.DB.WithContext(ctx), s.Key, fix.Flow, &arrival.Event, &arrival.Body)
+		if c.Kind == models.Missing && !c.FromUpload {
+			freed, _ = stepsToFree(cfg.Reconciliations[c.Reconciliation], fix, c, arrival)
+		}
+	}
+	for _, rehearsal := range rehearsals {
+		for _, r := range rehearsal.Calls {
+			call := Call{
+				System: r.Step.System.Name, Step: r.Step.Name, Writes: !r.Step.Read, Spent: r.Spent && !slices.Contains(freed, r.Step),
+				Why: masker.Reason(r.Why), Fails: r.Failed(), Awaits: r.Awaits,
+			}
+			if m := r.Message; m.Request != nil {
+				call.Method, call.Target = m.Method, masker.Target(m.Show(m.Target))
+				call.Body = masker.Body(m.Headers["Content-Type"], []byte(m.Show(string(m.Body))))
+			}
+			p.Calls = append(p.Calls, call)
+		}
+	}
+	return err
+}

@@ -1,0 +1,172 @@
+package reconcile
+
+import (
+	"context"
+	"strconv"
+	"strings"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"relevo/internal/access/audit"
+	"relevo/internal/config"
+	"relevo/models"
+)
+
+// Order is what a person asks a run to cover. With nothing set, that is the usual window.
+type Order struct {
+	From, To time.Time
+	Key      string
+	UploadID int64
+}
+
+// Start starts a run.
+func (s *Service) Start(ctx context.Context, by models.Actor, name string, order Order) (*models.Run, error) {
+	if err := by.Need(models.Support); err != nil {
+		return nil, err
+	}
+	of := s.Config().Reconciliations[name]
+	if of == nil {
+		return nil, models.NotFound()
+	}
+	run := &models.Run{
+		Scope: models.ScopeWindow, From: order.From, To: order.To, Key: models.Clip(strings.TrimSpace(order.Key), maxKey),
+		StartedBy: by.Name, Makers: by.Makers,
+	}
+	switch {
+	case of.Copy.Upload != nil && order.UploadID == 0:
+		return nil, models.Invalid(models.Because(models.UploadNeeded))
+	case order.UploadID != 0:
+		if err := s.coverUpload(ctx, of, run, order.UploadID); err != nil {
+			return nil, err
+		}
+	case run.Key != "":
+		run.Scope = models.ScopeKey
+	case !order.From.IsZero() || !order.To.IsZero():
+		run.Scope = models.ScopeInterval
+	}
+
+	return run, s.DB.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
+		if err := create(tx, of, run); err != nil {
+			return err
+		}
+		if run.ID == 0 {
+			return models.Conflict(models.Because(models.RunUnderWay))
+		}
+		if err := audit.Record(tx, by, models.AuditRecord{Action: "run.start", Subject: name}); err != nil {
+			return err
+		}
+		return s.Jobs.Kick(tx, runTask)
+	})
+}
+
+// create leaves run without an id if another is running.
+func create(tx *gorm.DB, of *config.Reconciliation, run *models.Run) error {
+	now, err := models.Now(tx)
+	if err != nil {
+		return err
+	}
+	run.Reconciliation, run.State, run.Phase, run.StartedAt, run.DueAt = of.Name, models.RunRunning, models.PhaseTruth, now, &now
+	if run.To.IsZero() {
+		run.To = clearOfClockChange(now, of.Timezone, 2*time.Hour)
+	}
+	if run.From.IsZero() {
+		if run.From, err = windowStart(tx, of, run); err != nil {
+			return err
+		}
+	}
+	if run.From.Before(of.Since) {
+		run.From = of.Since
+	}
+	run.From, run.To = run.From.Truncate(time.Second), run.To.Add(time.Second-1).Truncate(time.Second)
+	if run.To.Before(run.From) && run.Scope != models.ScopeWindow {
+		return models.Invalid(models.Because(models.IntervalBackwards))
+	}
+	switch run.Scope {
+	case models.ScopeWindow:
+		run.Phase = models.PhaseSummary
+	case models.ScopeKey:
+		run.Phase = models.PhaseCompare
+	case models.ScopeInterval, models.ScopeUpload:
+	}
+	return tx.Clauses(clause.OnConflict{DoNothing: true}).Create(run).Error
+}
+
+// windowStart leaves no gap after the last full comparison, however long ago that was.
+func windowStart(tx *gorm.DB, of *config.Reconciliation, run *models.Run) (time.Time, error) {
+	from := run.To.Add(-of.Window)
+	if run.To.After(run.StartedAt) {
+		from = run.StartedAt.Add(-of.Window)
+	}
+	var last struct{ At *time.Time }
+	err := tx.Raw(`SELECT coalesce(max(started_at) FILTER (WHERE state = 'complete' AND listed), min(from_time)) AS at
+		FROM runs WHERE reconciliation = ? AND scope = 'window'`, of.Name).Scan(&last).Error
+	if run.Scope == models.ScopeWindow && last.At != nil && last.At.Before(from) {
+		from = *last.At
+	}
+	return clearOfClockChange(from, of.Timezone, -2*time.Hour), err
+}
+
+// clearOfClockChange moves an end of a window out of the hours around a change
+// of clocks, where a system that keeps local time would draw the line elsewhere.
+func clearOfClockChange(at time.Time, zone *time.Location, by time.Duration) time.Time {
+	_, before := at.Add(-time.Hour).In(zone).Zone()
+	if _, after := at.Add(time.Hour).In(zone).Zone(); before != after {
+		return at.Add(by)
+	}
+	return at
+}
+
+// Cancel stops a run. One that has begun to propose is as good as done.
+func (s *Service) Cancel(ctx context.Context, by models.Actor, id int64) error {
+	if err := by.Need(models.Support); err != nil {
+		return err
+	}
+	if _, err := s.Run(ctx, id); err != nil {
+		return err
+	}
+	return s.DB.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
+		cancelled := tx.Exec(`UPDATE runs SET state = 'cancelled', finished_at = now(), fence = NULL, due_at = now()
+			WHERE id = ? AND state = 'running' AND phase <> 'propose'`, id)
+		if cancelled.Error == nil && cancelled.RowsAffected == 0 {
+			return models.Conflict(models.Because(models.RunEnded))
+		}
+		if cancelled.Error != nil {
+			return cancelled.Error
+		}
+		return audit.Record(tx, by, models.AuditRecord{Action: "run.cancel", Subject: strconv.FormatInt(id, 10)})
+	})
+}
+
+// startScheduled starts the runs whose time has come. Whoever moves a schedule's
+// row on starts its run, so one node does.
+func (s *Service) startScheduled(ctx context.Context) error {
+	for _, of := range s.Config().Reconciliations {
+		if of.Schedule == nil {
+			continue
+		}
+		err := s.DB.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
+			now, err := models.Now(tx)
+			if err != nil {
+				return err
+			}
+			next := of.Schedule.Next(now.In(of.Timezone))
+			due := tx.Exec(`UPDATE schedules SET due_at = ? WHERE reconciliation = ? AND cron = ? AND due_at <= ?`, next, of.Name, of.Cron, now)
+			if due.Error != nil {
+				return due.Error
+			}
+			if due.RowsAffected > 0 {
+				return create(tx, of, &models.Run{Scope: models.ScopeWindow})
+			}
+			return tx.Exec(`
+				INSERT INTO schedules SELECT @name, @cron, @next WHERE NOT EXISTS (SELECT FROM schedules WHERE reconciliation = @name AND cron = @cron)
+				ON CONFLICT (reconciliation) DO UPDATE SET cron = excluded.cron, due_at = excluded.due_at`,
+				map[string]any{"name": of.Name, "cron": of.Cron, "next": next}).Error
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,59 @@
+package receive
+
+import (
+	"cmp"
+	"strings"
+
+	"gorm.io/gorm"
+
+	"relevo/internal/access/secret"
+	"relevo/internal/config"
+	"relevo/models"
+)
+
+// Again takes a stored event that was set aside or skipped through the receiver
+// once more, under the present config. It was verified when it came, so its
+// timestamp is not checked. forced accepts a conflict: it gets a key of its own if
+// its key is taken, and its record becomes the one that is known under its id.
+func Again(tx *gorm.DB, cfg *config.Config, key *secret.Key, id models.EventID, forced bool) error {
+	event, body := models.Event{ID: id}, models.EventBody{EventID: id}
+	if err := tx.Take(&event).Error; err != nil {
+		return err
+	}
+	if found := tx.Limit(1).Find(&body); found.Error != nil {
+		return found.Error
+	} else if found.RowsAffected == 0 {
+		return models.Conflict(models.Because(models.BodyPurged))
+	}
+	source := cfg.Source(event.Source)
+	if source == nil {
+		return models.Conflict(models.Because(models.SourceGone, "source", event.Source))
+	}
+
+	var broken *models.Reason
+	stored := content{contentType: body.ContentType, bytes: body.Body}
+	if err := stored.decode(); err != nil {
+		broken = models.Because(models.BodyUnreadable, "detail", err.Error())
+	}
+	a := newArrival(source, body, stored, event.CorrelationID)
+	a.forced = forced
+	a.identify(broken)
+	if a.Event.Key != "" && strings.HasPrefix(event.Key, a.Event.Key+changeBackMark) {
+		a.setKey(event.Key)
+	}
+	if forced {
+		if err := a.avoidTakenKey(tx); err != nil {
+			return err
+		}
+	}
+	a.Event.ID, a.Event.ReceivedAt = event.ID, event.ReceivedAt
+	// A skipped event has reserved its key, which must not now count against it.
+	var record models.IdempotencyRecord
+	err := tx.Raw(`DELETE FROM idempotency_records WHERE source = ? AND key_hash = ? AND event_id = ? RETURNING *`,
+		event.Source, event.KeyHash, event.ID).Scan(&record).Error
+	if err = cmp.Or(err, store(tx, key, []*Arrival{a})); err != nil || record.Repeats == 0 {
+		return err
+	}
+	return tx.Exec(`UPDATE idempotency_records SET repeats = ?, repeated_at = ? WHERE source = ? AND key_hash = ? AND event_id = ?`,
+		record.Repeats, record.RepeatedAt, event.Source, event.KeyHash, event.ID).Error
+}

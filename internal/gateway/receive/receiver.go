@@ -1,0 +1,174 @@
+// Package receive turns a request into verified, identified and stored events.
+package receive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"gorm.io/gorm"
+
+	"relevo/internal/access/mask"
+	"relevo/internal/access/secret"
+	"relevo/internal/config"
+	"relevo/internal/db/groupcommit"
+	"relevo/internal/gateway/receive/provider"
+	"relevo/models"
+)
+
+const (
+	// Flights is how many commits the receiver has under way, and so how many
+	// connections it needs.
+	Flights = 3
+
+	// Past either of these, a sender is better served by a quick 503.
+	maxWaiting = 512
+	maxWait    = 2 * time.Second
+)
+
+// ErrNotStored means that the sender must try again.
+var ErrNotStored = errors.New("not stored")
+
+var (
+	errBusy    = errors.New("too many requests are waiting")
+	errStopped = errors.New("the receiver is stopped")
+)
+
+// Receiver is a node's receiver.
+type Receiver struct {
+	config func() *config.Config
+	key    *secret.Key
+	log    *slog.Logger
+	wake   func(system string)
+
+	committer *groupcommit.Committer[[]*Arrival]
+	waiting   atomic.Int64
+	journal   journal
+
+	unlogged, loggedAt atomic.Int64
+}
+
+// New makes a receiver. db should be a pool of its own, so that nothing else can
+// keep it waiting. wake is told of each system that has new work.
+func New(db *gorm.DB, transact groupcommit.Transact, key *secret.Key, cfg func() *config.Config, log *slog.Logger, wake func(system string)) *Receiver {
+	r := &Receiver{config: cfg, key: key, log: log, wake: wake, journal: journal{db: db, log: log}}
+	r.committer = groupcommit.New(db, transact, Flights, r.storeRequests)
+	return r
+}
+
+// Outcome is what became of an event that was sent.
+type Outcome string
+
+// The outcomes.
+const (
+	Accepted  Outcome = "accepted"
+	Duplicate Outcome = "duplicate"
+	Conflict  Outcome = "conflict"
+	Invalid   Outcome = "invalid"
+)
+
+// Result is what a sender is told of one event.
+type Result struct {
+	ID         models.EventID
+	Key        string
+	Outcome    Outcome
+	State      models.State
+	References map[string]string
+	Reason     *models.Reason // why it was skipped or set aside
+}
+
+// Receipt is the answer to a request that was not rejected.
+type Receipt struct {
+	Status  int
+	Results []Result
+	Reply   *provider.Reply // if set, the sender gets it in place of Results
+}
+
+// Accept verifies a request and stores its events. It returns only once they are
+// committed. The error is a *Rejection, a models.Refusal for an unknown source,
+// or ErrNotStored.
+func (r *Receiver) Accept(ctx context.Context, request Request) (Receipt, error) {
+	source := r.config().Sources[request.Source]
+	if source == nil {
+		return Receipt{}, models.NotFound()
+	}
+	// Before any work is spent on it, so that a flood leaves time for those that were let in.
+	defer r.waiting.Add(-1)
+	if r.waiting.Add(1) > maxWaiting {
+		return Receipt{}, r.notStored(request, errBusy)
+	}
+	reading, rejection := Read(source, request, time.Now())
+	if rejection != nil {
+		r.Reject(request, rejection)
+		return Receipt{}, rejection
+	}
+	if reading.secret != "" {
+		r.journal.noteSecret(source.Name, r.key.Hash(reading.secret))
+	}
+	if reading.Greeting != nil {
+		return Receipt{Status: http.StatusOK, Reply: reading.Greeting}, nil
+	}
+	if err := r.commit(ctx, reading.Arrivals); err != nil {
+		return Receipt{}, r.notStored(request, err)
+	}
+	return r.receipt(ctx, source, reading.Arrivals), nil
+}
+
+// notStored logs at most once a second, since a flood must not become one of lines too.
+func (r *Receiver) notStored(request Request, err error) error {
+	r.unlogged.Add(1)
+	if second := time.Now().Unix(); r.loggedAt.Swap(second) != second {
+		r.log.Warn("a request was not stored", "source", request.Source, "error", err, "requests", r.unlogged.Swap(0), "correlation_id", request.Correlation)
+	}
+	return fmt.Errorf("%w: %w", ErrNotStored, err)
+}
+
+// Reject notes a request that was turned away, for the dashboard.
+func (r *Receiver) Reject(request Request, rejection *Rejection) {
+	r.journal.noteRejection(request, rejection)
+}
+
+// Close writes what is left of the receiver's notes.
+func (r *Receiver) Close() { r.journal.flush() }
+
+func (r *Receiver) commit(ctx context.Context, arrivals []*Arrival) error {
+	ctx, cancel := context.WithTimeout(ctx, maxWait)
+	defer cancel()
+	return r.committer.Commit(ctx, arrivals)
+}
+
+func (r *Receiver) storeRequests(tx *gorm.DB, requests [][]*Arrival) error {
+	return (&storing{tx: tx, key: r.key, fromSenders: true}).store(slices.Concat(requests...))
+}
+
+func (r *Receiver) receipt(ctx context.Context, source *config.Source, arrivals []*Arrival) Receipt {
+	receipt := Receipt{Status: http.StatusOK, Reply: source.Provider.Reply}
+	anyGood := len(arrivals) == 0
+	for _, a := range arrivals {
+		receipt.Results = append(receipt.Results, a.result)
+		anyGood = anyGood || a.result.Outcome == Accepted || a.result.Outcome == Duplicate
+		for _, flow := range a.Flows {
+			if a.result.Outcome == Accepted {
+				r.wake(flow.Steps[0].System.Name)
+			}
+		}
+		e := &a.Event
+		key, entity := mask.LogAttrs(e)
+		r.log.LogAttrs(ctx, slog.LevelInfo, "event",
+			slog.String("event", a.result.ID.String()), key, entity,
+			slog.String("version", e.Version), slog.String("source", e.Source), slog.String("outcome", string(a.result.Outcome)),
+			slog.String("state", string(a.result.State)), slog.String("correlation_id", e.CorrelationID))
+	}
+	if !anyGood && !source.Provider.Branded {
+		receipt.Status = http.StatusUnprocessableEntity
+	}
+	if len(source.Secrets) == 0 { // a sender that proved no secret learns nothing
+		receipt.Status, receipt.Results = http.StatusOK, nil
+	}
+	return receipt
+}

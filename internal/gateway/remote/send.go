@@ -1,0 +1,230 @@
+package remote
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/google/uuid"
+
+	"relevo/internal/config"
+	"relevo/internal/config/mapping"
+	"relevo/models"
+)
+
+// MaxAnswer is the most that is read of an answer's body, once unpacked.
+const MaxAnswer = 8 << 20
+
+// Call is a message on its way to a system.
+type Call struct {
+	System     *config.System
+	Message    Message
+	URL        string // if set, it stands in for the system's and the message's own
+	Credential Credential
+	Key        string // the idempotency key of a write
+	// Unprotected is set for a write that could not simply be sent again. It gets
+	// a new connection, since an old one may die under it.
+	Unprotected bool
+	Correlation string
+	Traceparent string
+}
+
+// Answer is what came of a call.
+type Answer struct {
+	Status   int               // 0 if nothing came
+	Headers  map[string]string // by lower-case name
+	Body     []byte
+	TooLarge bool
+	// Failure is why there is no whole answer. Sent is whether the request may
+	// have reached the system all the same.
+	Failure *models.Reason
+	Sent    bool
+	Took    time.Duration
+
+	cookies []*http.Cookie
+}
+
+// Send makes one request, which ends when ctx does. It follows no redirect and
+// never sends twice.
+func (c *Client) Send(ctx context.Context, call Call) (answer Answer) {
+	if call.Credential.Failure != nil {
+		return Answer{Failure: call.Credential.Failure}
+	}
+	if ctx.Err() != nil || overdue(ctx) {
+		return Answer{Failure: models.Because(models.NotSent)}
+	}
+	var connected atomic.Bool
+	request, why := call.request(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn: func(got httptrace.GotConnInfo) {
+			holdToDeadline(ctx, got.Conn)
+			connected.Store(true)
+		},
+	}))
+	if why != nil {
+		return Answer{Failure: why}
+	}
+
+	link := c.link(call.System)
+	transport := link.pooled
+	// On a reused connection, net/http resends a keyed request that has no body.
+	if call.Unprotected || call.Key != "" && request.ContentLength == 0 {
+		transport = link.fresh
+	}
+	began := time.Now()
+	response, err := transport.RoundTrip(request)
+	if err == nil {
+		answer, err = read(response, call.echoWiper())
+	}
+	answer.Took, answer.Sent = time.Since(began), connected.Load() && (answer.Status != 0 || !refusedByTLS(err))
+	switch {
+	case err == nil:
+	case !answer.Sent:
+		answer.Failure = models.Because(models.Unreachable, "detail", withoutAddress(err))
+	case overdue(ctx):
+		answer.Failure = models.Because(models.TimedOut, "timeout", call.System.Timeout.String())
+	case ctx.Err() != nil:
+		answer.Failure = models.Because(models.WorkerLost)
+	default:
+		answer.Failure = models.Because(models.ConnectionCut)
+	}
+	return answer
+}
+
+// refusedByTLS notices a refused client certificate, which TLS 1.3 reports only
+// after the handshake seems to have gone well.
+func refusedByTLS(err error) bool {
+	alert, ok := errors.AsType[*net.OpError](err)
+	return ok && alert.Op == "remote error" && strings.Contains(alert.Err.Error(), "certificate")
+}
+
+// withoutAddress drops the URL from an error, since it may hold data or a secret.
+func withoutAddress(err error) string {
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		err = failure.Err
+	}
+	return err.Error()
+}
+
+func (call Call) request(ctx context.Context) (*http.Request, *models.Reason) {
+	m, system := call.Message, call.System
+	target, body := m.Target, m.Body
+	fill, why := filler(m.Blanks, system, call.Credential.Token)
+	if why != nil {
+		return nil, why
+	}
+	if len(m.Blanks) > 0 {
+		target, body = fill.Replace(target), []byte(fill.Replace(string(body)))
+	}
+	request, err := http.NewRequestWithContext(ctx, m.Method, cmp.Or(call.URL, escapeAddress(system.URL)+target), bytes.NewReader(body))
+	if err != nil {
+		return nil, models.Because(models.Unreachable, "detail", withoutAddress(err))
+	}
+	request.GetBody = nil // with it, net/http resends on its own
+
+	h := request.Header
+	h.Set("User-Agent", "Relevo")
+	if !strings.Contains(m.Headers["Content-Type"], "xml") {
+		h.Set("Accept", "application/json, */*;q=0.5")
+	}
+	for name, value := range system.Headers {
+		h.Set(name, value)
+	}
+	for name, value := range m.Headers {
+		h.Set(name, fill.Replace(value))
+	}
+	for name, value := range map[string]string{m.KeyHeader: call.Key, "X-Correlation-Id": call.Correlation, "Traceparent": call.Traceparent} {
+		if name != "" && value != "" && h.Get(name) == "" {
+			h.Set(name, value)
+		}
+	}
+	return request, call.authorize(request, body)
+}
+
+func (call Call) authorize(request *http.Request, body []byte) *models.Reason {
+	h, token := request.Header, call.Credential.Token
+	switch auth := call.System.Auth; {
+	case auth.Header != "":
+		h.Set(auth.Header, auth.Value)
+	case auth.SigningKey != nil:
+		signStandard(h, auth.SigningKey, call.Key, body)
+	case auth.OAuth2 != nil && auth.OAuth2.Header != "" && !strings.EqualFold(auth.OAuth2.Header, "Authorization"):
+		h.Set(auth.OAuth2.Header, inHeader.escape(mapping.TextOf(token)))
+	case auth.OAuth2 != nil:
+		h.Set("Authorization", "Bearer "+inHeader.escape(mapping.TextOf(token)))
+	case auth.Session != nil && call.Credential.Version > 0: // the login itself has none
+		headers, why := call.sessionHeaders()
+		if why != nil {
+			return models.Because(models.LoginFailed, "detail", why.Error())
+		}
+		for name, value := range headers {
+			h.Set(name, inHeader.escape(value))
+		}
+		for name, value := range call.Credential.Cookies {
+			request.AddCookie(&http.Cookie{Name: name, Value: value}) //nolint:gosec // a request's cookie has no attributes
+		}
+	}
+	return nil
+}
+
+func (call Call) sessionHeaders() (map[string]string, *models.Reason) {
+	session, headers := call.System.Auth.Session, map[string]string{}
+	if session == nil {
+		return headers, nil
+	}
+	vars := mapping.Vars{sessionName: call.Credential.Token, secretsName: mapping.Object(session.Secrets)}
+	for _, header := range session.Headers {
+		value, why := header.Value.Text(nil, vars)
+		if why != nil {
+			return nil, why
+		}
+		headers[header.Name] = value
+	}
+	return headers, nil
+}
+
+// signStandard signs as Standard Webhooks says. The id is the step's key, so that
+// the receiver can tell a retry.
+func signStandard(h http.Header, key []byte, id string, body []byte) {
+	if id == "" {
+		id = uuid.NewString()
+	}
+	now := strconv.FormatInt(time.Now().Unix(), 10)
+	mac := hmac.New(sha256.New, key)
+	mac.Write([]byte(id + "." + now + "."))
+	mac.Write(body)
+	h.Set("Webhook-Id", id)
+	h.Set("Webhook-Timestamp", now)
+	h.Set("Webhook-Signature", "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)))
+}
+
+func read(response *http.Response, wipe *strings.Replacer) (Answer, error) {
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, MaxAnswer+1))
+	answer := Answer{
+		Status: response.StatusCode, Headers: make(map[string]string, len(response.Header)),
+		Body: body, TooLarge: len(body) > MaxAnswer, cookies: response.Cookies(),
+	}
+	for name, values := range response.Header {
+		answer.Headers[strings.ToLower(name)] = strings.Join(values, ", ")
+	}
+	if wipe != nil {
+		answer.Body = []byte(wipe.Replace(string(body)))
+		for name, value := range answer.Headers {
+			answer.Headers[name] = wipe.Replace(value)
+		}
+	}
+	return answer, err
+}

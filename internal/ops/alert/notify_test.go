@@ -1,0 +1,119 @@
+package alert_test
+
+import (
+	"io"
+	"net"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/emersion/go-sasl"
+	"github.com/emersion/go-smtp"
+
+	"relevo/internal/ops/alert"
+	"relevo/models"
+	. "relevo/test/apptest"
+)
+
+// mailbox is an SMTP server that takes mail only after a sign-in.
+type mailbox struct {
+	mu   sync.Mutex
+	mail string
+}
+
+type visit struct {
+	box      *mailbox
+	signedIn bool
+	to       string
+}
+
+func (s *scene) mailbox() *mailbox {
+	box := &mailbox{}
+	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &visit{box: box}, nil }))
+	server.AllowInsecureAuth = true
+	listener, err := new(net.ListenConfig).Listen(s.T.Context(), "tcp", "127.0.0.1:0")
+	s.Must(err)
+	go server.Serve(listener) //nolint:errcheck // it ends with Close
+	s.T.Cleanup(func() { _ = server.Close() })
+	s.Env["SMTP"] = "smtp://relevo:p%40ss@" + listener.Addr().String()
+	return box
+}
+
+func (b *mailbox) read() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.mail
+}
+
+func (v *visit) AuthMechanisms() []string { return []string{sasl.Plain} }
+
+func (v *visit) Auth(string) (sasl.Server, error) {
+	return sasl.NewPlainServer(func(_, user, password string) error {
+		v.signedIn = user == "relevo" && password == "p@ss"
+		return nil
+	}), nil
+}
+
+func (v *visit) Mail(string, *smtp.MailOptions) error {
+	if !v.signedIn {
+		return smtp.ErrAuthRequired
+	}
+	return nil
+}
+
+func (v *visit) Rcpt(to string, _ *smtp.RcptOptions) error { v.to = to; return nil }
+func (v *visit) Reset()                                    {}
+func (v *visit) Logout() error                             { return nil }
+
+func (v *visit) Data(r io.Reader) error {
+	text, err := io.ReadAll(r)
+	v.box.mu.Lock()
+	defer v.box.mu.Unlock()
+	v.box.mail += "RCPT " + v.to + "\n" + string(text)
+	return err
+}
+
+const bothChannels = `alerts: {webhook: '${HOOK}/secret-path', email: {smtp: '${SMTP}', from: relevo@example.com}}`
+
+func (s *scene) tell(what string, done func() bool) {
+	s.T.Helper()
+	s.Await(what, func() bool {
+		s.check()
+		_, err := s.Node.Alerts.Send(s.T.Context())
+		s.Must(err)
+		return done()
+	})
+}
+
+func TestMailGoesToTheOwner(t *testing.T) {
+	s := newScene(t)
+	box, hook := s.mailbox(), s.System("HOOK", nil)
+	s.Start(Shop + flows + bothChannels)
+	s.erp.Answer(Always(Reply{Status: 422}))
+	s.send(1)
+	s.tell("the mail", func() bool { return box.read() != "" })
+	Contains(t, "the mail", box.read(), "RCPT erp@example.com", "Subject: [firing] Dead letters for the ERP need a person", "/runbook#dead_letters")
+
+	Equal(t, "a test by a manager is refused", alert.QueueTest(t.Context(), s.DB, s.Node.Config(), models.Actor{Role: models.Manager}) != nil, true)
+	s.Must(alert.QueueTest(t.Context(), s.DB, s.Node.Config(), models.Actor{Role: models.Admin}))
+	s.tell("the test", func() bool {
+		return strings.Contains(box.read(), "[test]") && strings.Contains(hook.Bodies(), "[test]")
+	})
+}
+
+func TestAFailingChannelIsToldOfAndTriedAgain(t *testing.T) {
+	s := newScene(t)
+	box, hook := s.mailbox(), s.System("HOOK", Always(Reply{Cut: true}))
+	s.Start(Shop + flows + bothChannels)
+	s.erp.Answer(Always(Reply{Status: 422}))
+	s.send(1)
+	s.tell("mail about the webhook", func() bool { return strings.Contains(box.read(), "alerts.webhook") })
+	Equal(t, "failures that quote the address", s.Count("notifications WHERE failure LIKE '%secret-path%'"), 0)
+
+	hook.Answer(nil)
+	s.tell("all that was owed", func() bool {
+		s.Exec("UPDATE notifications SET due_at = now() WHERE due_at IS NOT NULL AND failure <> ''")
+		return s.Count("notifications WHERE sent_at IS NULL") == 0 && s.Count("alerts WHERE kind = 'job_failed' AND state <> 'resolved'") == 0
+	})
+	Equal(t, "the first alert was sent again", strings.Count(hook.Bodies(), `"kind":"dead_letters"`) >= 2, true)
+}

@@ -1,0 +1,223 @@
+package alert
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/google/uuid"
+	"gorm.io/gorm"
+
+	"relevo/internal/access/secret"
+	"relevo/internal/config"
+	"relevo/internal/desk/health"
+	"relevo/internal/gateway/names"
+	"relevo/models"
+)
+
+// What was measured. A count or a length of time is in `value`, and never any of an event's data.
+const (
+	keysConflict     models.Code = "alert_key_conflict"        // value
+	answersDrift     models.Code = "alert_contract_drift"      // value
+	lettersOpen      models.Code = "alert_dead_letters"        // value
+	waitingLong      models.Code = "alert_oldest_waiting"      // value, over
+	queueDeep        models.Code = "alert_queue_depth"         // value, over
+	retryingOften    models.Code = "alert_retry_rate"          // value, over
+	breakerOpen      models.Code = "alert_breaker_open"        // value
+	rejectingOften   models.Code = "alert_rejected_requests"   // value, over
+	sourceSilent     models.Code = "alert_silence"             // value, over
+	entityLoops      models.Code = "alert_loop"                // value, over, trace
+	secretExpires    models.Code = "alert_secret_expiring"     // value
+	secretExpired    models.Code = "alert_secret_expired"      // value
+	taskFails        models.Code = "alert_job_failed"          // value
+	runsInconclusive models.Code = "alert_run_inconclusive"    // value
+	correctionsWait  models.Code = "alert_corrections_waiting" // value, over
+	systemsPaused    models.Code = "alert_database_behind"     // value
+)
+
+const (
+	// window is how far back rates and loops are measured.
+	window = 5 * time.Minute
+	// fewestAttempts keeps one unlucky order of a quiet system from being a rate.
+	fewestAttempts = 20
+	// loopSample is how many of the newest events are searched for a loop.
+	loopSample = 20_000
+	// editsSubject stands for the corrections that no reconciliation proposed.
+	editsSubject = "edits"
+	// DatabaseSubject is the subject of database_behind.
+	DatabaseSubject = "database"
+)
+
+// A survey is one round of readings, and the conditions that they found.
+type survey struct {
+	db    *gorm.DB
+	cfg   *config.Config
+	key   *secret.Key
+	found map[topic]*models.Reason
+}
+
+func (s *survey) take() error {
+	return cmp.Or(s.systems(), s.letters(), s.rates(), s.silences(), s.loops(), s.secrets(), s.tasks(), s.runs(), s.corrections(), s.names(), s.gaps())
+}
+
+// weigh notes a reading that is over its rule's threshold.
+func (s *survey) weigh(kind models.AlertKind, subject string, value float64, code models.Code, pairs ...string) {
+	if rule := s.cfg.Rule(kind, subject); !rule.Off && value > rule.Over {
+		s.found[topic{kind, subject}] = models.Because(code, append(pairs, "value", whole(value), "over", whole(rule.Over))...)
+	}
+}
+
+func whole(value float64) string { return strconv.FormatFloat(value, 'f', 0, 64) }
+
+func (s *survey) systems() error {
+	systems, err := health.Systems(s.db, s.cfg)
+	for _, system := range systems {
+		s.weigh(models.AlertOldestWaiting, system.Name, system.Oldest, waitingLong)
+		s.weigh(models.AlertQueueDepth, system.Name, float64(system.Depth), queueDeep)
+		if system.Open {
+			s.weigh(models.AlertBreakerOpen, system.Name, max(system.FailedFor, 0.001), breakerOpen)
+		}
+	}
+	return err
+}
+
+func (s *survey) letters() error {
+	groups, err := health.OpenLetters(s.db)
+	all := map[string]float64{}
+	for _, g := range groups {
+		subject := cmp.Or(g.System, g.Source)
+		all[subject] += float64(g.Count)
+		if g.Cause == models.KeyConflict {
+			s.weigh(models.AlertKeyConflict, subject, float64(g.Count), keysConflict)
+		}
+		if g.Cause == models.ContractDrift {
+			s.weigh(models.AlertContractDrift, subject, float64(g.Count), answersDrift)
+		}
+	}
+	for subject, count := range all {
+		s.weigh(models.AlertDeadLetters, subject, count, lettersOpen)
+	}
+	return err
+}
+
+func (s *survey) rates() error {
+	sums, err := health.Lately(s.db, window)
+	for name := range s.cfg.Systems {
+		if attempts := sums.Of(models.TallyAttempted, name).Count; attempts >= fewestAttempts {
+			s.weigh(models.AlertRetryRate, name, min(100, float64(100*sums.Of(models.TallyRetried, name).Count)/float64(attempts)), retryingOften)
+		}
+	}
+	for name := range s.cfg.Sources {
+		s.weigh(models.AlertRejectedRequests, name, float64(sums.Of(models.TallyRejected, name).Count), rejectingOften)
+	}
+	return err
+}
+
+type reading struct {
+	Subject string
+	Value   float64
+}
+
+func (s *survey) silences() error {
+	var watched []reading
+	silences, err := health.Silences(s.db, s.cfg)
+	err = cmp.Or(err, s.db.Raw(`SELECT subject, date_part('epoch', now() - since) AS value FROM alert_thresholds WHERE kind = 'silence'`).Scan(&watched).Error)
+	for _, source := range watched {
+		s.weigh(models.AlertSilence, source.Subject, cmp.Or(silences[source.Subject], source.Value), sourceSilent)
+	}
+	return err
+}
+
+// loops finds each source's busiest entity. Only events that were delivered count:
+// an echo that skip_unchanged drops has ended its loop.
+func (s *survey) loops() error {
+	var busiest []struct {
+		Source    string
+		EntityKey uuid.UUID
+		Count     float64
+	}
+	err := s.db.Raw(`
+		SELECT DISTINCT ON (source) source, entity_key, count(*) FROM (
+			SELECT source, entity_key, state FROM events WHERE received_at > now() - make_interval(secs => ?)
+			ORDER BY received_at DESC LIMIT ?) AS newest
+		WHERE state = 'done' GROUP BY source, entity_key HAVING count(*) > 1 ORDER BY source, count(*) DESC`,
+		window.Seconds(), loopSample).Scan(&busiest).Error
+	for _, b := range busiest {
+		s.weigh(models.AlertLoop, b.Source, b.Count, entityLoops, "trace", b.EntityKey.String())
+	}
+	return err
+}
+
+// tasks takes a channel for a task, so that the other channel tells of its failure.
+func (s *survey) tasks() error {
+	var failing []reading
+	err := s.db.Raw(`SELECT name AS subject, failures AS value FROM failing_tasks WHERE failed_at > now() - interval '1 day'`).Scan(&failing).Error
+	for _, task := range failing {
+		s.weigh(models.AlertJobFailed, task.Subject, task.Value, taskFails)
+	}
+	channels, channelsErr := Channels(s.db, s.cfg)
+	for _, channel := range channels {
+		if channel.Failing() {
+			s.weigh(models.AlertJobFailed, "alerts."+string(channel.Name), float64(channel.Last.Tries), taskFails)
+		}
+	}
+	return cmp.Or(err, channelsErr)
+}
+
+// leftToItsFeature reports whether an alert is raised and resolved elsewhere, with no reading here.
+func (s *survey) leftToItsFeature(about topic) bool {
+	rule := s.cfg.Rule(about.kind, about.subject)
+	return about.kind == models.AlertRunInconclusive && s.cfg.Reconciliations[about.subject] != nil && rule.Over == 0 && !rule.Off
+}
+
+func (s *survey) runs() error {
+	for name := range s.cfg.Reconciliations {
+		if s.cfg.Rule(models.AlertRunInconclusive, name).Over == 0 {
+			continue
+		}
+		var inARow float64
+		err := s.db.Raw(`
+			SELECT count(*) FROM runs WHERE reconciliation = @name AND state = 'inconclusive'
+			   AND id > coalesce((SELECT max(id) FROM runs WHERE reconciliation = @name AND state = 'complete'), 0)`,
+			map[string]any{"name": name}).Scan(&inARow).Error
+		if err != nil {
+			return err
+		}
+		s.weigh(models.AlertRunInconclusive, name, inARow, runsInconclusive)
+	}
+	return nil
+}
+
+func (s *survey) corrections() error {
+	groups, err := health.PendingCorrections(s.db)
+	for _, g := range groups {
+		s.weigh(models.AlertCorrectionsWaiting, cmp.Or(g.Reconciliation, editsSubject), g.Oldest, correctionsWait)
+	}
+	return err
+}
+
+// names makes one alert of each name that has left the config, for whose sake other names' writes wait.
+func (s *survey) names() error {
+	blocked, err := names.ReadBlocked(s.db, s.cfg)
+	for _, reasons := range blocked {
+		for _, name := range slices.Sorted(maps.Keys(reasons)) {
+			subject := cmp.Or(reasons[name].Args["missing"], name)
+			if !s.cfg.Rule(models.AlertNameMissing, subject).Off {
+				s.found[topic{models.AlertNameMissing, subject}] = reasons[name]
+			}
+		}
+	}
+	return err
+}
+
+// gaps keeps database_behind, which a node raises, until every system has been resumed.
+func (s *survey) gaps() error {
+	var paused float64
+	err := s.db.Raw(`SELECT count(*) FROM gaps WHERE resumed_at IS NULL AND system = ANY(?)
+		AND EXISTS (SELECT FROM alerts WHERE kind = 'database_behind' AND state <> 'resolved')`,
+		models.Array(s.cfg.Names[models.SystemName].Live)).Scan(&paused).Error
+	s.weigh(models.AlertDatabaseBehind, DatabaseSubject, paused, systemsPaused)
+	return err
+}

@@ -1,5 +1,0 @@
-// Package outside tests the recipes in examples against programs that others wrote.
-// Their start scripts need Debian, and install what is missing:
-//
-//	go test -tags outside ./internal/outside
-package outside
