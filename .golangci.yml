@@ -89,6 +89,11 @@ linters:
           deny: *above
           allow: [relevo/internal/ops, relevo/internal/desk, relevo/internal/gateway, relevo/internal/access, relevo/internal/config,
             relevo/internal/db, relevo/models]
+        ops-below:
+          files: ["!$test", "${base-path}/internal/ops/alert/*.go", "${base-path}/internal/ops/jobs/**"]
+          list-mode: lax
+          deny: *above
+          allow: [relevo/internal/access, relevo/internal/config, relevo/internal/db, relevo/models]
         desk:
           files: ["!$test", "${base-path}/internal/desk/**"]
           list-mode: lax

@@ -5,6 +5,7 @@ import (
 
 	"relevo/internal/db/paging"
 	"relevo/internal/ops/alert"
+	"relevo/internal/ops/alert/watch"
 	"relevo/models"
 	"relevo/views"
 )
@@ -23,7 +24,7 @@ func (h *Handlers) Alerts(c *fiber.Ctx) (err error) {
 	if board.Past, err = alert.List(ctx, h.DB, alert.Filter{Kind: kind, States: []models.AlertState{models.AlertResolved}}, request); err != nil {
 		return err
 	}
-	if board.Channels, err = alert.Channels(h.DB.WithContext(ctx), board.Config); err != nil {
+	if board.Channels, err = watch.Channels(h.DB.WithContext(ctx), board.Config); err != nil {
 		return err
 	}
 	return h.render(c, views.Alerts(board))
@@ -43,10 +44,10 @@ func (h *Handlers) Acknowledge(c *fiber.Ctx) error {
 
 // TestAlerts sends a test through every channel.
 func (h *Handlers) TestAlerts(c *fiber.Ctx) error {
-	if err := alert.QueueTest(c.UserContext(), h.DB, h.Config(), actor(c)); err != nil {
+	if err := watch.QueueTest(c.UserContext(), h.DB, h.Config(), actor(c)); err != nil {
 		return err
 	}
-	if err := h.Jobs.Kick(h.DB.WithContext(c.UserContext()), alert.SendTask); err != nil {
+	if err := h.Jobs.Kick(h.DB.WithContext(c.UserContext()), watch.SendTask); err != nil {
 		return err
 	}
 	return seeOther(c, "/alerts#channels")

@@ -8,7 +8,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/internal/db/paging"
-	"relevo/internal/desk/reconcile"
+	"relevo/internal/desk/correction"
 	"relevo/models"
 	"relevo/views"
 )
@@ -44,7 +44,7 @@ type differenceJSON struct {
 func correctionOf(c models.Correction) correctionJSON {
 	differing := slices.DeleteFunc(c.Differences, func(d models.Difference) bool { return !d.Differs })
 	item := correctionJSON{
-		ID: c.ID, Kind: c.Kind, Key: c.Key, Entity: c.Entity, State: c.State, Version: reconcile.Version(&c),
+		ID: c.ID, Kind: c.Kind, Key: c.Key, Entity: c.Entity, State: c.State, Version: correction.Version(&c),
 		Differences:    each(differing, func(d models.Difference) differenceJSON { return differenceJSON{d.Field, d.Truth, d.Copy} }),
 		Reconciliation: c.Reconciliation, Labels: c.Labels, Currency: c.Currency, Obstacle: reasonOf(c.Obstacle), Outcome: reasonOf(c.Outcome),
 		Author: c.Author, DecidedBy: c.DecidedBy, DecidedAt: c.DecidedAt, Reason: c.Decision, EventID: c.EventID, CreatedAt: c.CreatedAt,
@@ -64,7 +64,7 @@ func (h *Handlers) APICorrections(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	page, err := h.Reconcile.Corrections(c.UserContext(), filter, request)
+	page, err := h.CorrectionDesk.List(c.UserContext(), filter, request)
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (h *Handlers) APICorrection(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	page, err := h.Reconcile.Corrections(c.UserContext(), reconcile.Filter{ID: id}, paging.Request{Limit: 1})
+	page, err := h.CorrectionDesk.List(c.UserContext(), correction.Filter{ID: id}, paging.Request{Limit: 1})
 	if err != nil {
 		return err
 	}
@@ -88,12 +88,12 @@ func (h *Handlers) APICorrection(c *fiber.Ctx) error {
 }
 
 // APIApprove approves a correction.
-func (h *Handlers) APIApprove(c *fiber.Ctx) error { return h.apiDecide(c, h.Reconcile.Approve) }
+func (h *Handlers) APIApprove(c *fiber.Ctx) error { return h.apiDecide(c, h.CorrectionDesk.Approve) }
 
 // APIReject rejects a correction.
-func (h *Handlers) APIReject(c *fiber.Ctx) error { return h.apiDecide(c, h.Reconcile.Reject) }
+func (h *Handlers) APIReject(c *fiber.Ctx) error { return h.apiDecide(c, h.CorrectionDesk.Reject) }
 
-func (h *Handlers) apiDecide(c *fiber.Ctx, decide func(context.Context, models.Actor, reconcile.Decision) error) error {
+func (h *Handlers) apiDecide(c *fiber.Ctx, decide func(context.Context, models.Actor, correction.Decision) error) error {
 	var body struct {
 		reasonBody
 		Version string `json:"version"`
@@ -103,7 +103,7 @@ func (h *Handlers) apiDecide(c *fiber.Ctx, decide func(context.Context, models.A
 		err = readJSON(c, &body)
 	}
 	if err == nil {
-		err = decide(c.UserContext(), actor(c), reconcile.Decision{ID: id, Reason: body.Reason, Version: body.Version})
+		err = decide(c.UserContext(), actor(c), correction.Decision{ID: id, Reason: body.Reason, Version: body.Version})
 	}
 	if err != nil {
 		return err

@@ -3,7 +3,7 @@ package handlers
 import (
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/desk/reconcile"
+	"relevo/internal/desk/correction"
 	"relevo/models"
 	"relevo/views"
 )
@@ -21,7 +21,7 @@ func (h *Handlers) correction(c *fiber.Ctx, revealFor *string, refused *models.R
 	if err != nil {
 		return err
 	}
-	proposal, err := h.Reconcile.Proposal(c.UserContext(), actor(c), id, revealFor)
+	proposal, err := h.CorrectionDesk.Proposal(c.UserContext(), actor(c), id, revealFor)
 	if err != nil {
 		return err
 	}
@@ -34,11 +34,11 @@ func (h *Handlers) DecideCorrection(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	decide := h.Reconcile.Reject
+	decide := h.CorrectionDesk.Reject
 	if c.FormValue("decision") == "approve" {
-		decide = h.Reconcile.Approve
+		decide = h.CorrectionDesk.Approve
 	}
-	err = decide(c.UserContext(), actor(c), reconcile.Decision{ID: id, Reason: c.FormValue("reason"), Version: c.FormValue("version")})
+	err = decide(c.UserContext(), actor(c), correction.Decision{ID: id, Reason: c.FormValue("reason"), Version: c.FormValue("version")})
 	if err == nil {
 		return seeOther(c, views.CorrectionPath(id))
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/internal/db/paging"
-	"relevo/internal/desk/reconcile"
+	"relevo/internal/desk/correction"
 	"relevo/models"
 	"relevo/views"
 )
@@ -26,19 +26,19 @@ func (h *Handlers) corrections(c *fiber.Ctx, refused *models.Reason) error {
 		return h.correctionsExport(filter).send(h, c)
 	}
 	queue := views.CorrectionQueue{Refused: refused, Decided: c.QueryInt("decided"), Passed: c.QueryInt("passed"), Sides: h.Reconcile.Describe}
-	if queue.Page, err = h.Reconcile.Corrections(c.UserContext(), filter, request); err != nil {
+	if queue.Page, err = h.CorrectionDesk.List(c.UserContext(), filter, request); err != nil {
 		return err
 	}
-	if queue.Stakes, err = h.Reconcile.Stakes(c.UserContext(), filter); err != nil {
+	if queue.Stakes, err = h.CorrectionDesk.Stakes(c.UserContext(), filter); err != nil {
 		return err
 	}
 	return h.render(c, views.Corrections(queue))
 }
 
 // correctionFilter gives the page, the export and the API the same filters.
-func (h *Handlers) correctionFilter(c *fiber.Ctx, usual models.CorrectionState) (reconcile.Filter, paging.Request, error) {
+func (h *Handlers) correctionFilter(c *fiber.Ctx, usual models.CorrectionState) (correction.Filter, paging.Request, error) {
 	p := h.parameters(c)
-	filter := reconcile.Filter{
+	filter := correction.Filter{
 		ID: parse(p, "id", parseID), RunID: parse(p, "run", parseID), Kind: oneOf(p, "kind", models.CorrectionKinds...),
 		Reconciliation: p.text("reconciliation"), Key: p.text("key"), Entity: p.text("entity"), From: p.since(), To: p.time("to"),
 	}
@@ -50,7 +50,7 @@ func (h *Handlers) correctionFilter(c *fiber.Ctx, usual models.CorrectionState) 
 }
 
 // correctionsExport is for finance: who approved what, and when.
-func (h *Handlers) correctionsExport(filter reconcile.Filter) export[models.Correction] {
+func (h *Handlers) correctionsExport(filter correction.Filter) export[models.Correction] {
 	return export[models.Correction]{
 		name: "corrections",
 		titles: []string{
@@ -59,7 +59,7 @@ func (h *Handlers) correctionsExport(filter reconcile.Filter) export[models.Corr
 			"correction.decided_by", "correction.decided_at", "correction.decision", "correction.outcome",
 		},
 		read: func(ctx context.Context, request paging.Request) (paging.Page[models.Correction], error) {
-			return h.Reconcile.Corrections(ctx, filter, request)
+			return h.CorrectionDesk.List(ctx, filter, request)
 		},
 		row: func(s sheet, c models.Correction) []string {
 			stake, decided := "", ""
@@ -80,17 +80,17 @@ func (h *Handlers) correctionsExport(filter reconcile.Filter) export[models.Corr
 
 // DecideCorrections approves or rejects those that were ticked.
 func (h *Handlers) DecideCorrections(c *fiber.Ctx) error {
-	var decisions []reconcile.Decision
+	var decisions []correction.Decision
 	for _, ticked := range c.Request().PostArgs().PeekMulti("correction") {
 		number, version, _ := strings.Cut(string(ticked), ":")
 		if id, ok := parseID(number); ok && len(decisions) < paging.MaxLimit {
-			decisions = append(decisions, reconcile.Decision{ID: id, Version: version, Reason: c.FormValue("reason")})
+			decisions = append(decisions, correction.Decision{ID: id, Version: version, Reason: c.FormValue("reason")})
 		}
 	}
 	if len(decisions) == 0 {
 		return h.corrections(c, formRefusal(c, models.Invalid(models.Because(noCorrectionTicked))))
 	}
-	refused, err := h.Reconcile.DecideAll(c.UserContext(), actor(c), c.FormValue("decision") == "approve", decisions)
+	refused, err := h.CorrectionDesk.DecideAll(c.UserContext(), actor(c), c.FormValue("decision") == "approve", decisions)
 	if err == nil {
 		return seeOther(c, "/corrections?decided="+strconv.Itoa(len(decisions)-refused)+"&passed="+strconv.Itoa(refused))
 	}

@@ -10,6 +10,7 @@ import (
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
 	"relevo/internal/demo/drill"
+	"relevo/internal/desk/correction"
 	"relevo/internal/desk/reconcile"
 	"relevo/internal/gateway/receive"
 	"relevo/internal/ops/jobs"
@@ -24,10 +25,11 @@ type Handlers struct {
 	Log     *slog.Logger
 	Version string
 
-	Metrics      *metrics.Metrics // set by web, whose apps share it
-	Board        *drill.Board
-	Jobs         *jobs.Queue
-	Reconcile    *reconcile.Service
-	Receiver     *receive.Receiver
-	HooksAddress string // where it listens, for a config with no public_url
+	Metrics        *metrics.Metrics // set by web, whose apps share it
+	Board          *drill.Board
+	Jobs           *jobs.Queue
+	CorrectionDesk *correction.Service
+	Reconcile      *reconcile.Service
+	Receiver       *receive.Receiver
+	HooksAddress   string // where it listens, for a config with no public_url
 }

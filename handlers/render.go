@@ -8,9 +8,9 @@ import (
 	"github.com/a-h/templ"
 	"github.com/gofiber/fiber/v2"
 
+	"relevo/internal/desk/correction"
 	"relevo/internal/desk/deadletter"
 	"relevo/internal/desk/health/overview"
-	"relevo/internal/desk/reconcile"
 	"relevo/internal/ops/alert"
 	"relevo/views"
 )
@@ -31,7 +31,7 @@ func (h *Handlers) countOpenWork(ctx context.Context, frame *views.Frame) (err e
 	if frame.Counts.DeadLetters, err = deadletter.CountOpen(ctx, h.DB); err != nil {
 		return err
 	}
-	if frame.Counts.Corrections, err = reconcile.CountPending(ctx, h.DB); err != nil {
+	if frame.Counts.Corrections, err = correction.CountPending(ctx, h.DB, correction.Filter{}); err != nil {
 		return err
 	}
 	if frame.Counts.FailingSystems, err = overview.CountFailing(ctx, h.DB, h.Config()); err != nil {

@@ -4,7 +4,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/internal/db/paging"
-	"relevo/internal/desk/reconcile"
+	"relevo/internal/desk/correction"
 	"relevo/views"
 )
 
@@ -18,7 +18,7 @@ func (h *Handlers) Run(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	found, err := h.Reconcile.Corrections(c.UserContext(), reconcile.Filter{RunID: id}, paging.Request{Limit: 20})
+	found, err := h.CorrectionDesk.List(c.UserContext(), correction.Filter{RunID: id}, paging.Request{Limit: 20})
 	if err != nil {
 		return err
 	}

@@ -58,7 +58,7 @@ func (h *Handlers) SearchPosted(c *fiber.Ctx) error {
 
 // noMatch tries the corrections, since an order whose webhook was lost is known only there.
 func (h *Handlers) noMatch(c *fiber.Ctx, text string) error {
-	id, err := h.Reconcile.Waiting(c.UserContext(), text)
+	id, err := h.CorrectionDesk.Waiting(c.UserContext(), text)
 	if err != nil {
 		return err
 	}

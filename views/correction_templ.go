@@ -15,18 +15,18 @@ import (
 	"strings"
 
 	"relevo/internal/access/mask"
-	"relevo/internal/desk/reconcile"
+	"relevo/internal/desk/correction"
 	"relevo/models"
 )
 
-func hasMasked(p *reconcile.Proposal) bool {
+func hasMasked(p *correction.Proposal) bool {
 	hidden := func(text *string) bool { return text != nil && strings.Contains(*text, mask.Hidden) }
 	return slices.ContainsFunc(p.Differences, func(d models.Difference) bool { return hidden(d.Truth) || hidden(d.Copy) }) ||
-		slices.ContainsFunc(p.Calls, func(call reconcile.Call) bool { return hidden(&call.Body) })
+		slices.ContainsFunc(p.Calls, func(call correction.Call) bool { return hidden(&call.Body) })
 }
 
 // Correction is all that a manager needs to decide on one.
-func Correction(p *reconcile.Proposal, refused *models.Reason) templ.Component {
+func Correction(p *correction.Proposal, refused *models.Reason) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -308,9 +308,9 @@ func Correction(p *reconcile.Proposal, refused *models.Reason) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var14 string
-					templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(reconcile.Version(&p.Correction)).Resolve(ctx)
+					templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(correction.Version(&p.Correction)).Resolve(ctx)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/correction.templ`, Line: 61, Col: 81}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/correction.templ`, Line: 61, Col: 82}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var14)
 					if templ_7745c5c3_Err != nil {
@@ -386,7 +386,7 @@ func sidesTitle(ctx context.Context, state models.CorrectionState) string {
 	return t(ctx, "correction.sides_then")
 }
 
-func bothSides(p *reconcile.Proposal) templ.Component {
+func bothSides(p *correction.Proposal) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -636,7 +636,7 @@ func bothSides(p *reconcile.Proposal) templ.Component {
 	})
 }
 
-func plannedCalls(p *reconcile.Proposal) templ.Component {
+func plannedCalls(p *correction.Proposal) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -808,7 +808,7 @@ func plannedCalls(p *reconcile.Proposal) templ.Component {
 	})
 }
 
-func correctionFacts(p *reconcile.Proposal) templ.Component {
+func correctionFacts(p *correction.Proposal) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

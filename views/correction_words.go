@@ -9,7 +9,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"relevo/internal/desk/reconcile"
+	"relevo/internal/desk/correction"
 	"relevo/models"
 	"relevo/views/i18n"
 )
@@ -98,7 +98,7 @@ func orNothing(l *i18n.Locale, value *string) string {
 }
 
 // tellCorrection says what happened, and what to do next.
-func tellCorrection(l *i18n.Locale, p *reconcile.Proposal) Saying {
+func tellCorrection(l *i18n.Locale, p *correction.Proposal) Saying {
 	s := Saying{look: correctionLooks[p.State]}
 	switch {
 	case p.State == models.Pending && p.Kind == models.Edit:
@@ -114,7 +114,7 @@ func tellCorrection(l *i18n.Locale, p *reconcile.Proposal) Saying {
 	return s
 }
 
-func correctionAdvice(l *i18n.Locale, p *reconcile.Proposal) string {
+func correctionAdvice(l *i18n.Locale, p *correction.Proposal) string {
 	switch {
 	case p.Letter != 0:
 		return l.T("correction.next_letter")
@@ -126,7 +126,7 @@ func correctionAdvice(l *i18n.Locale, p *reconcile.Proposal) string {
 	return ""
 }
 
-func tellCall(l *i18n.Locale, call reconcile.Call) string {
+func tellCall(l *i18n.Locale, call correction.Call) string {
 	id := "call.writes"
 	switch {
 	case call.Why.Has(models.StepDeclined):

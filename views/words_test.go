@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"relevo/internal/db/paging"
+	"relevo/internal/desk/correction"
 	"relevo/internal/desk/entity/trace"
 	"relevo/internal/desk/health/overview"
 	"relevo/internal/desk/reconcile"
@@ -139,7 +140,7 @@ func TestAnAppliedCorrectionDoesNotSayThatTheSidesDiffer(t *testing.T) {
 	differences := []models.Difference{{Field: "total", Truth: new("12"), Copy: new("10"), Differs: true}}
 	for state, past := range map[models.CorrectionState]bool{models.Pending: false, models.Applied: true} {
 		var page strings.Builder
-		proposal := &reconcile.Proposal{Correction: models.Correction{State: state, Kind: models.Different, Differences: differences}}
+		proposal := &correction.Proposal{Correction: models.Correction{State: state, Kind: models.Different, Differences: differences}}
 		if err := Correction(proposal, nil).Render(ctx, &page); err != nil {
 			t.Fatal(err)
 		}

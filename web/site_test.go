@@ -24,6 +24,7 @@ import (
 	"relevo/internal/access/auth"
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
+	"relevo/internal/desk/correction"
 	"relevo/internal/desk/reconcile"
 	"relevo/internal/gateway/receive"
 	"relevo/internal/ops/jobs"
@@ -88,6 +89,7 @@ func newSite(t *testing.T) *site {
 	h.Jobs, err = jobs.New(s.db, h.Log, nil)
 	s.must(err)
 	h.Reconcile = &reconcile.Service{DB: s.db, Key: s.key, Config: h.Config, Jobs: h.Jobs}
+	h.CorrectionDesk = &correction.Service{DB: s.db, Key: s.key, Config: h.Config, Jobs: h.Jobs}
 	s.app = New(h)
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

@@ -23,7 +23,7 @@ import (
 	"relevo/internal/gateway/names"
 	"relevo/internal/gateway/receive"
 	"relevo/internal/gateway/remote"
-	"relevo/internal/ops/alert"
+	"relevo/internal/ops/alert/watch"
 	"relevo/internal/ops/jobs"
 	"relevo/web"
 )
@@ -57,7 +57,7 @@ type App struct {
 	Receiver *receive.Receiver
 	Client   *remote.Client
 	Jobs     *jobs.Queue
-	Alerts   *alert.Watcher
+	Alerts   *watch.Watcher
 
 	log     *slog.Logger
 	taskDB  *gorm.DB // the pool of the background tasks
@@ -147,7 +147,7 @@ func (a *App) wire(ctx context.Context, o Options) (workers *deliver.Workers, er
 	}
 	a.Receiver = receive.New(receiverDB, a.witness.Transaction, a.Key, a.Config, o.Log, workers.Wake)
 	workers.Fetched = a.Receiver.Fetched
-	a.Alerts = &alert.Watcher{DB: a.alertDB, Key: a.Key, Config: a.Config, Log: o.Log, Address: a.Address, Say: sayAlert}
+	a.Alerts = &watch.Watcher{DB: a.alertDB, Key: a.Key, Config: a.Config, Log: o.Log, Address: a.Address, Say: sayAlert}
 	a.noteTask(ctx, reloadTask(), nil) // a start has read the config too
 	return workers, a.startTasks(ctx)
 }
@@ -169,6 +169,7 @@ func listen(ctx context.Context, addresses ...string) (listeners []net.Listener,
 func (a *App) serve(listeners []net.Listener, o Options) {
 	h := &handlers.Handlers{DB: a.DB, Key: a.Key, Config: a.Config, Log: o.Log, Version: o.Version, Receiver: a.Receiver, Jobs: a.Jobs}
 	h.HooksAddress, h.Reconcile, h.Board = a.Hooks, a.Reconcile(a.DB), o.Drills
+	h.CorrectionDesk = a.corrections(a.DB)
 	a.servers = []*web.Server{web.Serve(web.New(h), listeners[0])}
 	if len(listeners) > 1 {
 		a.servers = append(a.servers, web.Serve(web.NewReceiver(h), listeners[1]))

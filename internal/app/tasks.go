@@ -9,6 +9,7 @@ import (
 
 	"relevo/internal/gateway/deliver"
 	"relevo/internal/ops/alert"
+	"relevo/internal/ops/alert/watch"
 	"relevo/internal/ops/jobs"
 	"relevo/internal/ops/retention"
 	"relevo/models"
@@ -29,7 +30,7 @@ func (a *App) startTasks(ctx context.Context) error {
 func (a *App) operationsTasks() []jobs.Task {
 	return []jobs.Task{
 		{Name: "alerts.check", Queue: jobs.AlertsQueue, Every: alertInterval, Run: a.checkAlerts},
-		{Name: alert.SendTask, Queue: jobs.AlertsQueue, Every: alertInterval, Run: a.Alerts.Send},
+		{Name: watch.SendTask, Queue: jobs.AlertsQueue, Every: alertInterval, Run: a.Alerts.Send},
 		{Name: "resume", Every: 3 * time.Second, Run: func(ctx context.Context) (bool, error) {
 			return deliver.Unshelve(ctx, a.taskDB)
 		}},
@@ -42,7 +43,7 @@ func (a *App) operationsTasks() []jobs.Task {
 func (a *App) checkAlerts(ctx context.Context) (more bool, err error) {
 	news, err := a.Alerts.Check(ctx)
 	if news {
-		err = errors.Join(err, a.Jobs.Kick(a.alertDB.WithContext(ctx), alert.SendTask))
+		err = errors.Join(err, a.Jobs.Kick(a.alertDB.WithContext(ctx), watch.SendTask))
 	}
 	return false, err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"relevo/internal/desk/compare"
 	"relevo/models"
 )
 
@@ -20,14 +21,14 @@ const (
 // one. If a side may really be empty, the run goes on, but is not sure.
 func (r *runner) believeAbsences(ctx context.Context) (sure bool, err error) {
 	sure = true
-	truth, copied := sidesOf(r.of)
-	for s, progress := range map[side]models.RunSide{truth: r.run.Truth, copied: r.run.Copy} {
+	truth, copied := compare.Sides(r.of)
+	for s, progress := range map[compare.Side]models.RunSide{truth: r.run.Truth, copied: r.run.Copy} {
 		if progress.Absent == 0 || s.Upload != nil {
 			continue
 		}
 		if progress.Records > 0 {
 			if found, err := r.findsListed(ctx, s); err != nil || !found {
-				return false, cmp.Or(err, error(models.Because(models.GetsFindNothing, "side", s.name())))
+				return false, cmp.Or(err, error(models.Because(models.GetsFindNothing, "side", s.Name())))
 			}
 			continue
 		}
@@ -42,13 +43,13 @@ func (r *runner) believeAbsences(ctx context.Context) (sure bool, err error) {
 		}
 		had, err := r.knownToHaveHad(s)
 		if sure = false; err != nil || progress.Absent >= emptySideDoubt || min(had, progress.Absent) >= vanishedDoubt {
-			return false, cmp.Or(err, error(models.Because(models.SideEmpty, "side", s.name())))
+			return false, cmp.Or(err, error(models.Because(models.SideEmpty, "side", s.Name())))
 		}
 	}
 	return sure, nil
 }
 
-func (r *runner) findsListed(ctx context.Context, s side) (bool, error) {
+func (r *runner) findsListed(ctx context.Context, s compare.Side) (bool, error) {
 	var samples []struct {
 		Key           string
 		Record, Truth []byte
@@ -57,9 +58,9 @@ func (r *runner) findsListed(ctx context.Context, s side) (bool, error) {
 		SELECT key, record, CASE WHEN record IS NOT NULL THEN (
 			SELECT record FROM listed_records WHERE run_id = @run AND in_truth AND key = sample.key LIMIT 1) END AS truth
 		FROM (SELECT key, record FROM listed_records WHERE run_id = @run AND in_truth = @truth AND digest IS NOT NULL LIMIT @limit) sample`,
-		map[string]any{"run": r.run.ID, "truth": s.isTruth(), "limit": canaries}).Scan(&samples).Error
+		map[string]any{"run": r.run.ID, "truth": s.IsTruth(), "limit": canaries}).Scan(&samples).Error
 	for _, sample := range samples {
-		if records, err := r.get(ctx, s, sample.Key, decoded(sample.Truth), decoded(sample.Record)); err != nil || len(records) > 0 {
+		if records, err := r.reader.Get(ctx, s, sample.Key, compare.Decode(sample.Truth), compare.Decode(sample.Record)); err != nil || len(records) > 0 {
 			return true, err
 		}
 	}
@@ -68,16 +69,16 @@ func (r *runner) findsListed(ctx context.Context, s side) (bool, error) {
 
 // findsOlder looks for any record of the last year, since a side whose webhook was
 // switched off has none in the run's window.
-func (r *runner) findsOlder(ctx context.Context, s side) (bool, error) {
+func (r *runner) findsOlder(ctx context.Context, s compare.Side) (bool, error) {
 	vars := between(r.run.StartedAt.AddDate(-1, 0, 0), r.run.StartedAt).With("$page", 1)
-	reply, err := r.ask(ctx, s, &s.List.Request, vars, "")
+	reply, err := r.reader.Ask(ctx, s, &s.List.Request, vars, "")
 	if err != nil || reply.Reason != nil { // it may refuse so wide a window
 		return false, err
 	}
 	items, _ := pageItems(s, reply)
 	for _, item := range items[:min(len(items), canaries)] {
-		record, _ := s.read(item) // its key will do
-		records, err := r.get(ctx, s, record.key, item, item)
+		record, _ := s.Read(item) // its key will do
+		records, err := r.reader.Get(ctx, s, record.Key, item, item)
 		if _, refused := errors.AsType[*models.Reason](err); len(records) > 0 || err != nil && !refused {
 			return true, err
 		}
@@ -86,10 +87,10 @@ func (r *runner) findsOlder(ctx context.Context, s side) (bool, error) {
 }
 
 // knownToHaveHad counts a side's records by the last run, or else the suspects that Relevo itself wrote to it.
-func (r *runner) knownToHaveHad(s side) (count int64, err error) {
+func (r *runner) knownToHaveHad(s compare.Side) (count int64, err error) {
 	var last models.Run
 	err = r.db.Where("reconciliation = ? AND state = 'complete' AND listed", r.of.Name).Order("id DESC").Limit(1).Find(&last).Error
-	if count = last.Copy.Records; s.isTruth() {
+	if count = last.Copy.Records; s.IsTruth() {
 		count = last.Truth.Records
 	}
 	if err != nil || count >= vanishedDoubt {
@@ -97,6 +98,6 @@ func (r *runner) knownToHaveHad(s side) (count int64, err error) {
 	}
 	err = r.db.Raw(`
 		SELECT count(*) FROM suspects WHERE run_id = ? AND finding IS NOT NULL AND EXISTS (
-			SELECT FROM marks WHERE entity_key = (finding->>'EntityKey')::uuid AND system = ?)`, r.run.ID, s.name()).Scan(&count).Error
+			SELECT FROM marks WHERE entity_key = (finding->>'EntityKey')::uuid AND system = ?)`, r.run.ID, s.Name()).Scan(&count).Error
 	return count, err
 }

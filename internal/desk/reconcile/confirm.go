@@ -8,6 +8,8 @@ import (
 	"golang.org/x/sync/errgroup"
 	"gorm.io/gorm"
 
+	"relevo/internal/desk/compare"
+	"relevo/internal/desk/correction"
 	"relevo/models"
 )
 
@@ -32,7 +34,7 @@ func (r *runner) confirm(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	pairs := make([]*pair, len(suspects))
+	pairs := make([]*compare.Pair, len(suspects))
 	group, reading := errgroup.WithContext(ctx)
 	group.SetLimit(getsAtOnce)
 	for i, suspect := range suspects {
@@ -58,18 +60,18 @@ func (r *runner) confirm(ctx context.Context) error {
 }
 
 // judge sets a suspect's verdict. It gives what it read, if it read anything.
-func (r *runner) judge(ctx context.Context, suspect *models.Suspect, now time.Time) (*pair, error) {
+func (r *runner) judge(ctx context.Context, suspect *models.Suspect, now time.Time) (*compare.Pair, error) {
 	recently := now.Add(-r.of.Grace)
 	if suspect.Verdict = models.InTransit; r.of.Grace > 0 && suspect.ChangedAt != nil && suspect.ChangedAt.After(recently) {
 		return nil, nil
 	}
-	p, err := r.getPair(ctx, r.of, suspect.Key, decoded(suspect.Record), decodedList(suspect.Copies))
+	p, err := r.reader.GetPair(ctx, r.of, suspect.Key, compare.Decode(suspect.Record), compare.DecodeList(suspect.Copies))
 	if err != nil {
 		return nil, err
 	}
-	finding := p.finding()
+	finding := correction.For(p)
 	changedAfter := func(at time.Time) bool {
-		return slices.ContainsFunc(slices.Concat(p.truths, p.copies), func(r record) bool { return r.changed != nil && r.changed.After(at) })
+		return slices.ContainsFunc(slices.Concat(p.Truths, p.Copies), func(r compare.Record) bool { return r.Changed != nil && r.Changed.After(at) })
 	}
 	covered, err := r.covers(p, suspect)
 	switch {
@@ -80,21 +82,21 @@ func (r *runner) judge(ctx context.Context, suspect *models.Suspect, now time.Ti
 	case finding == nil, r.tooOld(p):
 		suspect.Verdict = models.Agrees
 	case r.of.Grace > 0 && changedAfter(recently):
-	case suspect.InTruth && len(p.truths) == 0, suspect.InCopy && len(p.copies) == 0: // it has gone since it was listed, or its get is failing
+	case suspect.InTruth && len(p.Truths) == 0, suspect.InCopy && len(p.Copies) == 0: // it has gone since it was listed, or its get is failing
 	default:
 		moving, err := r.underWay(finding, now)
 		if err != nil || moving {
 			return &p, err
 		}
-		suspect.Verdict, suspect.Finding, suspect.Auto = models.Differs, finding, p.byRule(finding)
+		suspect.Verdict, suspect.Finding, suspect.Auto = models.Differs, finding, correction.ApprovedByRule(p, finding)
 	}
 	return &p, nil
 }
 
 // tooOld reports whether the record is from before `since`, by the side that prevails.
-func (r *runner) tooOld(p pair) bool {
-	records := slices.Concat(p.truths, p.copies)
-	return len(records) > 0 && records[0].changed != nil && records[0].changed.Before(r.of.Since)
+func (r *runner) tooOld(p compare.Pair) bool {
+	records := slices.Concat(p.Truths, p.Copies)
+	return len(records) > 0 && records[0].Changed != nil && records[0].Changed.Before(r.of.Since)
 }
 
 // underWay reports whether a delivery may have changed the record since it began to be read.
@@ -106,7 +108,7 @@ func (r *runner) underWay(finding *models.Correction, since time.Time) (moving b
 	return moving, err
 }
 
-func (r *runner) count(suspect *models.Suspect, p *pair) {
+func (r *runner) count(suspect *models.Suspect, p *compare.Pair) {
 	run := r.run
 	run.Confirmed++
 	switch suspect.Verdict {
@@ -116,10 +118,10 @@ func (r *runner) count(suspect *models.Suspect, p *pair) {
 		run.Differing++
 	case models.Unread, models.Agrees, models.Uncovered:
 	}
-	if p == nil || len(p.truths)+len(p.copies) == 0 && !suspect.InTruth && !suspect.InCopy {
+	if p == nil || len(p.Truths)+len(p.Copies) == 0 && !suspect.InTruth && !suspect.InCopy {
 		return
 	}
-	for progress, records := range map[*models.RunSide][]record{&run.Truth: p.truths, &run.Copy: p.copies} {
+	for progress, records := range map[*models.RunSide][]compare.Record{&run.Truth: p.Truths, &run.Copy: p.Copies} {
 		if len(records) > 0 {
 			progress.Found++
 		} else {

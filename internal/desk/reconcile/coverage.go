@@ -3,32 +3,34 @@ package reconcile
 import (
 	"time"
 
+	"relevo/internal/desk/compare"
+	"relevo/internal/desk/correction"
 	"relevo/models"
 )
 
 // covers reports whether the run has anything to say about a record. An uploaded file may not.
-func (r *runner) covers(p pair, suspect *models.Suspect) (bool, error) {
+func (r *runner) covers(p compare.Pair, suspect *models.Suspect) (bool, error) {
 	if r.run.UploadID == nil {
 		return true, nil
 	}
 	var changed *time.Time
-	if len(p.truths) > 0 {
-		changed = p.truths[0].changed
+	if len(p.Truths) > 0 {
+		changed = p.Truths[0].Changed
 	}
 	switch {
-	case len(p.copies) > 0: // unless the truth has moved on since
-		return changed == nil || !changed.After(r.run.To) || p.kind() != models.Different, nil
-	case len(p.truths) == 0 && !suspect.InTruth:
+	case len(p.Copies) > 0: // unless the truth has moved on since
+		return changed == nil || !changed.After(r.run.To) || p.Kind() != models.Different, nil
+	case len(p.Truths) == 0 && !suspect.InTruth:
 		return r.wouldHaveItsRow(p)
 	case changed == nil:
 		return suspect.InTruth, nil
 	case !r.within(*changed):
 		return false, nil
-	case changed.Before(r.finishedUntil()) || p.kind() == "":
+	case changed.Before(r.finishedUntil()) || p.Kind() == "":
 		return true, nil
 	}
 	// The file may have been exported before Relevo delivered it.
-	delivered, err := r.underWay(p.finding(), r.finishedUntil())
+	delivered, err := r.underWay(correction.For(p), r.finishedUntil())
 	return !delivered, err
 }
 
@@ -44,11 +46,11 @@ func (r *runner) finishedUntil() time.Time {
 }
 
 // wouldHaveItsRow reports whether the file covers the row that an earlier one had too many.
-func (r *runner) wouldHaveItsRow(p pair) (bool, error) {
+func (r *runner) wouldHaveItsRow(p compare.Pair) (bool, error) {
 	var open models.Correction
-	err := r.db.Where("reconciliation = ? AND key_hash = ? AND state IN ('pending', 'approved')", r.of.Name, models.Hash(p.key)).Limit(1).Find(&open).Error
-	rows := p.withCopiesOf(&open).copies
-	return len(rows) == 0 || rows[0].changed == nil || r.within(*rows[0].changed), err
+	err := r.db.Where("reconciliation = ? AND key_hash = ? AND state IN ('pending', 'approved')", r.of.Name, models.Hash(p.Key)).Limit(1).Find(&open).Error
+	rows := p.WithCopiesOf(&open).Copies
+	return len(rows) == 0 || rows[0].Changed == nil || r.within(*rows[0].Changed), err
 }
 
 // checkZeros stops a run whose file spells a key with other leading zeros, as

@@ -8,6 +8,7 @@ import (
 	"relevo/internal/access/mask"
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
+	"relevo/internal/desk/compare"
 	"relevo/internal/desk/sheet"
 	"relevo/models"
 )
@@ -29,12 +30,12 @@ type File struct {
 	Declined       int       // rows that the copy's `when` leaves out
 	From, To       time.Time // zero if it has no dates
 
-	records []record
+	records []compare.Record
 	makers  models.Makers
 }
 
 func readFile(of *config.Reconciliation, upload *models.Upload) (*File, *models.Reason) {
-	_, copied := sidesOf(of)
+	_, copied := compare.Sides(of)
 	if copied.Upload == nil {
 		return nil, models.Because(models.UploadNotTaken)
 	}
@@ -52,7 +53,7 @@ func readFile(of *config.Reconciliation, upload *models.Upload) (*File, *models.
 	}
 	for _, row := range table.Rows {
 		data := rowData(table, row, f.Used)
-		record, why := copied.read(data)
+		record, why := copied.Read(data)
 		if why != nil {
 			masker := new(mask.Masker)
 			masker.Value(data)
@@ -75,7 +76,7 @@ func rowData(table *sheet.Table, row sheet.Row, used []string) map[string]any {
 	return data
 }
 
-func (f *File) add(copied side, record record, table *sheet.Table, row sheet.Row) {
+func (f *File) add(copied compare.Side, record compare.Record, table *sheet.Table, row sheet.Row) {
 	if len(f.FirstRows) < previewRows {
 		masked := new(mask.Masker).Value(rowData(table, row, table.Columns))
 		cells := make([]string, len(table.Columns))
@@ -86,18 +87,18 @@ func (f *File) add(copied side, record record, table *sheet.Table, row sheet.Row
 		}
 		f.FirstRows = append(f.FirstRows, cells)
 	}
-	if !record.counts {
+	if !record.Counts {
 		f.Declined++
 		return
 	}
 	f.Records, f.records = f.Records+1, append(f.records, record)
-	if record.changed == nil {
+	if record.Changed == nil {
 		return
 	}
-	from, to := *record.changed, *record.changed
-	text, _ := copied.UpdatedAt.Text(record.data, mapping.Vars{"$key": record.key})
+	from, to := *record.Changed, *record.Changed
+	text, _ := copied.UpdatedAt.Text(record.Data, mapping.Vars{"$key": record.Key})
 	if len(text) == len(time.DateOnly) { // a day covers all its hours
-		to = to.In(copied.of.Timezone).AddDate(0, 0, 1).Add(-time.Second)
+		to = to.In(copied.Of.Timezone).AddDate(0, 0, 1).Add(-time.Second)
 	}
 	if f.From.IsZero() || from.Before(f.From) {
 		f.From = from

@@ -13,6 +13,7 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/config/mapping"
+	"relevo/internal/desk/compare"
 	"relevo/models"
 )
 
@@ -35,7 +36,7 @@ type listed struct {
 }
 
 // list reads some pages of a side, and commits them with the place where the next begins.
-func (r *runner) list(ctx context.Context, s side, progress *models.RunSide, then models.Phase) error {
+func (r *runner) list(ctx context.Context, s compare.Side, progress *models.RunSide, then models.Phase) error {
 	var rows []listed
 	for began, more := time.Now(), true; more && len(rows) < commitRows && time.Since(began) < commitTime; {
 		var err error
@@ -49,13 +50,13 @@ func (r *runner) list(ctx context.Context, s side, progress *models.RunSide, the
 	return r.commit(func(tx *gorm.DB) error { return r.insertListed(tx, s, rows) })
 }
 
-func (r *runner) readPage(ctx context.Context, s side, progress *models.RunSide, rows []listed) (_ []listed, more bool, err error) {
-	page, cursor, address := progress.Pages+1, decoded(progress.Cursor), ""
+func (r *runner) readPage(ctx context.Context, s compare.Side, progress *models.RunSide, rows []listed) (_ []listed, more bool, err error) {
+	page, cursor, address := progress.Pages+1, compare.Decode(progress.Cursor), ""
 	vars := r.window()
 	if vars["$page"], vars["$cursor"] = page, cursor; s.List.NextURL != nil {
 		address = mapping.TextOf(cursor)
 	}
-	reply, err := r.ask(ctx, s, &s.List.Request, vars, address)
+	reply, err := r.reader.Ask(ctx, s, &s.List.Request, vars, address)
 	if err != nil {
 		return nil, false, err
 	}
@@ -65,16 +66,16 @@ func (r *runner) readPage(ctx context.Context, s side, progress *models.RunSide,
 		items, why = pageItems(s, reply)
 	}
 	if why != nil {
-		return nil, false, s.failed(page, why, reply.Data)
+		return nil, false, s.Failed(page, why, reply.Data)
 	}
 
 	keys := fnv.New64a()
 	for _, item := range items {
-		record, why := s.read(item)
+		record, why := s.Read(item)
 		if why != nil {
-			return nil, false, s.failed(page, why, item)
+			return nil, false, s.Failed(page, why, item)
 		}
-		keys.Write([]byte(record.key + "\x00"))
+		keys.Write([]byte(record.Key + "\x00"))
 		rows = r.note(s, progress, record, rows)
 	}
 	progress.Pages = page
@@ -82,14 +83,14 @@ func (r *runner) readPage(ctx context.Context, s side, progress *models.RunSide,
 	next, why := cmp.Or(s.List.Next, s.List.NextURL).One(reply.Data, reply.Vars)
 	switch {
 	case why != nil:
-		return nil, false, s.failed(page, why, reply.Data)
+		return nil, false, s.Failed(page, why, reply.Data)
 	case mapping.Empty(next) && (!s.List.ByPage || len(items) == 0):
 		return rows, false, nil
 	case goesRound(progress, keys.Sum64(), len(items)):
-		return nil, false, models.Because(models.ListingEndless, "side", s.name(), "page", strconv.Itoa(page))
+		return nil, false, models.Because(models.ListingEndless, "side", s.Name(), "page", strconv.Itoa(page))
 	case s.List.NextURL != nil:
 		if next, more = resolve(s.System.URL, cmp.Or(address, s.System.URL+"/"), mapping.TextOf(next)); !more {
-			return nil, false, models.Because(models.ListingElsewhere, "side", s.name())
+			return nil, false, models.Because(models.ListingElsewhere, "side", s.Name())
 		}
 	}
 	progress.Cursor = mapping.Encode(next)
@@ -98,7 +99,7 @@ func (r *runner) readPage(ctx context.Context, s side, progress *models.RunSide,
 
 // pageItems takes `items` that gives a list as if it gave its members. A page
 // that lacks the list has broken its contract, which is not the same as being empty.
-func pageItems(s side, reply reply) ([]any, *models.Reason) {
+func pageItems(s compare.Side, reply compare.Reply) ([]any, *models.Reason) {
 	items, why := s.List.Items.All(reply.Data, reply.Vars)
 	if len(items) != 1 {
 		return items, why
@@ -140,31 +141,31 @@ func resolve(system, present, next string) (address string, sameOrigin bool) {
 }
 
 // note counts a record, and adds its row.
-func (r *runner) note(s side, progress *models.RunSide, record record, rows []listed) []listed {
-	row := listed{key: record.key, changed: record.changed}
-	if !record.counts || record.changed != nil && record.changed.Before(r.of.Since) {
-		if s.isTruth() && record.key != "" && len(record.key) <= maxKey {
+func (r *runner) note(s compare.Side, progress *models.RunSide, record compare.Record, rows []listed) []listed {
+	row := listed{key: record.Key, changed: record.Changed}
+	if !record.Counts || record.Changed != nil && record.Changed.Before(r.of.Since) {
+		if s.IsTruth() && record.Key != "" && len(record.Key) <= compare.MaxKey {
 			rows = append(rows, row) // so that its copy is not taken for an extra
 		}
 		return rows
 	}
 	progress.Records++
-	if amount, found := record.money(r.of.Facts); found && (len(progress.Totals) < 200 || !progress.Totals[amount.currency].IsZero()) {
+	if amount, found := record.Money(r.of.Facts); found && (len(progress.Totals) < 200 || !progress.Totals[amount.Currency].IsZero()) {
 		if progress.Totals == nil {
 			progress.Totals = map[string]decimal.Decimal{}
 		}
-		progress.Totals[amount.currency] = progress.Totals[amount.currency].Add(amount.number)
+		progress.Totals[amount.Currency] = progress.Totals[amount.Currency].Add(amount.Number)
 	}
-	if row.digest = new(record.digest(r.of.Facts)); s.Upload != nil || r.of.Truth.GetsNeedRecord || r.of.Copy.GetsNeedRecord {
-		row.record = mapping.Encode(record.data)
+	if row.digest = new(record.Digest(r.of.Facts)); s.Upload != nil || r.of.Truth.GetsNeedRecord || r.of.Copy.GetsNeedRecord {
+		row.record = mapping.Encode(record.Data)
 	}
 	return append(rows, row)
 }
 
-func (r *runner) insertListed(tx *gorm.DB, s side, rows []listed) error {
+func (r *runner) insertListed(tx *gorm.DB, s compare.Side, rows []listed) error {
 	return tx.Exec(`
 		INSERT INTO listed_records SELECT ?::bigint, ?::boolean, * FROM unnest(?::bigint[], ?::timestamptz[], ?::text[], ?::bytea[])`,
-		r.run.ID, s.isTruth(),
+		r.run.ID, s.IsTruth(),
 		models.Column(rows, func(l listed) *int64 { return l.digest }), models.Column(rows, func(l listed) *time.Time { return l.changed }),
 		models.Column(rows, func(l listed) string { return l.key }), models.Column(rows, func(l listed) []byte { return l.record })).Error
 }

@@ -7,6 +7,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"relevo/internal/desk/correction"
 	"relevo/models"
 )
 
@@ -89,9 +90,9 @@ func (r *runner) settle(tx *gorm.DB, suspect *models.Suspect) error {
 		case c.State == models.Approved && c.FromUpload && c.Outcome.Has(models.AwaitsUpload):
 			err = r.readBackFromUpload(tx, c, finding)
 		case c.State == models.Pending && finding == nil:
-			err = end(tx, c, models.Obsolete, models.Because(models.NowAgrees))
+			err = correction.End(tx, c, models.Obsolete, models.Because(models.NowAgrees))
 		case c.State == models.Pending && !sameKind:
-			err = end(tx, c, models.Obsolete, models.Because(models.NowOtherKind))
+			err = correction.End(tx, c, models.Obsolete, models.Because(models.NowOtherKind))
 		}
 		if err != nil || c.State == models.Approved {
 			return err
@@ -125,7 +126,7 @@ func (r *runner) offer(tx *gorm.DB, c, last *models.Correction, auto bool) (err 
 		return nil
 	}
 	rule := models.Actor{Name: "rule " + r.of.Name + ".fix." + string(c.Kind), Role: models.Manager}
-	err = tx.Transaction(func(tx *gorm.DB) error { return r.approve(tx, rule, c, "") })
+	err = tx.Transaction(func(tx *gorm.DB) error { return r.Corrections.ApproveIn(tx, rule, c, "") })
 	if _, refused := errors.AsType[*models.Refusal](err); refused {
 		return nil // it stays for a manager
 	}
@@ -136,19 +137,9 @@ func (r *runner) offer(tx *gorm.DB, c, last *models.Correction, auto bool) (err 
 func (r *runner) readBackFromUpload(tx *gorm.DB, c, finding *models.Correction) error {
 	switch {
 	case finding == nil || c.Kind == models.Missing && finding.Kind != models.Missing:
-		return end(tx, c, models.Applied, models.Because(models.ReadBack))
+		return correction.End(tx, c, models.Applied, models.Because(models.ReadBack))
 	case cmp.Or(c.DecidedAt, &c.CreatedAt).Before(r.finishedUntil()): // a file that ends before the repair can't tell
-		return end(tx, c, models.Failed, models.Because(models.NotReadBack))
+		return correction.End(tx, c, models.Failed, models.Because(models.NotReadBack))
 	}
 	return nil
-}
-
-// end closes a correction.
-func end(tx *gorm.DB, c *models.Correction, state models.CorrectionState, why *models.Reason) (err error) {
-	now, err := models.Now(tx)
-	if err != nil {
-		return err
-	}
-	c.State, c.Outcome, c.ClosedAt, c.DueAt, c.Fence = state, why, &now, nil, nil
-	return tx.Model(c).Select("State", "Outcome", "ClosedAt", "DueAt", "Fence").Updates(c).Error
 }

@@ -10,6 +10,8 @@ import (
 
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
+	"relevo/internal/desk/compare"
+	"relevo/internal/gateway/deliver"
 	"relevo/internal/ops/alert"
 	"relevo/models"
 )
@@ -23,10 +25,10 @@ const (
 // to, so that any node can go on from there.
 type runner struct {
 	*Service
-	asker
-	run *models.Run
-	of  *config.Reconciliation
-	db  *gorm.DB
+	reader compare.Reader
+	run    *models.Run
+	of     *config.Reconciliation
+	db     *gorm.DB
 }
 
 // WorkOnRuns starts the runs that are due, and does a piece of one.
@@ -48,7 +50,7 @@ func (s *Service) WorkOnRuns(ctx context.Context) (more bool, err error) {
 	held, letGo := context.WithCancelCause(ctx)
 	defer letGo(nil)
 	r := &runner{Service: s, run: runs[0], of: s.Config().Reconciliations[runs[0].Reconciliation], db: s.DB.WithContext(held)}
-	r.asker = asker{s.reader(), "run-" + strconv.FormatInt(r.run.ID, 10)}
+	r.reader = compare.Reader{Calls: deliver.Reader{DB: s.DB, Config: s.Config, Client: s.Client}, Correlation: "run-" + strconv.FormatInt(r.run.ID, 10)}
 	go keepLease(r.db, "runs", r.run.ID, *r.run.Fence, letGo)
 	if err := r.work(held); err != nil && !errors.Is(err, errNotOurs) && !errors.Is(context.Cause(held), errNotOurs) && ctx.Err() == nil {
 		return false, err // its lease runs out, and it is tried again
@@ -78,7 +80,7 @@ func (r *runner) step(ctx context.Context) error {
 	if r.of == nil || (r.of.Copy.Upload != nil) != (r.run.UploadID != nil) {
 		return models.Because(models.RunOrphaned)
 	}
-	truth, copied := sidesOf(r.of)
+	truth, copied := compare.Sides(r.of)
 	switch r.run.Phase {
 	case models.PhaseSummary:
 		return r.summarise(ctx)
@@ -90,7 +92,7 @@ func (r *runner) step(ctx context.Context) error {
 		}
 		return r.list(ctx, copied, &r.run.Copy, models.PhaseCompare)
 	case models.PhaseCompare:
-		return r.compare()
+		return r.findSuspects()
 	case models.PhaseConfirm:
 		return r.confirm(ctx)
 	case models.PhasePropose:
@@ -132,7 +134,7 @@ func (r *runner) finish(state models.RunState, why *models.Reason) error {
 	})
 	if err == nil {
 		r.Log.Info("run", "run", run.ID, "reconciliation", run.Reconciliation, "state", run.State, "compared", run.Compared,
-			"differing", run.Differing, "correlation_id", r.correlation)
+			"differing", run.Differing, "correlation_id", r.reader.Correlation)
 	}
 	return err
 }

@@ -9,8 +9,11 @@ import (
 
 	"gorm.io/gorm"
 
+	"relevo/internal/access/mask"
 	"relevo/internal/config"
 	"relevo/internal/db/paging"
+	"relevo/internal/desk/compare"
+	"relevo/internal/desk/correction"
 	"relevo/models"
 )
 
@@ -47,7 +50,7 @@ func (s *Service) Standings(ctx context.Context) (standings []Standing, err erro
 		if err != nil {
 			return nil, err
 		}
-		if standing.Pending, err = paging.CountOf(Filter{State: models.Pending, Reconciliation: name}.scope(db)); err != nil {
+		if standing.Pending, err = correction.CountPending(ctx, s.DB, correction.Filter{Reconciliation: name}); err != nil {
 			return nil, err
 		}
 		standings = append(standings, standing)
@@ -56,8 +59,8 @@ func (s *Service) Standings(ctx context.Context) (standings []Standing, err erro
 }
 
 func describe(of *config.Reconciliation) Standing {
-	truth, copied := sidesOf(of)
-	return Standing{Name: of.Name, Truth: truth.name(), Copy: copied.name(), Upload: copied.Upload != nil}
+	truth, copied := compare.Sides(of)
+	return Standing{Name: of.Name, Truth: truth.Name(), Copy: copied.Name(), Upload: copied.Upload != nil}
 }
 
 // Describe names a reconciliation's sides, if the config still has it.
@@ -86,4 +89,8 @@ func (s *Service) Runs(ctx context.Context, name string, state models.RunState, 
 		s.maskRun(&page.Items[i])
 	}
 	return page, err
+}
+
+func (s *Service) maskRun(run *models.Run) {
+	run.Key = new(mask.Masker).Key(s.Config().Reconciliations[run.Reconciliation], run.Key)
 }

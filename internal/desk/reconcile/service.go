@@ -1,23 +1,22 @@
+// Package reconcile runs reconciliations: it compares two systems' records, and proposes corrections.
 package reconcile
 
 import (
 	"log/slog"
-	"sync"
 	"time"
 
 	"gorm.io/gorm"
 
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/desk/correction"
 	"relevo/internal/gateway/remote"
 	"relevo/internal/ops/jobs"
 )
 
 // The background tasks.
 const (
-	runTask    = "runs"
-	followTask = "corrections"
+	runTask = "runs"
 )
 
 // Service is a node's share of reconciling.
@@ -29,17 +28,12 @@ type Service struct {
 	Jobs   *jobs.Queue
 	Log    *slog.Logger
 
-	claiming sync.Mutex // held by the one piece that starts followers
+	Corrections *correction.Service
 }
 
 // Tasks are what the service does in the background.
 func (s *Service) Tasks() []jobs.Task {
 	return []jobs.Task{
 		{Name: runTask, Queue: jobs.RunsQueue, Every: 5 * time.Second, Run: s.WorkOnRuns},
-		{Name: followTask, Queue: jobs.CorrectionsQueue, Every: 3 * time.Second, Run: s.FollowCorrections},
 	}
-}
-
-func (s *Service) reader() deliver.Reader {
-	return deliver.Reader{DB: s.DB, Config: s.Config, Client: s.Client}
 }

@@ -11,6 +11,7 @@ import (
 
 	"relevo/internal/access/audit"
 	"relevo/internal/config"
+	"relevo/internal/desk/compare"
 	"relevo/models"
 )
 
@@ -31,7 +32,7 @@ func (s *Service) Start(ctx context.Context, by models.Actor, name string, order
 		return nil, models.NotFound()
 	}
 	run := &models.Run{
-		Scope: models.ScopeWindow, From: order.From, To: order.To, Key: models.Clip(strings.TrimSpace(order.Key), maxKey),
+		Scope: models.ScopeWindow, From: order.From, To: order.To, Key: models.Clip(strings.TrimSpace(order.Key), compare.MaxKey),
 		StartedBy: by.Name, Makers: by.Makers,
 	}
 	switch {

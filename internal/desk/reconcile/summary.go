@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"relevo/internal/config/mapping"
+	"relevo/internal/desk/compare"
 	"relevo/models"
 )
 
@@ -16,7 +17,7 @@ type summary struct {
 
 // summarise spares the listings when both sides tell the same, and were compared in full not long ago.
 func (r *runner) summarise(ctx context.Context) error {
-	truthSide, copySide := sidesOf(r.of)
+	truthSide, copySide := compare.Sides(r.of)
 	truth, err := r.summaryOf(ctx, truthSide, &r.run.Truth)
 	if err != nil {
 		return err
@@ -40,9 +41,9 @@ func (r *runner) summarise(ctx context.Context) error {
 }
 
 // summaryOf is nil for a side that can't tell, or fails to: the listings will.
-func (r *runner) summaryOf(ctx context.Context, s side, progress *models.RunSide) (total *summary, err error) {
+func (r *runner) summaryOf(ctx context.Context, s compare.Side, progress *models.RunSide) (total *summary, err error) {
 	for _, part := range s.Summaries {
-		reply, err := r.ask(ctx, s, &part.Request, r.window(), "")
+		reply, err := r.reader.Ask(ctx, s, &part.Request, r.window(), "")
 		if err != nil || reply.Meaning != models.MeaningDone {
 			return nil, err
 		}

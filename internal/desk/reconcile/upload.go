@@ -9,6 +9,7 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
+	"relevo/internal/desk/compare"
 	"relevo/models"
 )
 
@@ -77,7 +78,7 @@ func (r *runner) listUpload(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	_, copied := sidesOf(r.of)
+	_, copied := compare.Sides(r.of)
 	r.run.Phase = models.PhaseCompare
 	return r.commit(func(tx *gorm.DB) error {
 		for records := range slices.Chunk(file.records, commitRows) {

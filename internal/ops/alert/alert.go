@@ -1,5 +1,4 @@
-// Package alert keeps one alert for each condition that needs its owner, and
-// tells that owner when it starts and when it ends.
+// Package alert stores one alert for each condition that needs its owner. Any feature may raise one.
 package alert
 
 import (
@@ -19,8 +18,11 @@ import (
 // Over is why an alert can't be acknowledged.
 const Over models.Code = "alert_over"
 
+// DatabaseSubject is the subject of database_behind.
+const DatabaseSubject = "database"
+
 // Raise fires the alert of a kind about a subject, or notes that it was seen
-// again. Where a rule has set a threshold, it leaves that to Check.
+// again. Where a rule has set a threshold, it leaves that to the periodic check.
 func Raise(tx *gorm.DB, kind models.AlertKind, subject, owner string) error {
 	return tx.Exec(`
 		INSERT INTO alerts (kind, subject, state, owner, count, fired_at, seen_at)
@@ -44,7 +46,7 @@ func NoteTask(db *gorm.DB, cfg *config.Config, task string, failed bool) error {
 	return cmp.Or(db.Exec(`
 		INSERT INTO failing_tasks VALUES (?, 1, now())
 		ON CONFLICT (name) DO UPDATE SET failures = failing_tasks.failures + 1, failed_at = now()`, task).Error,
-		Raise(db, models.AlertJobFailed, task, cfg.Owner)) // at once, since the task that fails may be Check
+		Raise(db, models.AlertJobFailed, task, cfg.Owner)) // at once, since the task that fails may be the check
 }
 
 // Acknowledge says that someone is seeing to an alert. It still resolves by itself.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"relevo/internal/desk/health"
-	"relevo/internal/ops/alert"
+	"relevo/internal/ops/alert/watch"
 	"relevo/models"
 )
 
@@ -103,9 +103,9 @@ func (s *scrape) alerts() error {
 		s.gauge("relevo_alerts", "Alerts that are firing or acknowledged.", counts[kind], "kind", string(kind))
 	}
 
-	channels, channelsErr := alert.Channels(s.db, s.cfg)
+	channels, channelsErr := watch.Channels(s.db, s.cfg)
 	for _, name := range []models.Channel{models.ChannelWebhook, models.ChannelEmail} {
-		failing := slices.ContainsFunc(channels, func(c alert.Channel) bool { return c.Name == name && c.Failing() })
+		failing := slices.ContainsFunc(channels, func(c watch.Channel) bool { return c.Name == name && c.Failing() })
 		s.flag("relevo_alert_channel_failing", "Whether the last notification through the channel failed.", failing, "channel", string(name))
 	}
 	return cmp.Or(err, channelsErr)

@@ -1,4 +1,4 @@
-package reconcile
+package correction
 
 import (
 	"context"
@@ -44,13 +44,18 @@ func (f Filter) scope(db *gorm.DB) *gorm.DB {
 	return query
 }
 
-// Corrections reads a page of corrections, newest first, masked and without their data.
-func (s *Service) Corrections(ctx context.Context, filter Filter, request paging.Request) (paging.Page[models.Correction], error) {
+// List reads a page of corrections, newest first, masked and without their data.
+func (s *Service) List(ctx context.Context, filter Filter, request paging.Request) (paging.Page[models.Correction], error) {
 	page, err := paging.ByID(filter.scope(s.DB.WithContext(ctx)), request, func(c models.Correction) int64 { return c.ID })
 	for i := range page.Items {
 		s.maskCorrection(&page.Items[i], s.masker(s.DB.WithContext(ctx), &page.Items[i]))
 	}
 	return page, err
+}
+
+// CountPending counts the corrections that wait for a manager, among those that a filter picks.
+func CountPending(ctx context.Context, db *gorm.DB, filter Filter) (paging.Count, error) {
+	return paging.CountOf(filter.scope(db.WithContext(ctx)).Where("state = 'pending'"))
 }
 
 // Waiting finds the pending correction of a record by its key or its number. It gives 0 for none.

@@ -1,4 +1,4 @@
-package reconcile
+package correction
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
+	"relevo/internal/desk/compare"
 	"relevo/internal/gateway/deliver"
 	"relevo/models"
 )
@@ -89,7 +90,7 @@ func closeOrphanedEdits(db *gorm.DB) error {
 // follower takes one correction one move further.
 type follower struct {
 	*Service
-	asker
+	reader   compare.Reader
 	db       *gorm.DB
 	cfg      *config.Config
 	c        *models.Correction
@@ -101,7 +102,7 @@ type follower struct {
 func (s *Service) follow(ctx context.Context, c *models.Correction) error {
 	held, letGo := context.WithCancelCause(ctx)
 	defer letGo(nil)
-	f := &follower{Service: s, asker: asker{s.reader(), "correction-" + strconv.FormatInt(c.ID, 10)}, db: s.DB.WithContext(held), cfg: s.Config(), c: c}
+	f := &follower{Service: s, reader: compare.Reader{Calls: deliver.Reader{DB: s.DB, Config: s.Config, Client: s.Client}, Correlation: "correction-" + strconv.FormatInt(c.ID, 10)}, db: s.DB.WithContext(held), cfg: s.Config(), c: c}
 	go keepLease(f.db, "corrections", c.ID, *c.Fence, letGo)
 	if err := f.move(held); !errors.Is(context.Cause(held), errNotOurs) {
 		return err
@@ -175,7 +176,7 @@ func (f *follower) end(state models.CorrectionState, why *models.Reason) error {
 		if moving > 0 {
 			return f.release(tx, f.now)
 		}
-		return end(tx, f.c, state, why)
+		return End(tx, f.c, state, why)
 	})
 }
 

@@ -1,4 +1,4 @@
-package reconcile
+package compare
 
 import (
 	"regexp"
@@ -32,7 +32,8 @@ func readValue(as config.As, data any, zone *time.Location) (v value, ok bool) {
 		data, _ = strconv.ParseFloat(strconv.FormatFloat(noisy, 'g', 15, 64), 64)
 	}
 	v.text = strings.TrimSpace(norm.NFC.String(mapping.TextOf(data)))
-	if v.null = v.text == ""; v.null {
+	v.null = v.text == ""
+	if v.null {
 		return v, true
 	}
 	var err error

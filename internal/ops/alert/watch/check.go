@@ -1,4 +1,5 @@
-package alert
+// Package watch fires and resolves alerts from periodic readings, and tells their owners.
+package watch
 
 import (
 	"cmp"

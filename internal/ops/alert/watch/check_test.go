@@ -1,4 +1,4 @@
-package alert_test
+package watch_test
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"relevo/internal/ops/alert"
+	"relevo/internal/ops/alert/watch"
 	"relevo/models"
 	. "relevo/test/apptest"
 	"relevo/test/pgtest"
@@ -238,7 +238,7 @@ func TestTwoNodesTellOnceAndWithin15Seconds(t *testing.T) {
 	s := newScene(t)
 	hook := s.System("HOOK", nil)
 	text := Shop + flows + `alerts: {webhook: '${HOOK}/x', rules: [{kind: queue_depth, over: 2}]}`
-	nodes := []*alert.Watcher{s.Start(text).Alerts, s.Start(text).Alerts}
+	nodes := []*watch.Watcher{s.Start(text).Alerts, s.Start(text).Alerts}
 	s.pause()
 	s.send(20)
 	began := time.Now()

@@ -1,4 +1,4 @@
-package alert_test
+package watch_test
 
 import (
 	"io"
@@ -10,7 +10,7 @@ import (
 	"github.com/emersion/go-sasl"
 	"github.com/emersion/go-smtp"
 
-	"relevo/internal/ops/alert"
+	"relevo/internal/ops/alert/watch"
 	"relevo/models"
 	. "relevo/test/apptest"
 )
@@ -94,8 +94,8 @@ func TestMailGoesToTheOwner(t *testing.T) {
 	s.tell("the mail", func() bool { return box.read() != "" })
 	Contains(t, "the mail", box.read(), "RCPT erp@example.com", "Subject: [firing] Dead letters for the ERP need a person", "/runbook#dead_letters")
 
-	Equal(t, "a test by a manager is refused", alert.QueueTest(t.Context(), s.DB, s.Node.Config(), models.Actor{Role: models.Manager}) != nil, true)
-	s.Must(alert.QueueTest(t.Context(), s.DB, s.Node.Config(), models.Actor{Role: models.Admin}))
+	Equal(t, "a test by a manager is refused", watch.QueueTest(t.Context(), s.DB, s.Node.Config(), models.Actor{Role: models.Manager}) != nil, true)
+	s.Must(watch.QueueTest(t.Context(), s.DB, s.Node.Config(), models.Actor{Role: models.Admin}))
 	s.tell("the test", func() bool {
 		return strings.Contains(box.read(), "[test]") && strings.Contains(hook.Bodies(), "[test]")
 	})

@@ -3,6 +3,7 @@ package reconcile
 import (
 	"gorm.io/gorm"
 
+	"relevo/internal/desk/compare"
 	"relevo/models"
 )
 
@@ -32,13 +33,14 @@ const addListedRecords = `
 		FROM listed_records l JOIN suspects USING (run_id, key) WHERE run_id = @run GROUP BY key) listed
 	WHERE run_id = @run AND suspects.key = listed.key`
 
-func (r *runner) compare() error {
+func (r *runner) findSuspects() error {
 	run := r.run
 	run.Listed = run.Scope != models.ScopeKey && run.Reason == nil
+	truth, copied := compare.Sides(r.of)
 	for _, s := range []struct {
 		name     string
 		progress models.RunSide
-	}{{side{r.of.Truth, r.of}.name(), run.Truth}, {side{r.of.Copy, r.of}.name(), run.Copy}} {
+	}{{truth.Name(), run.Truth}, {copied.Name(), run.Copy}} {
 		// With no `when` to leave records out, a side that counted some has to list some.
 		if counted := s.progress.Summary; run.Listed && s.progress.Records == 0 && counted != nil && *counted > 0 &&
 			r.of.Truth.When == nil && r.of.Copy.When == nil {

@@ -1,4 +1,4 @@
-package reconcile
+package correction
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 
 	"relevo/internal/access/audit"
 	"relevo/internal/config"
+	"relevo/internal/desk/compare"
 	"relevo/internal/desk/deadletter"
 	"relevo/internal/gateway/receive"
 	"relevo/models"
@@ -64,7 +65,7 @@ func (s *Service) Approve(ctx context.Context, by models.Actor, d Decision) erro
 		if d.Version == "" && c.Revised {
 			return models.Conflict(models.Because(models.VersionNeeded))
 		}
-		return s.approve(tx, by, c, d.Reason)
+		return s.ApproveIn(tx, by, c, d.Reason)
 	})
 }
 
@@ -77,7 +78,7 @@ func (s *Service) Reject(ctx context.Context, by models.Actor, d Decision) error
 		if err := noteDecision(tx, by, c, "reject", d.Reason); err != nil {
 			return err
 		}
-		return end(tx, c, models.Rejected, nil)
+		return End(tx, c, models.Rejected, nil)
 	})
 }
 
@@ -102,7 +103,8 @@ func (s *Service) decide(ctx context.Context, by models.Actor, d Decision, do fu
 	})
 }
 
-func (s *Service) approve(tx *gorm.DB, by models.Actor, c *models.Correction, reason string) (err error) {
+// ApproveIn approves a pending correction whose row the transaction holds.
+func (s *Service) ApproveIn(tx *gorm.DB, by models.Actor, c *models.Correction, reason string) (err error) {
 	cfg := s.Config()
 	if err := ApprovalObstacle(cfg, by, c); err != nil {
 		return err
@@ -110,7 +112,7 @@ func (s *Service) approve(tx *gorm.DB, by models.Actor, c *models.Correction, re
 	var carrier models.EventID
 	if c.Kind == models.Edit {
 		carrier, err = deadletter.Desk{DB: tx, Key: s.Key, Config: cfg, By: by}.ApplyEdit(tx.Statement.Context, c)
-	} else if arrival, why := receive.AsCorrection(cfg.Flows[c.Flow], decoded(c.Body), c.Entity); why != nil {
+	} else if arrival, why := receive.AsCorrection(cfg.Flows[c.Flow], compare.Decode(c.Body), c.Entity); why != nil {
 		err = models.Conflict(why)
 	} else if err = arrival.PlaceAt(tx, changedAt(cfg.Reconciliations[c.Reconciliation], c)); err == nil {
 		carrier, err = receive.StoreCorrection(tx, s.Key, arrival, c)
@@ -130,9 +132,9 @@ func (s *Service) approve(tx *gorm.DB, by models.Actor, c *models.Correction, re
 
 // changedAt is when a correction's data came to be true, or else when it was first seen to be.
 func changedAt(of *config.Reconciliation, c *models.Correction) time.Time {
-	truth, _ := sidesOf(of)
-	if record, _ := truth.read(decoded(c.Record)); record.changed != nil && record.changed.Before(time.Now()) {
-		return *record.changed
+	truth, _ := compare.Sides(of)
+	if record, _ := truth.Read(compare.Decode(c.Record)); record.Changed != nil && record.Changed.Before(time.Now()) {
+		return *record.Changed
 	}
 	return c.CreatedAt
 }
@@ -167,4 +169,14 @@ func (s *Service) DecideAll(ctx context.Context, by models.Actor, approve bool, 
 		}
 	}
 	return refused, nil
+}
+
+// End closes a correction.
+func End(tx *gorm.DB, c *models.Correction, state models.CorrectionState, why *models.Reason) (err error) {
+	now, err := models.Now(tx)
+	if err != nil {
+		return err
+	}
+	c.State, c.Outcome, c.ClosedAt, c.DueAt, c.Fence = state, why, &now, nil, nil
+	return tx.Model(c).Select("State", "Outcome", "ClosedAt", "DueAt", "Fence").Updates(c).Error
 }

@@ -1,4 +1,4 @@
-package alert
+package watch
 
 import (
 	"cmp"
@@ -14,6 +14,7 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/desk/health"
 	"relevo/internal/gateway/names"
+	"relevo/internal/ops/alert"
 	"relevo/models"
 )
 
@@ -46,8 +47,6 @@ const (
 	loopSample = 20_000
 	// editsSubject stands for the corrections that no reconciliation proposed.
 	editsSubject = "edits"
-	// DatabaseSubject is the subject of database_behind.
-	DatabaseSubject = "database"
 )
 
 // A survey is one round of readings, and the conditions that they found.
@@ -218,6 +217,6 @@ func (s *survey) gaps() error {
 	err := s.db.Raw(`SELECT count(*) FROM gaps WHERE resumed_at IS NULL AND system = ANY(?)
 		AND EXISTS (SELECT FROM alerts WHERE kind = 'database_behind' AND state <> 'resolved')`,
 		models.Array(s.cfg.Names[models.SystemName].Live)).Scan(&paused).Error
-	s.weigh(models.AlertDatabaseBehind, DatabaseSubject, paused, systemsPaused)
+	s.weigh(models.AlertDatabaseBehind, alert.DatabaseSubject, paused, systemsPaused)
 	return err
 }

@@ -1,10 +1,11 @@
-package reconcile
+package correction
 
 import (
 	"slices"
 	"strings"
 
 	"relevo/internal/config"
+	"relevo/internal/desk/compare"
 	"relevo/internal/gateway/deliver"
 	"relevo/internal/gateway/receive"
 	"relevo/models"
@@ -12,7 +13,7 @@ import (
 
 // oncesToFree gives the business keys that stand in the way of making a missing record again.
 func oncesToFree(of *config.Reconciliation, fix *config.Fix, c *models.Correction) (onces []string) {
-	arrival, _ := receive.AsCorrection(fix.Flow, decoded(c.Body), c.Entity) // it was read when it was approved
+	arrival, _ := receive.AsCorrection(fix.Flow, compare.Decode(c.Body), c.Entity) // it was read when it was approved
 	calls := deliver.Rehearse(fix.Flow, &arrival.Event, &arrival.Body, arrival.Data, nil).Calls
 	steps, _ := stepsToFree(of, fix, c, arrival)
 	vars := deliver.EventVars(&arrival.Event, &arrival.Body, arrival.Data)

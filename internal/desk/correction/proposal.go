@@ -1,4 +1,4 @@
-package reconcile
+package correction
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"relevo/internal/access/audit"
 	"relevo/internal/access/mask"
 	"relevo/internal/config"
+	"relevo/internal/desk/compare"
 	"relevo/internal/desk/deadletter"
 	"relevo/internal/gateway/deliver"
 	"relevo/internal/gateway/receive"
@@ -62,8 +63,8 @@ func (s *Service) Proposal(ctx context.Context, by models.Actor, id int64, revea
 	}
 
 	if of := cfg.Reconciliations[c.Reconciliation]; of != nil {
-		truth, copied := sidesOf(of)
-		p.Truth, p.Copy = truth.name(), copied.name()
+		truth, copied := compare.Sides(of)
+		p.Truth, p.Copy = truth.Name(), copied.Name()
 	}
 	if refusal, refused := errors.AsType[*models.Refusal](ApprovalObstacle(cfg, by, c)); refused {
 		p.Obstacle = refusal.Reason
@@ -91,7 +92,7 @@ func (s *Service) addCalls(ctx context.Context, cfg *config.Config, p *Proposal,
 	case c.Kind == models.Edit:
 		rehearsals, err = deadletter.Desk{DB: s.DB, Key: s.Key, Config: cfg}.PreviewEdit(ctx, c)
 	case fix != nil && c.Obstacle == nil:
-		arrival, _ := receive.AsCorrection(fix.Flow, decoded(c.Body), c.Entity) // what it can't read, approval reports
+		arrival, _ := receive.AsCorrection(fix.Flow, compare.Decode(c.Body), c.Entity) // what it can't read, approval reports
 		rehearsals = make([]deliver.Rehearsal, 1)
 		rehearsals[0], err = deliver.Preview(s.DB.WithContext(ctx), s.Key, fix.Flow, &arrival.Event, &arrival.Body)
 		if c.Kind == models.Missing && !c.FromUpload {

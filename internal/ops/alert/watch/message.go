@@ -1,4 +1,4 @@
-package alert
+package watch
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
+	"relevo/internal/ops/alert"
 	"relevo/models"
 )
 
@@ -44,7 +45,7 @@ func (w *Watcher) compose(db *gorm.DB, cfg *config.Config, n models.Notification
 	a.Detail = cmp.Or(n.Detail, a.Detail)
 	m := message{
 		ID: a.ID, Kind: a.Kind, Subject: a.Subject, State: n.News, Owner: n.Owner, FiredAt: a.FiredAt,
-		URL: site + AffectedPath(cfg, a), Runbook: site + RunbookPath(a.Kind),
+		URL: site + alert.AffectedPath(cfg, a), Runbook: site + alert.RunbookPath(a.Kind),
 	}
 	title, detail := w.Say(a)
 	if n.News == models.AlertResolved {

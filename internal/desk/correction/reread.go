@@ -1,4 +1,4 @@
-package reconcile
+package correction
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
+	"relevo/internal/desk/compare"
 	"relevo/internal/gateway/deliver"
 	"relevo/models"
 )
@@ -18,13 +19,13 @@ func (f *follower) check(ctx context.Context) error {
 	c, fix, of := f.c, fixOf(f.cfg, f.c), f.cfg.Reconciliations[f.c.Reconciliation]
 	stale, truthStands, began := models.Because(models.NoFix), false, time.Now()
 	if fix != nil {
-		p, err := f.getPair(ctx, of, c.Key, decoded(c.Record), decodedList(c.CopyRecord))
+		p, err := f.reader.GetPair(ctx, of, c.Key, compare.Decode(c.Record), compare.DecodeList(c.CopyRecord))
 		why := failedRead(ctx, err)
 		if err != nil && (why == nil || f.now.Sub(deliver.AwaitingCheckSince(f.delivery)) < checkPatience && !isLasting(why)) {
 			return err
 		}
 		if stale = why; why == nil {
-			stale, truthStands = p.against(c), p.withCopiesOf(c).against(c) == nil
+			stale, truthStands = whyStale(p, c), whyStale(p.WithCopiesOf(c), c) == nil
 		}
 	}
 
@@ -39,9 +40,9 @@ func (f *follower) check(ctx context.Context) error {
 		}
 		switch {
 		case held.InDoubt() && !truthStands: // a change in the copy may be its own write
-			return cmp.Or(held.Drop(stale), end(tx, c, models.Failed, cmp.Or(stale, models.Because(models.ChangedMeantime))))
+			return cmp.Or(held.Drop(stale), End(tx, c, models.Failed, cmp.Or(stale, models.Because(models.ChangedMeantime))))
 		case !held.InDoubt() && stale != nil:
-			return cmp.Or(held.Drop(stale), end(tx, c, models.Stale, stale))
+			return cmp.Or(held.Drop(stale), End(tx, c, models.Stale, stale))
 		}
 		var settled time.Time
 		if c.Kind == models.Missing && !c.FromUpload { // a file may be out of date, so it frees nothing
@@ -64,32 +65,32 @@ func (f *follower) readBack(ctx context.Context) error {
 	if of == nil || of.Copy.Upload != nil {
 		return f.end(models.Failed, models.Because(models.RunOrphaned))
 	}
-	truth, copied := sidesOf(of)
-	p := pair{of: of, key: c.Key}
-	if approved := decoded(c.Record); approved != nil {
-		record, why := truth.read(approved)
+	truth, copied := compare.Sides(of)
+	p := compare.Pair{Of: of, Key: c.Key}
+	if approved := compare.Decode(c.Record); approved != nil {
+		record, why := truth.Read(approved)
 		if why != nil {
 			return f.end(models.Failed, why)
 		}
-		p.truths = append(p.truths, record)
+		p.Truths = append(p.Truths, record)
 	}
 	var known any
-	if copies := decodedList(c.CopyRecord); len(copies) > 0 {
+	if copies := compare.DecodeList(c.CopyRecord); len(copies) > 0 {
 		known = copies[0]
 	}
 	var err error
-	if p.copies, err = f.get(ctx, copied, c.Key, decoded(c.Record), known); err != nil {
+	if p.Copies, err = f.reader.Get(ctx, copied, c.Key, compare.Decode(c.Record), known); err != nil {
 		return err
 	}
-	if p.kind() != "" { // a newer change may have followed it
-		if p.truths, err = f.get(ctx, truth, c.Key, decoded(c.Record), known); err != nil {
+	if p.Kind() != "" { // a newer change may have followed it
+		if p.Truths, err = f.reader.Get(ctx, truth, c.Key, compare.Decode(c.Record), known); err != nil {
 			return err
 		}
 	}
 
 	settled := f.delivery.FinishedAt.Add(of.Copy.System.Settle)
 	switch {
-	case p.kind() == "":
+	case p.Kind() == "":
 		return f.end(models.Applied, models.Because(models.ReadBack))
 	case f.now.Before(settled):
 		return f.at(f.now.Add(min(max(f.now.Sub(*f.delivery.FinishedAt), soonest), settled.Sub(f.now))), nil)

@@ -1,4 +1,4 @@
-package reconcile
+package correction
 
 import (
 	"slices"
@@ -9,6 +9,7 @@ import (
 	"relevo/internal/access/mask"
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
+	"relevo/internal/desk/compare"
 	"relevo/models"
 )
 
@@ -25,7 +26,7 @@ func (s *Service) masker(db *gorm.DB, c *models.Correction) *mask.Masker {
 	} else if of := s.Config().Reconciliations[c.Reconciliation]; of != nil {
 		// A kind with no fix has no event, so its data is put as another kind's would be.
 		for _, fix := range of.Fixes {
-			for _, record := range append(decodedList(c.CopyRecord), decoded(c.Record)) {
+			for _, record := range append(compare.DecodeList(c.CopyRecord), compare.Decode(c.Record)) {
 				event, _ := fix.Event.One(record, mapping.Vars{"$key": c.Key})
 				asEvents, source = append(asEvents, mapping.Encode(event)), fix.Flow.Source
 			}
@@ -35,12 +36,8 @@ func (s *Service) masker(db *gorm.DB, c *models.Correction) *mask.Masker {
 	for _, body := range asEvents {
 		masker.Learn(source, models.EventBody{Body: body})
 	}
-	masker.Value(decoded(c.CopyRecord))
+	masker.Value(compare.Decode(c.CopyRecord))
 	return masker
-}
-
-func (s *Service) maskRun(run *models.Run) {
-	run.Key = new(mask.Masker).Key(s.Config().Reconciliations[run.Reconciliation], run.Key)
 }
 
 func (s *Service) maskCorrection(c *models.Correction, masker *mask.Masker) {
