@@ -16,6 +16,8 @@ const (
 	adjacent                     // two that follow each other in a private value
 	inCode                       // they are of a product's code, where no word is anybody's name
 	inBusiness                   // they are of a product's name or an id, where a part of a name is chance
+	wholeName                    // it is a name, which a longer word may hold
+	startOfName                  // it is the first letters of one
 )
 
 const (
@@ -109,6 +111,7 @@ func (k *knownValues) learnWords(text string, as kind) {
 		if givesAway(text, w, as) {
 			k.note(part, w)
 			k.learnCuts(w, as)
+			k.learnInside(w, as)
 		}
 		if i >= 1 {
 			k.note(adjacent, words[i-1], w)
@@ -214,7 +217,7 @@ func (k *knownValues) find(text string, by clue) (found []span) {
 
 func (k *knownValues) isPrivateAlone(text string, words []word, i int, by clue) bool {
 	w, own := words[i], k.about(words, i, i+1)
-	if own&by == 0 {
+	if own&by == 0 && (!w.isDistinctive() || !k.hasNameInside(w.text)) {
 		return false
 	}
 	around := own | k.about(words, i-1, i+1) | k.about(words, i, i+2)

@@ -120,7 +120,7 @@ func (m *Masker) Reason(reason *models.Reason) *models.Reason {
 		return nil
 	}
 	masked := &models.Reason{Code: reason.Code, Args: maps.Clone(reason.Args), Cause: m.Reason(reason.Cause)}
-	for _, name := range []string{"detail", "got"} {
+	for _, name := range []string{"detail", "got", "line", "otherwise"} {
 		if text, has := masked.Args[name]; has {
 			masked.Args[name] = m.Text(text)
 		}

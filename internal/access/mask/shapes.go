@@ -98,13 +98,38 @@ func passesLuhn(number string) bool {
 func merged(text string, spans []span) (all []span) {
 	slices.SortFunc(spans, func(a, b span) int { return a.from - b.from })
 	for _, next := range spans {
-		if last := len(all) - 1; last >= 0 && (next.from <= all[last].to || isGap(text[all[last].to:next.from])) {
+		if last := len(all) - 1; last >= 0 && joins(text, all[last], next) {
 			all[last].to = max(all[last].to, next.to)
 		} else {
 			all = append(all, next)
 		}
 	}
+	for i, at := range all {
+		all[i] = withBothBrackets(text, at)
+	}
 	return all
+}
+
+// joins lets a bracket stand only inside a number, as in (685) 965. Elsewhere it is the sentence's.
+func joins(text string, first, next span) bool {
+	if next.from <= first.to {
+		return true
+	}
+	gap := text[first.to:next.from]
+	inNumber := isDigit(rune(text[first.to-1])) && isDigit(rune(text[next.from]))
+	return isGap(gap) && (inNumber || !strings.ContainsAny(gap, "()"))
+}
+
+// withBothBrackets widens a span that holds one of a pair.
+func withBothBrackets(text string, at span) span {
+	open := strings.Count(text[at.from:at.to], "(") - strings.Count(text[at.from:at.to], ")")
+	if open < 0 && strings.HasSuffix(text[:at.from], "(") {
+		at.from--
+	}
+	if open > 0 && strings.HasPrefix(text[at.to:], ")") {
+		at.to++
+	}
+	return at
 }
 
 func hideSpans(text string, spans []span) string {
