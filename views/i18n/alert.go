@@ -18,7 +18,7 @@ func (l *Locale) Alert(a models.Alert) (title, detail string) {
 	if !slices.Contains(notAboutSystems, a.Kind) {
 		subject = SystemName(subject)
 	}
-	title = l.About([]string{subject}, "alert."+string(a.Kind)+".title")
+	title = l.About([]string{subject}, "alert."+string(a.Kind)+".title", "name", a.Subject)
 	if a.Detail == nil {
 		return title, l.T("alert." + string(a.Kind) + ".meaning")
 	}

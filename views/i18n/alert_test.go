@@ -1,0 +1,23 @@
+package i18n
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"relevo/models"
+)
+
+func TestAnAlertsTitleNamesItsSubject(t *testing.T) {
+	t.Parallel()
+	for _, kind := range models.AlertKinds {
+		if len(argumentsOf(entries(t)["alert."+string(kind)+".title"].English)) == 0 {
+			continue
+		}
+		for _, language := range []string{"en", "es"} {
+			if title, _ := For(time.UTC, language).Alert(models.Alert{Kind: kind, Subject: "old-erp"}); !strings.Contains(title, "old-erp") {
+				t.Errorf("the title of %s is %s", kind, title)
+			}
+		}
+	}
+}
