@@ -65,6 +65,9 @@ func (c Compiler) Expr(source string, scope Scope) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkLiterals(query); err != nil {
+		return nil, err
+	}
 	rewritten, _ := c.parseWithDefs(source) // a copy
 	code, err := compile(rewritten, scope)
 	if err != nil {

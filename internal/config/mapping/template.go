@@ -35,6 +35,17 @@ type Template struct {
 
 // Template compiles a text template.
 func (c Compiler) Template(source string, scope Scope) (*Template, error) {
+	t, err := c.parseTemplate(source, scope)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.checkLiterals(); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+func (c Compiler) parseTemplate(source string, scope Scope) (*Template, error) {
 	t := &Template{Source: source}
 	for rest := source; rest != ""; {
 		written, after, hasHole := strings.Cut(rest, `\(`)

@@ -1,6 +1,7 @@
 package mapping
 
 import (
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -37,8 +38,9 @@ var escapeWritten = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", 
 
 type xmlCompiler struct {
 	Compiler
-	scope  Scope
-	values []Piece
+	scope     Scope
+	values    []Piece
+	misquoted error
 }
 
 // XML compiles an XML template, which may have several elements at its top.
@@ -49,7 +51,7 @@ func (c Compiler) XML(source string, scope Scope) (*XML, error) {
 			return nil, err
 		}
 	}
-	whole, err := c.Template(source, scope)
+	whole, err := c.parseTemplate(source, scope)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +75,7 @@ func (c Compiler) XML(source string, scope Scope) (*XML, error) {
 		return nil, errors.New("this XML has no element")
 	}
 	nodes, err := x.children(&doc.Element)
-	return &XML{nodes}, err
+	return &XML{nodes}, cmp.Or(err, x.misquoted)
 }
 
 func alreadyText(_ string, input io.Reader) (io.Reader, error) { return input, nil }
@@ -123,6 +125,7 @@ func (x *xmlCompiler) text(name, text string) xmlNode {
 		return xmlNode{markup: escapeWritten.Replace(text)}
 	}
 	value.add(Written, text[from:])
+	x.misquoted = cmp.Or(x.misquoted, value.checkLiterals())
 	return xmlNode{value: value, name: name}
 }
 
