@@ -41,6 +41,7 @@ var (
 	secretScope = mapping.Scope{"$secrets", "$session"}
 	flowScope   = mapping.Scope{"$headers", "$query", "$body", "$event", "$steps", "$refs", "$item"}
 	answerScope = mapping.Scope{"$status", "$headers", "$links", "$body", "$event", "$steps", "$refs", "$item"}
+	errorScope  = append(mapping.Scope{"$failure"}, answerScope...)
 )
 
 // Load reads the config in a file.

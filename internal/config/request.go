@@ -137,7 +137,7 @@ func readExpect(v value, base Expect) (e Expect) {
 	v.object(func(o *object) {
 		e = Expect{
 			Schema: cmp.Or(o.get("schema").schema(), base.Schema),
-			Error:  cmp.Or(o.get("error").expr(answerScope), base.Error),
+			Error:  cmp.Or(o.get("error").expr(errorScope), base.Error),
 			Retry:  cmp.Or(o.get("retry").expr(answerScope), base.Retry),
 			HTML:   o.get("html").flag(base.HTML),
 		}

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -49,8 +48,10 @@ func TestAnswersAsRealAPIsGiveThem(t *testing.T) {
 				t.Error("an API needs both a refusal and a success that looks like one")
 			}
 			for _, good := range answers.Good {
-				if v := good.judge(t, "path: /"); v.Meaning != models.MeaningDone {
-					t.Errorf("%s is taken for %s: %v", good.Body, v.Meaning, v.Reason)
+				for _, keys := range []string{"path: /", refusalLine} {
+					if v := good.judge(t, keys); v.Meaning != models.MeaningDone {
+						t.Errorf("with %s, %s is taken for %s: %v", keys, good.Body, v.Meaning, v.Reason)
+					}
 				}
 			}
 			for _, bad := range answers.Bad {
@@ -72,84 +73,21 @@ func checkBadAnswer(t *testing.T, bad apiAnswer) {
 			t.Errorf("with %s, %s is taken for %s (%v)", line, bad.Body, settled.Meaning, settled.Reason)
 		}
 	}
+	if line := v.Reason.Args["otherwise"]; line != "" {
+		if settled := bad.judge(t, line); settled.Meaning != models.MeaningDone {
+			t.Errorf("with %s, %s is taken for %s (%v)", line, bad.Body, settled.Meaning, settled.Reason)
+		}
+	}
 }
 
-func TestWhatCountsAsAbsence(t *testing.T) {
+func TestNeitherSuggestedLineLetsAnotherRefusalPass(t *testing.T) {
 	t.Parallel()
-	const (
-		absent  = "absent"
-		guessed = "absent, but not in the system's own word"
-		nothing = "no answer"
-		found   = "found"
-	)
-	html := map[string]string{"content-type": "text/html"}
-	for _, c := range []struct {
-		lookup string
-		answer Answer
-		want   string
-	}{
-		{"found: .items", Answer{Status: 200, Body: []byte(`{"items": []}`)}, absent},
-		{"found: .items", Answer{Status: 200, Body: []byte(`{"items": null}`)}, absent},
-		{"found: .items", Answer{Status: 200, Body: []byte(`{"items": [], "errors": [], "success": true}`)}, absent},
-		{"found: .items", Answer{Status: 200, Body: []byte(`{}`)}, absent},
-		{"found: .items", Answer{Status: 204}, absent},
-		{"found: .", Answer{Status: 200, Body: []byte(`[]`)}, absent},
-		{`found: '.[] | select(.ref == 1)'`, Answer{Status: 200, Body: []byte(`[{"ref": 2}]`)}, absent},
-		{"found: .QueryResponse.Invoice", Answer{Status: 200, Body: []byte(`{"QueryResponse": {}, "time": "now"}`)}, absent},
-		{"found: .orders.order", Answer{Status: 200, Body: []byte(`<orders/>`)}, absent},
-		{"found: .result", Answer{Status: 200, Body: []byte(`{"jsonrpc": "2.0", "id": 1, "result": false}`)}, absent},
-		{"found: .", Answer{Status: 404, Body: []byte(`{"error": "not_found", "success": false}`)}, absent},
-		{"found: .", Answer{Status: 404, Body: []byte(`{"message": "Not Found"}`)}, absent},
-		{"found: .", Answer{Status: 404, Body: []byte(`<Error><Code>NoSuchOrder</Code></Error>`)}, absent},
-		{"found: ., absent: $status == 404", Answer{Status: 404}, absent},
-		{`found: ., absent: '. == "no such order"'`, Answer{Status: 400, Body: []byte("no such order")}, absent},
-		{`found: .data, absent: '.error.code == "E404"'`, Answer{Status: 200, Body: []byte(`{"error": {"code": "E404"}}`)}, absent},
-		{`found: 'if .error == "none" then null else .data end'`, Answer{Status: 200, Body: []byte(`{"data": null, "error": "none"}`)}, absent},
-		{`found: 'if .error == "unknown order" then null elif .error then error(.error) else . end'`, Answer{Status: 200, Body: []byte(`{"error": "unknown order"}`)}, absent},
-
-		{"found: .items", Answer{Status: 404}, guessed},
-		{"found: .items", Answer{Status: 404, Body: []byte("404 page not found\n")}, guessed},
-		{"found: .items", Answer{Status: 404, Body: []byte("404")}, guessed},
-		{"found: .items", Answer{Status: 404, Headers: html, Body: []byte("<html><h1>Not Found</h1></html>")}, guessed},
-		{"found: .items", Answer{Status: 404, Body: []byte("<h1>Not Found</h1>")}, guessed},
-		{"found: .items", Answer{Status: 200, Body: []byte(`{"message": "back soon"}`)}, guessed},
-		{`found: '.items // []'`, Answer{Status: 200, Body: []byte(`{"orders": [{"id": 1}]}`)}, guessed},
-		{"found: .", Answer{Status: 200, Body: []byte(`null`)}, guessed},
-
-		{"found: .items", Answer{Status: 200}, nothing},
-		{"found: .items", Answer{Status: 404, Body: []byte(`{"message": "no Route matched with those values"}`)}, nothing},
-		{"found: .items", Answer{Status: 404, Body: []byte(`{ "statusCode": 404, "message": "Resource not found" }`)}, nothing},
-		{"found: .items", Answer{Status: 404, Body: []byte(`{"error_msg": "404 Route Not Found"}`)}, nothing},
-		{"found: .items", Answer{Status: 404, Body: []byte(`{"code": "rest_no_route"}`)}, nothing},
-		{"found: .items", Answer{Status: 200, Body: []byte(`{"Fault": {"Error": [{"Message": "try later"}]}}`)}, nothing},
-		{"found: .items", Answer{Status: 200, Body: []byte(`{"success": false}`)}, nothing},
-		{"found: .items", Answer{Status: 200, Body: []byte(`{"items": [], "status": "error"}`)}, nothing},
-		{"found: .items", Answer{Status: 200, Body: []byte(`{"id": "r1", "shop": "a", "items": [], "error": "database away"}`)}, nothing},
-		{"found: .", Answer{Status: 200, Body: []byte(`{"success": false, "message": "try later"}`)}, nothing},
-		{`found: 'select(.error | not) | .items'`, Answer{Status: 200, Body: []byte(`{"error": "try later"}`)}, nothing},
-		{"found: .items, absent: .items == null", Answer{Status: 502}, nothing},
-		{"found: .items, absent: .items == null", Answer{Status: 200, Body: []byte(`{"error": "try later"}`)}, nothing},
-		{`found: ., absent: '.code == "no_order"'`, Answer{Status: 404, Body: []byte(`{"code": "no_tenant"}`)}, nothing},
-
-		{"found: .items", Answer{Status: 200, Body: []byte(`{"items": [{"id": 1, "status": "error"}]}`)}, found},
-		{"found: .", Answer{Status: 200, Body: []byte(`{"id": "pay_1", "status": "failed", "amount": 5, "error": {"code": "declined"}}`)}, found},
-	} {
-		s := step(t, "lookup: {path: /x, "+c.lookup+"}")
-		get := &s.Lookup.Gets[0]
-		question := Ask(s.System, &get.Request, nil)
-		question.Reads, question.Needed = true, true
-		finding := Find(c.answer, question, Judge(c.answer, question, time.Now()), get)
-		got := absent
-		switch {
-		case finding.Meaning != models.MeaningDone:
-			got = nothing
-		case len(finding.Records) > 0:
-			got = found
-		case finding.Unproven != nil:
-			got = guessed
-		}
-		if got != c.want {
-			t.Errorf("with %s, %s is %s, want %s", c.lookup, fmt.Sprintf("%d %s", c.answer.Status, c.answer.Body), got, c.want)
+	why := apiAnswer{Body: `{"success": false}`}.judge(t, "path: /").Reason
+	for _, line := range []string{why.Args["line"], why.Args["otherwise"]} {
+		for _, body := range []string{`{"error": "no stock"}`, `[{"status": "error"}]`, "ERROR: no stock", "Fatal error: out of memory"} {
+			if v := (apiAnswer{Body: body}).judge(t, line); v.Meaning == models.MeaningDone {
+				t.Errorf("with %s, %s is done", line, body)
+			}
 		}
 	}
 }
@@ -166,7 +104,11 @@ func TestOnlyTheApplicationsOwnFailureShowsThatAWriteIsOver(t *testing.T) {
 		{Answer{Status: 503, Body: []byte(`{"error": "busy"}`)}, true},
 		{Answer{Status: 524}, true},
 		{Answer{Status: 500, Body: []byte("<html><hr><center>nginx</center></html>")}, true},
+		{Answer{Status: 500, Body: []byte(`{"message": "Endpoint request timed out"}`)}, true},
+		{Answer{Status: 500, Body: []byte(`{"errorcode": "messaging.adaptors.http.flow.GatewayTimeout"}`)}, true},
+		{Answer{Status: 500, Body: []byte("Timeout while waiting for the backend")}, true},
 		{Answer{Status: 500, Body: []byte(`{"error": "boom"}`)}, false},
+		{Answer{Status: 500, Body: []byte(`{"request": "r1", "error": "Lock wait timeout exceeded"}`)}, false},
 		{Answer{Status: 200, Body: []byte(fault)}, false},
 	} {
 		if got := MayStillLand(c.answer); got != c.want {

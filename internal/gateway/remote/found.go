@@ -3,13 +3,18 @@ package remote
 import (
 	"cmp"
 	"net/http"
-	"regexp"
+	"slices"
 	"strconv"
-	"strings"
 
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
 	"relevo/models"
+)
+
+// Why an answer proves no absence.
+const (
+	ProxyAnswered    models.Code = "proxy_answered"
+	RecordsElsewhere models.Code = "records_elsewhere" // expression: the `found` that misses them
 )
 
 // Finding is what the answer to a request for records shows. If its verdict is
@@ -38,12 +43,12 @@ func Find(a Answer, q Question, v Verdict, get *config.Get) Finding {
 	done := Finding{Verdict: v}
 	done.Meaning, done.Reason = models.MeaningDone, nil
 	switch {
-	case r.saysAbsent(get.Absent, v):
+	case r.saysAbsent(get, v):
 		done.Health = Answering
 		return done
 	case a.Status == http.StatusNotFound && r.fault == nil:
 		if get.Absent != nil || !r.isOwnWord() {
-			done.Unproven = r.unproven()
+			done.Unproven = r.unproven404()
 		}
 		if get.Absent != nil || r.SOAP || r.isData() {
 			return done.Proven() // not even a guess is left
@@ -53,11 +58,11 @@ func Find(a Answer, q Question, v Verdict, get *config.Get) Finding {
 		if r.isReadBy(get.Found) {
 			return done
 		}
-		return r.noAnswer(v, v.Reason.Args["detail"])
+		return noAnswer(v, v.Reason.Args["detail"])
 	case v.Meaning != models.MeaningDone || a.Status == http.StatusNoContent:
 		return Finding{Verdict: v}
 	case len(r.text) == 0:
-		done.Unproven = r.unproven()
+		done.Unproven = r.unproven(r.explanation(), "")
 		return done.Proven()
 	}
 
@@ -68,12 +73,26 @@ func Find(a Answer, q Question, v Verdict, get *config.Get) Finding {
 	if why != nil || len(done.Records) > 0 {
 		return done
 	}
+	return r.weighNothing(done, get.Found)
+}
+
+// weighNothing says whether a good answer in which `found` found nothing shows that there is nothing.
+func (r *reading) weighNothing(done Finding, found *mapping.Expr) Finding {
 	// With no record in it, nothing in its envelope can be a record's own data.
-	if found := r.sign(false); found != nil && !strings.Contains(found.jq, "[]") {
-		return r.noAnswer(v, found.words)
+	if sign := r.sign(false); sign != nil && !slices.Contains(sign.path, anyItem) && !r.excuses() {
+		return noAnswer(done.Verdict, sign.words)
 	}
-	if !holdsFirstField(r.data, get.Found) {
-		done.Unproven = r.unproven()
+	path := leadingPath(found)
+	remark := r.remarkOnNothing(path)
+	switch {
+	case !holdsFirstField(r.data, found):
+		done.Unproven = r.unproven(r.explanation(), "")
+	case remark.tone == troubled:
+		return noAnswer(done.Verdict, remark.words)
+	case missesRecords(r.data, path):
+		done.Unproven = models.Because(models.AbsenceUnproven).After(models.Because(RecordsElsewhere, "expression", found.Source))
+	case remark.tone == unclear:
+		done.Unproven = r.unproven(remark.words, remark.condition)
 	}
 	return done
 }
@@ -91,44 +110,56 @@ func recordsIn(data any, vars mapping.Vars, found *mapping.Expr) (records []any,
 }
 
 // noAnswer is the finding of an answer with a sign of failure, which shows neither a record nor its absence.
-func (r *reading) noAnswer(v Verdict, words string) Finding {
+func noAnswer(v Verdict, words string) Finding {
 	v.Meaning, v.Reason = models.MeaningUnknown, models.Because(models.SearchFailed, "detail", words)
 	return Finding{Verdict: v}
 }
 
-func (r *reading) unproven() *models.Reason {
-	condition := "$status == " + strconv.Itoa(r.Status)
-	switch {
-	case r.Status >= 400:
-	case r.data == nil:
-		condition += " and . == null"
-	default:
-		condition = "a condition that only this answer meets"
+// unproven offers the `absent` that would prove it. condition may be empty.
+func (r *reading) unproven(words, condition string) *models.Reason {
+	if condition == "" && r.data == nil {
+		condition = "$status == " + strconv.Itoa(r.Status) + " and . == null"
+	} else if condition != "" {
+		condition = inYAML(condition)
 	}
-	return models.Because(models.AbsenceUnproven, "detail", r.explanation(), "line", "absent: "+condition)
+	return models.Because(models.AbsenceUnproven, "detail", words, "line", "absent: "+cmp.Or(condition, "a condition that only this answer meets"))
+}
+
+// unproven404 offers no line for a gateway's answer, since following it would double a write.
+func (r *reading) unproven404() *models.Reason {
+	if r.fromGateway() {
+		return models.Because(models.AbsenceUnproven, "detail", r.explanation()).After(models.Because(ProxyAnswered))
+	}
+	return models.Because(models.AbsenceUnproven, "detail", r.explanation(), "line", "absent: $status == 404")
 }
 
 // saysAbsent runs `absent`. A condition such as `.items == null` holds for any failure
 // too, so on one it counts only if it reads the status, or something that this answer says.
-func (r *reading) saysAbsent(absent *mapping.Expr, v Verdict) bool {
-	if absent == nil {
+func (r *reading) saysAbsent(get *config.Get, v Verdict) bool {
+	absent := get.Absent
+	if absent == nil || (r.Status >= 300 || r.isPage) && r.fromGateway() {
 		return false
 	}
 	data := r.data
 	if data == nil && len(r.text) > 0 && !r.isData() {
 		data = string(r.text)
 	}
-	holds, _ := absent.Holds(data, r.vars)
+	if holds, _ := absent.Holds(data, r.vars); !holds {
+		return false
+	}
 	holdsForNothing, _ := absent.Holds(nil, r.vars)
-	return holds && (v.Meaning == models.MeaningDone || absent.Uses("$status") || !holdsForNothing)
+	if absent.Uses("$status") || !holdsForNothing {
+		return true
+	}
+	return v.Meaning == models.MeaningDone && r.remarkOnNothing(leadingPath(get.Found)).tone != troubled
 }
 
 // isReadBy reports whether `found` knows this very error for "no such record": it
 // gives nothing for it, and something else for an error in other words.
 func (r *reading) isReadBy(found *mapping.Expr) bool {
-	failure := r.sign(true)
+	failure := r.unforeseenSign(true)
 	answer, isObject := r.data.(map[string]any)
-	if failure == nil || !isObject || !found.Uses("."+failure.member) {
+	if failure == nil || !isObject || len(failure.path) == 0 || !found.Uses("."+failure.path[len(failure.path)-1]) {
 		return false
 	}
 	if records, why := recordsIn(answer, r.vars, found); why != nil || len(records) > 0 {
@@ -157,23 +188,4 @@ func reworded(data any) any {
 		return object
 	}
 	return "?"
-}
-
-// firstField is .name, ."name" or .["name"], where it is not a member of something else.
-var firstField = regexp.MustCompile(`(?:^|[^\w$.)\]"])\.(?:([A-Za-z_]\w*)|\[?"([^"]+)")`)
-
-// holdsFirstField reports whether an answer in which `found` found nothing has the shape that it was written for.
-func holdsFirstField(data any, found *mapping.Expr) bool {
-	field := firstField.FindStringSubmatch(found.Source)
-	switch data := data.(type) {
-	case []any:
-		return len(data) == 0 || field == nil || strings.Contains(found.Source, ".[") || strings.Contains(found.Source, "map(")
-	case map[string]any:
-		if len(data) == 0 || field == nil {
-			return len(data) == 0 || strings.Contains(found.Source, ".[]")
-		}
-		_, holds := data[cmp.Or(field[1], field[2])]
-		return holds
-	}
-	return false
 }

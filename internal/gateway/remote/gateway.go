@@ -10,7 +10,15 @@ var (
 	// noRoute is how gateways, hosts and routers say in JSON or XML that nothing stands behind an address.
 	noRoute = regexp.MustCompile(`(?i)no[ _-]?(?:such )?(?:route|listener|context-path|matching resource|healthy upstream|upstream|backend)|` +
 		`route[ _-]?not[ _-]?found|route \S+ (?:not|could not be) found|cannot (?:GET|POST|DELETE) /|default backend|` +
-		`unable to identify proxy|application ?not ?found|deployment_not_found|api not found|not defined by this api|NoSuchBucket`)
+		`unable to identify proxy|application ?not ?found|deployment_not_found|api not found|not defined by this api|NoSuchBucket|found with those values`)
+	// nothingBehind is how they say that what stands there does not answer.
+	nothingBehind = regexp.MustCompile(`(?i)\bbad[ _-]?gateway|\bservice[ _-]?(?:is |temporarily )*unavailable|` +
+		`\b(?:upstream|back-?end|origin|proxy)(?:[ _-]?(?:server|service|host|is|temporarily|currently|connection))*[ _-]?` +
+		`(?:unavailable|unreachable|down\b|offline|error|fail|refused|reset|not[ _-]?(?:available|reachable|responding|found))|` +
+		`(?:not|unable to|failed to) (?:reach|connect to|resolve) (?:the |an? )?(?:upstream|back-?end|origin)|no (?:available|healthy|live) (?:server|upstream|backend)`)
+	// gatewayTimeout is how they say that they stopped waiting for it. A lock's or a query's timeout is the application's own.
+	gatewayTimeout = regexp.MustCompile(`(?i)(?:gateway|upstream|back-?end|origin|proxy|endpoint|integration|invocation|target|request)[\w -]{0,30}?timed?[ _-]?out|` +
+		`timed?[ _-]?out[\w ,-]{0,40}?(?:gateway|upstream|back-?end|origin|proxy|endpoint)|(?:socket|read)[ _-]?timed?[ _-]?out|ETIMEDOUT`)
 	// Azure's API Management has only these very words to be known by.
 	azureNoRoute = regexp.MustCompile(`^\{\s*"statusCode":\s*404,\s*"message":\s*"Resource not found"\s*\}$`)
 	// gatewayHeaders are set only on an answer that a gateway made up itself.
@@ -22,7 +30,15 @@ var (
 
 // fromGateway reports whether an answer is known to come from something that stands in front of the system.
 func (a Answer) fromGateway() bool {
-	text := strings.TrimSpace(string(a.Body[:min(len(a.Body), maxSearched)]))
-	return noRoute.MatchString(text) || azureNoRoute.MatchString(text) || gatewayPage.MatchString(text) ||
+	text := a.start()
+	return noRoute.MatchString(text) || nothingBehind.MatchString(text) || gatewayTimeout.MatchString(text) ||
+		azureNoRoute.MatchString(text) || gatewayPage.MatchString(text) ||
 		slices.ContainsFunc(gatewayHeaders, func(name string) bool { return a.Headers[name] != "" })
+}
+
+func (a Answer) tellsOfGatewayTimeout() bool { return gatewayTimeout.MatchString(a.start()) }
+
+// start is as much of the body as is searched.
+func (a Answer) start() string {
+	return strings.TrimSpace(string(a.Body[:min(len(a.Body), maxSearched)]))
 }

@@ -14,6 +14,9 @@ const MaxHold = time.Hour
 // parseRetryAfter measures a date against the answer's own Date, since the two
 // clocks may differ. Nonsense and the past are zero.
 func parseRetryAfter(text, date string, now time.Time) time.Duration {
+	if text == "" {
+		return 0
+	}
 	if seconds, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil && seconds > 0 {
 		return time.Duration(min(seconds, MaxHold.Seconds()) * float64(time.Second))
 	}
@@ -32,6 +35,9 @@ var linkShape = regexp.MustCompile(`<([^>]*)>[^<]*?;\s*rel=(?:"([^"]*)"|([^\s;,]
 // links gives the addresses of a Link header by their rel.
 func links(header string) map[string]any {
 	byRel := map[string]any{}
+	if header == "" {
+		return byRel
+	}
 	for _, link := range linkShape.FindAllStringSubmatch(header, -1) {
 		for rel := range strings.FieldsSeq(link[2] + link[3]) {
 			byRel[strings.ToLower(rel)] = link[1]

@@ -127,7 +127,7 @@ func (r *reading) meaning() (models.Meaning, *models.Reason) {
 	case s >= 300:
 		return models.MeaningRefused, models.Because(models.Redirected, "status", status, "address", r.Headers["location"])
 	}
-	if words, _ := r.refusal(); words != "" {
+	if words, _ := r.refusal(r.Reads); words != "" {
 		return models.MeaningRefused, failed(models.SystemRefused, words)
 	}
 	if broken := r.breach(); broken != nil {
@@ -152,20 +152,18 @@ func (r *reading) asksForLater() bool {
 
 // breach is how a 2xx breaks its contract, if it does.
 func (r *reading) breach() *models.Reason {
-	if !r.isData() {
-		if words := failureInText(r.text); words != "" {
-			return models.Because(models.AnswerComplains, "detail", words)
-		}
+	if complaint := r.complaintInText(); complaint != nil {
+		return complaint
 	}
 	switch {
 	case r.isPage && r.Expect.HTML:
 		return nil
 	case r.isPage:
 		return models.Because(models.AnswerIsPage, "detail", quote(visibleText(r.text)), "line", "expect: {html: true}")
-	case r.unreadable != nil && (r.Needed || r.SOAP || r.Expect.Schema != nil || r.Expect.Error != nil):
+	case r.unreadable != nil && (r.Needed || r.SOAP || r.Expect.Schema != nil || r.errorNeedsData()):
 		return r.unreadable
 	}
-	if found := r.sign(r.Reads); found != nil {
+	if found := r.unforeseenSign(r.Reads); found != nil {
 		return found.reason()
 	}
 	return r.Expect.Schema.Check(r.data)
@@ -174,6 +172,9 @@ func (r *reading) breach() *models.Reason {
 // MayStillLand reports whether a write whose outcome is unknown may yet be on its way
 // to the system. Only the application's own 500 or fault shows that it is over.
 func MayStillLand(a Answer) bool {
+	if a.tellsOfGatewayTimeout() {
+		return true
+	}
 	r := newReading(a, Question{})
 	return r.fault == nil && (a.Status != http.StatusInternalServerError || a.fromGateway())
 }

@@ -2,60 +2,16 @@ package remote
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"relevo/internal/config/mapping"
 )
 
-// The names that APIs give to the parts of an answer, as plainName spells them.
-var (
-	errorName = whole(`(has|is|num|l)?(err|error|errore|erro|erreur|fehler|fault|exception|exc)s?` +
-		`(code|cod|codigo|no|num|number|id|count|message|msg|mensaje|text|string|desc|description|detail|info|list|type|response|reason)?s?\d*|` +
-		`\w*(user|validation|field|api|batch|line|item|row|import|business|service|soap|partial)(errors|faults|failures|failureerror)|` +
-		`(api|service|validation|business)(error|fault|exception)|(codigo|cod|mensaje|msg|descripcion|desc|lista)(de)?error(es)?`)
-	errorCodeName = whole(`(err|error)(code|cod|codigo|no|num|number)|(codigo|cod)(de)?error`)
-	// What a batch lists or counts its failed items under. In a read's answer, such a count is data.
-	failuresName = whole(`(num|has|total)?(failed|failures?|rejected|unprocessed|fallidos)(count|items|records?|rows|entries|entry|put)?(count)?`)
-	flagName     = whole(`(is|was)?(ok|success|successful|succeeded|exito|exitoso|correcto|sucesso|succes)`)
-	statusName   = whole(`(http|response|result|return|ack|processing)?(status|code|statuscode)|statusattributestring|` +
-		`stat|state|result|outcome|ack|severity|estado|resultado|statut`)
-	looseStatusName = whole(`result|state|code|outcome`)
-	messageName     = whole(`(error|err|status|long|short|return|result|response|l|llong)?(message|msg|mensaje|mensagem)s?\d*|` +
-		`detail|details|reason|refusalreason|motivo|info|faultstring|error(description|text|desc)`)
-	// Other members of an envelope, which tell it from no record.
-	envelopeName = whole(`jsonrpc|version|apiversion|build|time|timestamp|date|took|duration|elapsed|path|method|index|line|row|type|typename|kind|` +
-		`title|description|field|action|operation|href|url|count|totalcount|page|pages|limit|offset|next|hasmore|data|body|response|text|` +
-		`(request|req|trace|correlation|log|debug|tracking|message|b|batch|call)id`)
-
-	wrapperName = whole(`\w*(response|result|return|reply|respuesta|resultado)|envelope|root|data|d|body|meta|status|header`)
-	resultsName = whole(`\w*(results?|responses?|resultados?)|items|rows|entries|operations|meta|status`)
-	ownDataName = whole(`metadata|attributes|properties|(custom|extra|additional)(fields?|attributes?|properties|data|values?)?|fields|links|headers|` +
-		`request|input|echo|params|variables|warnings|extensions|schema|settings|history|logs?`)
-
-	identityName = regexp.MustCompile(`(?i:^[@_]?(id|uuid|guid|gid|sid|ref|reference|referencia|number|numero|key|sku)$|[_-](id|uuid|ref|number)$)|[a-z](Id|ID|Reference|Number)$`)
-)
-
-func whole(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)$`) }
-
-// plainName is a member's name in lower case, with only its letters and digits.
-func plainName(name string) string {
-	return strings.Map(func(char rune) rune {
-		if !unicode.IsLetter(char) && !unicode.IsDigit(char) {
-			return -1
-		}
-		return unicode.ToLower(char)
-	}, name)
-}
-
-func isEnvelopeName(key string) bool {
-	return slices.ContainsFunc([]*regexp.Regexp{envelopeName, statusName, messageName, flagName, errorName, failuresName},
-		func(names *regexp.Regexp) bool { return names.MatchString(key) })
-}
+// This file reads the values of an answer's members: numbers, flags, errors and messages.
 
 func isScalar(value any) bool {
 	switch value.(type) {
@@ -65,27 +21,38 @@ func isScalar(value any) bool {
 	return true
 }
 
-// numberOf reads a whole number, also one that is text, as in XML, or ends an HTTP status line.
+// numberOf reads a whole number, also one that is text, as in XML, or an HTTP status line.
 func numberOf(value any) (number int, ok bool) {
-	if !isScalar(value) {
-		return 0, false
+	var text string
+	switch value := value.(type) {
+	case int:
+		return value, true
+	case json.Number:
+		text = string(value)
+	case string:
+		text = withoutStatusText(value)
 	}
-	text := mapping.TextOf(value)
-	if line := statusLine.FindStringSubmatch(text); line != nil {
-		text = line[1]
+	if text == "" || text[0] != '-' && (text[0] < '0' || text[0] > '9') {
+		return 0, false
 	}
 	number, err := strconv.Atoi(text)
 	return number, err == nil
 }
 
-var (
-	statusLine = regexp.MustCompile(`^(?:HTTP/[\d.]+ )?(\d{3}) [A-Z]`)
-	// How APIs fill an error member when there is none.
-	noError     = whole(`0*|20[0-4]|false|no|n|none|null|nil|na|ok|success|successful|noerrors?|sinerror(es)?|correcto`)
-	wordShape   = regexp.MustCompile(`\p{Lu}+\p{Ll}*|\p{Ll}+`)
-	failedWords = strings.Fields(`error errors err fail failed failure failures ko nok fatal exception fault rejected refused denied declined
-		invalid unauthorized forbidden fallo fallido erroneo rechazado incorrecto erro erreur fehler`)
-)
+// withoutStatusText gives the 404 of "HTTP/1.1 404 Not Found", and any other text as it is.
+func withoutStatusText(text string) string {
+	line := text
+	if strings.HasPrefix(line, "HTTP/") {
+		_, line, _ = strings.Cut(line, " ")
+	}
+	if len(line) > 4 && line[3] == ' ' && line[4] >= 'A' && line[4] <= 'Z' {
+		return line[:3]
+	}
+	return text
+}
+
+// noErrorWords is how APIs fill an error member when there is none.
+var noErrorWords = setOf(`200 201 202 203 204 false no n none null nil na ok success successful noerror noerrors sinerror sinerrores correcto`)
 
 // filled reports whether an error member holds an error, and not one of the ways to say that there is none.
 func filled(value any) bool {
@@ -94,10 +61,10 @@ func filled(value any) bool {
 		return slices.ContainsFunc(value, func(item any) bool { return item == "" || filled(item) })
 	case map[string]any:
 		anyFilled := false
-		for name, member := range value {
-			key := plainName(name)
-			isCode := key == "code" || errorCodeName.MatchString(key)
-			isWarning := (strings.HasPrefix(key, "severity") || key == "level") && !saysFailed(statusWords(member)) && filled(member)
+		for key, member := range value {
+			name := readName(key)
+			isCode := name.plain == "code" || name.is(errorCodeRole)
+			isWarning := (name.is(severityRole) || name.plain == "level") && !statusWords(member).saysFailed() && filled(member)
 			if isWarning || isCode && !mapping.Empty(member) && !filled(member) && !filled(message(value)) {
 				return false
 			}
@@ -105,34 +72,24 @@ func filled(value any) bool {
 		}
 		return anyFilled
 	}
-	return !noError.MatchString(plainName(mapping.TextOf(value)))
+	text := plainName(mapping.TextOf(value))
+	return strings.Trim(text, "0") != "" && !noErrorWords[text]
 }
+
+// isFalse and isTrue read a flag, which in XML is text.
+func isFalse(value any) bool { return value == false || value == "false" || value == "False" }
+
+func isTrue(value any) bool { return value == true || value == "true" || value == "True" }
+
+var noFlags = setOf(`false 0 no n ko`)
 
 func saysNo(value any) bool {
-	return isScalar(value) && slices.Contains([]string{"false", "0", "no", "n", "ko"}, strings.ToLower(mapping.TextOf(value)))
-}
-
-// statusWords splits a short status such as REQUEST_DENIED or PartialFailure. A sentence gives its first word.
-func statusWords(value any) []string {
-	text, _ := value.(string)
-	words := wordShape.FindAllString(text, 5)
-	if len(words) > 3 {
-		words = words[:1]
-	}
-	for i, word := range words {
-		words[i] = strings.ToLower(word)
-	}
-	return words
-}
-
-func saysFailed(words []string) bool {
-	negated := slices.ContainsFunc(words, func(word string) bool { return word == "no" || word == "without" || word == "sin" })
-	return !negated && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(failedWords, word) })
+	return value != true && isScalar(value) && noFlags[strings.ToLower(mapping.TextOf(value))]
 }
 
 // wordsOf is what an error member says: its own text, or its message.
 func wordsOf(value any) string {
-	if _, isNumber := numberOf(value); isNumber || isScalar(value) && mapping.TextOf(value) == "true" {
+	if _, isNumber := numberOf(value); isNumber || isTrue(value) {
 		return ""
 	}
 	return cmp.Or(message(value), mapping.TextOf(value))
@@ -146,13 +103,25 @@ func message(data any) string {
 			return wordsOf(data[at])
 		}
 	case map[string]any:
-		names := slices.Sorted(maps.Keys(data))
+		keys := slices.Sorted(maps.Keys(data))
 		for _, place := range messagePlaces {
-			for _, name := range names {
-				if words := place.read(name, data[name]); words != "" {
+			for _, key := range keys {
+				if words := place.read(readName(key), data[key]); words != "" {
 					return words
 				}
 			}
+		}
+		return xmlRPCFaultString(data)
+	}
+	return ""
+}
+
+// xmlRPCFaultString reads the inside of a fault, which XML-RPC spells as a list of names and values.
+func xmlRPCFaultString(fault any) string {
+	members, _ := mapping.At(fault, "value", "struct", "member").([]any)
+	for _, member := range members {
+		if mapping.At(member, "name") == "faultString" {
+			return cmp.Or(mapping.TextOf(mapping.At(member, "value", "string")), mapping.TextOf(mapping.At(member, "value")))
 		}
 	}
 	return ""
@@ -160,21 +129,18 @@ func message(data any) string {
 
 // messagePlace is a kind of member that may hold a message: as its text, or somewhere inside.
 type messagePlace struct {
-	names  *regexp.Regexp
+	role   role
 	inside bool
 }
 
 // messagePlaces are in the order of how much they tend to say.
-var messagePlaces = []messagePlace{
-	{messageName, false}, {errorName, true}, {whole(`message|messages|\w*detail|details|body`), true},
-	{errorName, false}, {whole(`title|text|description`), false},
-}
+var messagePlaces = []messagePlace{{messageRole, false}, {errorRole, true}, {detailsRole, true}, {errorRole, false}, {textRole, false}}
 
-func (p messagePlace) read(name string, value any) string {
+func (p messagePlace) read(name memberName, value any) string {
 	switch {
-	case !p.names.MatchString(plainName(name)) || mapping.Empty(value) || p.inside == isScalar(value):
+	case !name.is(p.role) || mapping.Empty(value) || p.inside == isScalar(value):
 		return ""
-	case p.inside && !errorName.MatchString(plainName(name)):
+	case p.inside && !name.is(errorRole):
 		return message(value)
 	}
 	return wordsOf(value)

@@ -1,11 +1,9 @@
 package remote
 
 import (
-	"cmp"
-	"net/http"
+	"bytes"
 	"regexp"
 	"strings"
-	"sync"
 
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
@@ -32,7 +30,7 @@ func newReading(a Answer, q Question) *reading {
 	r.vars["$headers"], r.vars["$links"] = mapping.Object(a.Headers), links(a.Headers["link"])
 
 	contentType := a.Headers["content-type"]
-	if formShape.Match(a.Body) { // older APIs answer with a form, and call it text
+	if !bytes.HasPrefix(a.Body, []byte("{")) && formShape.Match(a.Body) { // older APIs answer with a form, and call it text
 		contentType = "application/x-www-form-urlencoded"
 	}
 	body, err := mapping.Read(contentType, a.Body)
@@ -79,47 +77,42 @@ func (r *reading) isData() bool {
 // isOwnWord reports whether an error comes from the system itself. One that is bare, a text or a page may be a proxy's.
 func (r *reading) isOwnWord() bool { return r.isData() && !r.fromGateway() }
 
-// refusal is what expect.error finds. foreseen is false if there is none, or if it
-// was written for another shape of answer.
-func (r *reading) refusal() (words string, foreseen bool) {
-	found, why := r.Expect.Error.All(r.data, r.vars)
-	var texts []string
-	for _, one := range found {
-		if !mapping.Empty(one) && mapping.TextOf(one) != "0" { // zero is how many APIs say "no error"
-			texts = append(texts, cmp.Or(wordsOf(one), message(r.data), mapping.TextOf(one)))
-		}
+// visible is the start of a body that is no data, as a person would see it.
+func (r *reading) visible() string {
+	if len(r.text) == 0 {
+		return ""
 	}
-	return strings.Join(texts, "; "), r.Expect.Error != nil && why == nil
+	return visibleText(r.text)
 }
 
-// sign is the sign of failure in the answer's data, if it has one and expect.error does not read it.
-func (r *reading) sign(reads bool) *sign {
-	if _, foreseen := r.refusal(); foreseen {
+// complaintInText is the sign of failure in a body that is no data. Only a plain text such as "ERROR: no stock"
+// may be a refusal, and so has a line: a script that dies, or shows a page, may have done its work.
+func (r *reading) complaintInText() *models.Reason {
+	if r.isData() {
 		return nil
 	}
-	sent := sync.OnceValue(func() any {
-		if r.Message.Request == nil {
-			return nil
-		}
-		data, _ := mapping.Decode(r.Message.Headers["Content-Type"], r.Message.Body) // what can't be read excuses nothing
-		return data
-	})
-	return signSearch{reads: reads, multiStatus: r.Status == http.StatusMultiStatus, sent: sent}.find(r.data)
-}
-
-func (s *sign) reason() *models.Reason {
-	return models.Because(models.AnswerComplains, "detail", s.words, "line", "expect: {error: '"+s.jq+"'}")
+	visible := r.visible()
+	if words := scriptErrorIn(visible); words != "" {
+		return models.Because(models.AnswerComplains, "detail", words)
+	}
+	switch {
+	case !opensWithFailure(visible):
+		return nil
+	case r.isPage:
+		return models.Because(models.AnswerComplains, "detail", quote(visible))
+	}
+	return models.Because(models.AnswerComplains, "detail", quote(visible), "line", refusalLine)
 }
 
 // explanation is the system's own words for a failure.
 func (r *reading) explanation() string {
 	if !r.isData() && !strings.HasPrefix(string(r.text), "{") {
-		return quote(visibleText(r.text))
+		return quote(r.visible())
 	}
-	if words, _ := r.refusal(); words != "" {
+	if words, _ := r.refusal(false); words != "" {
 		return words
 	}
-	if found := r.sign(false); found != nil && message(r.data) == "" {
+	if found := r.unforeseenSign(false); found != nil && message(r.data) == "" {
 		return found.words
 	}
 	return message(r.data)

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
@@ -168,5 +169,29 @@ func TestASessionAndItsSecretsMayBeTransformedToo(t *testing.T) {
 	request, _ := Call{System: s.System, Message: message, Credential: Credential{Token: 7}}.request(t.Context())
 	if body, _ := io.ReadAll(request.Body); string(body) != `[7,"4321","pin=4321","`+inBase64("7:4321")+`"]` {
 		t.Errorf("sent %s", body)
+	}
+}
+
+func TestAnErrorLosesAStartOrAnEndOfAValue(t *testing.T) {
+	t.Parallel()
+	const key = "sk_live_9fQ2+xw/Lp7Zr4Tb"
+	call := Call{System: stepWith(t, key, `query: {k: ´${API_KEY}´}`).System, Message: Message{Request: &models.Request{}}}
+	for quoted, want := range map[string]string{
+		"bad key sk_live_9fQ2+xw/Lp...":        "bad key ${API_KEY:0:18}...",
+		"bad key ****xw/Lp7Zr4Tb.":             "bad key ****${API_KEY:13:11}.",
+		`bad key sk_live_9fQ2\u002Bxw\/Lp…`:    "bad key [secret]…",
+		"bad key ...Q2%2Bxw%2FLp7Zr4Tb, sorry": "bad key ...[secret], sorry",
+		"bad key sk_live...r4Tb":               "bad key sk_live...r4Tb",
+	} {
+		got, v := call.Wipe(Answer{Body: []byte(quoted)}, Verdict{Reason: models.Because(models.SystemRefused, "detail", quoted)})
+		if string(got.Body) != want || v.Reason.Args["detail"] != want {
+			t.Errorf("%s became %s and %s", quoted, got.Body, v.Reason.Args["detail"])
+		}
+	}
+
+	// An id may end as a company's does, and the answer may yet turn out to be good.
+	stored, _ := call.Wipe(Answer{Status: 200, Body: []byte(`{"id": "7-Lp7Zr4Tb"}`)}, Verdict{})
+	if v := JudgeAgain(call.System, stored, Question{}, time.Now()); mapping.At(v.Data, "id") != "7-Lp7Zr4Tb" {
+		t.Errorf("%s was restored as %v", stored.Body, v.Data)
 	}
 }

@@ -26,23 +26,34 @@ var (
 // isPage reports whether a body is HTML. Scripts label whatever they print as
 // HTML, so it takes a tag, and a decorated "OK" is no page.
 func isPage(contentType string, text []byte) bool {
+	if !bytes.HasPrefix(text, []byte("<")) {
+		return false
+	}
 	text = text[:min(len(text), maxSearched)]
 	return pageStart.Match(text) || !strings.Contains(contentType, "xml") && fragmentStart.Match(text) && filled(visibleText(text))
 }
 
-// failureInText gives the words of a script's error output, or of a text such as "ERROR: no stock".
-func failureInText(text []byte) string {
-	visible := visibleText(text)
+// scriptErrorIn gives the words of a script's error output.
+func scriptErrorIn(visible string) string {
 	if at := scriptError.FindStringIndex(visible); at != nil {
 		return quote(visible[at[0]:])
-	}
-	if words := statusWords(visible); len(words) > 0 && strings.HasPrefix(strings.ToLower(visible), words[0]) && saysFailed(words[:1]) && !noneCounted.MatchString(visible) {
-		return quote(visible)
 	}
 	return ""
 }
 
-var noneCounted = regexp.MustCompile(`(?i)^\w+\s*[:=]\s*(?:0+|none|false)\b`)
+// opensWithFailure knows a text such as "ERROR: no stock" or "Failed to save".
+func opensWithFailure(value any) bool {
+	text, _ := value.(string)
+	words := sentenceOf(text)
+	if len(words) == 0 || !failedWords[words[0]] || noneCounted.MatchString(text) {
+		return false
+	}
+	rest, opens := strings.CutPrefix(strings.Map(plainLetter, text), words[0])
+	isSubject := failureNouns[words[0]] && strings.HasPrefix(rest, " ") && !strings.Contains(rest, ":") && words.affirms(doneWords)
+	return opens && !isSubject
+}
+
+var noneCounted = regexp.MustCompile(`(?i)^[\w ]+[:=]\s*(?:0+|none|false)\b`)
 
 // visibleText is what a browser would show of a text's start, on one line.
 func visibleText(text []byte) string {

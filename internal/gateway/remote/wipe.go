@@ -38,6 +38,7 @@ func JudgeAgain(system *config.System, stored Answer, q Question, now time.Time)
 	for name, value := range values {
 		stored.Body = bytes.ReplaceAll(stored.Body, []byte(name), []byte(in.escape(value)))
 	}
+	stored.Body = restoreParts(stored.Body, values, in)
 	v := Judge(stored, q, now)
 	v.Reason = newWiper(values).reason(v.Reason)
 	return v

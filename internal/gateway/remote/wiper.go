@@ -32,6 +32,7 @@ type sought struct {
 	// hints are in lower case. Each spelling holds one, so a text that has none is spared the pattern.
 	hints     []string
 	spellings func() *regexp.Regexp
+	edges     []edge
 }
 
 func newWiper(values map[string]string) (w wiper) {
@@ -48,6 +49,7 @@ func newWiper(values map[string]string) (w wiper) {
 			s.hints = append(s.hints, strings.ToLower(longestPlainRun(spelling)))
 		}
 		s.spellings = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(spellingsOf(start)) })
+		s.edges = edgesOf(s.value)
 		w = append(w, s)
 	}
 	return w
@@ -117,6 +119,12 @@ func (w wiper) text(text string) string {
 		lower := strings.ToLower(text)
 		if slices.ContainsFunc(s.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
 			text = s.spellings().ReplaceAllLiteralString(text, wiped)
+		}
+	}
+	// Only now, since two values may start alike.
+	for _, s := range w {
+		for _, edge := range s.edges {
+			text = edge.wipe(text, s.name)
 		}
 	}
 	return text

@@ -54,18 +54,24 @@ reason.search_failed:
   en: "The search for the record failed, so it shows nothing. The system said: “{{.detail}}”."
   es: "La búsqueda del registro falló, así que no demuestra nada. El sistema dijo: «{{.detail}}»."
 reason.absence_unproven:
-  en: "The search gave no record, but that answer{{with .detail}} (“{{.}}”){{end}} may not come from the system itself, so it proves nothing."
-  es: "La búsqueda no dio ningún registro, pero puede que esa respuesta{{with .detail}} («{{.}}»){{end}} no venga del propio sistema, así que no demuestra nada."
+  en: "The search gave no record, but that answer{{with .detail}} (“{{.}}”){{end}} does not prove that there is none."
+  es: "La búsqueda no dio ningún registro, pero esa respuesta{{with .detail}} («{{.}}»){{end}} no demuestra que no exista."
+reason.proxy_answered:
+  en: "It looks like the answer of a proxy in front of the system. Replay this when the system is back."
+  es: "Parece la respuesta de un proxy situado delante del sistema. Reenvía esto cuando el sistema vuelva."
+reason.records_elsewhere:
+  en: "It has records, but not where {{.expression}} looks. Correct “found” in the config."
+  es: "Trae registros, pero no donde mira {{.expression}}. Corrige «found» en la configuración."
 # What follows a reason that a line in the config would settle.
 remedy.answer_complains:
-  en: "If that is how it refuses, add this to the request in the config: {{.line}}"
-  es: "Si así es como rechaza, añade esto a la petición en la configuración: {{.line}}"
+  en: "If that is how it refuses, add this to the request in the config: {{.line}}{{with .otherwise}}. If such an answer is good, add this instead: {{.}}{{end}}"
+  es: "Si así es como rechaza, añade esto a la petición en la configuración: {{.line}}{{with .otherwise}}. Si una respuesta así es correcta, añade esto en su lugar: {{.}}{{end}}"
 remedy.answer_is_page:
   en: "If a page is its good answer, add this to the request in the config: {{.line}}"
   es: "Si una página es su respuesta correcta, añade esto a la petición en la configuración: {{.line}}"
 remedy.absence_unproven:
-  en: "If that is how it says that there is none, add this to the search in the config: {{.line}}"
-  es: "Si así es como dice que no existe, añade esto a la búsqueda en la configuración: {{.line}}"
+  en: "A proxy may answer so while the system is down, and to believe it could make a second record. Only if the system itself says in this way that there is none, add this to the search in the config: {{.line}}"
+  es: "Un proxy puede responder así mientras el sistema está caído, y creerle podría crear un segundo registro. Solo si es el propio sistema el que dice así que no existe, añade esto a la búsqueda en la configuración: {{.line}}"
 reason.lookup_found: {en: "The record is there.", es: "El registro está allí."}
 reason.lookup_absent: {en: "The record is not there.", es: "El registro no está allí."}
 reason.lookup_several:

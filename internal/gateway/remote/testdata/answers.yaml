@@ -244,3 +244,105 @@ A home-made service:
     - {body: '{"id": "pay_1", "status": "error"}', read: true}
     - body: 'Errors: 0'
     - body: '{"status": "no_error"}'
+XML-RPC:
+  bad:
+    - body: '<methodResponse><fault><value><struct><member><name>faultCode</name><value><int>4</int></value></member><member><name>faultString</name><value><string>Too many parameters</string></value></member></struct></value></fault></methodResponse>'
+      says: Too many parameters
+    - body: '<?xml version="1.0"?><methodResponse><fault><value><struct><member><name>faultCode</name><value><int>0</int></value></member><member><name>faultString</name><value>No stock</value></member></struct></value></fault></methodResponse>'
+      headers: {content-type: text/xml}
+      says: No stock
+  good:
+    - body: '<methodResponse><params><param><value><int>7</int></value></param></params></methodResponse>'
+cXML:
+  bad:
+    - {body: '<cXML payloadID="1@b" timestamp="2027-01-15" xml:lang="en"><Response><Status code="400" text="Bad Request">Unknown part</Status></Response></cXML>', says: Unknown part}
+    - {body: '<cXML><Response><Status code="500"/></Response></cXML>'}
+  good:
+    - body: '<cXML payloadID="1@b"><Response><Status code="201" text="Accepted"/></Response></cXML>'
+QBXML:
+  bad:
+    - {body: '<QBXML><QBXMLMsgsRs><SalesOrderAddRs requestID="1" statusCode="3140" statusSeverity="Error" statusMessage="There is an invalid reference"/></QBXMLMsgsRs></QBXML>', says: invalid reference}
+  good:
+    - body: '<QBXML><QBXMLMsgsRs><SalesOrderAddRs requestID="1" statusCode="0" statusSeverity="Info" statusMessage="Status OK"><SalesOrderRet><TxnID>1</TxnID></SalesOrderRet></SalesOrderAddRs></QBXMLMsgsRs></QBXML>'
+    - body: '<QBXML><QBXMLMsgsRs><CustomerAddRs statusCode="530" statusSeverity="Warn" statusMessage="The field is not supported"/></QBXMLMsgsRs></QBXML>'
+SAP:
+  bad:
+    - {body: '{"RETURN": [{"TYPE": "S", "ID": "V4", "NUMBER": "233", "MESSAGE": "Header processed"}, {"TYPE": "E", "ID": "V1", "NUMBER": "391", "MESSAGE": "Material is blocked"}]}', says: is blocked}
+    - {body: '<Envelope><Body><CreateResponse><Return><item><Type>A</Type><Id>V1</Id><Message>Posting period closed</Message></item></Return></CreateResponse></Body></Envelope>', says: period closed}
+    - {body: '{"ET_RETURN": {"TYPE": "E", "ID": "V1", "MESSAGE": "No authorization"}}', read: true, says: No authorization}
+  good:
+    - body: '{"SALESDOCUMENT": "17", "RETURN": [{"TYPE": "W", "ID": "V1", "NUMBER": "555", "MESSAGE": "The document is incomplete"}]}'
+    - body: '{"id": 3, "lines": [{"type": "E", "message": "gift"}]}'
+ASMX:
+  bad:
+    - {body: '{"d": "{\"success\": false, \"message\": \"Period is closed\"}"}', says: Period is closed}
+    - {body: '<Envelope><Body><AddResponse><AddResult>&lt;Result&gt;&lt;Error&gt;No stock&lt;/Error&gt;&lt;/Result&gt;</AddResult></AddResponse></Body></Envelope>', says: No stock}
+    - {body: '<Envelope><Body><AddResponse><AddResult>false</AddResult></AddResponse></Body></Envelope>'}
+    - {body: '<Envelope><Body><AddResponse><AddResult>Error: the customer is blocked</AddResult></AddResponse></Body></Envelope>', says: is blocked}
+    - {body: '<boolean xmlns="http://tempuri.org/">false</boolean>'}
+    - {body: '{"d": false}'}
+  good:
+    - body: '{"d": "{\"success\": true, \"id\": 5}"}'
+    - body: '{"d": "[not a document"}'
+    - body: '<Envelope><Body><AddResponse><AddResult>&lt;Result&gt;&lt;Error/&gt;&lt;Id&gt;5&lt;/Id&gt;&lt;/Result&gt;</AddResult></AddResponse></Body></Envelope>'
+    - body: '<Envelope><Body><AddResponse><AddResult>true</AddResult></AddResponse></Body></Envelope>'
+    - body: '<Envelope><Body><IsBlockedResponse><IsBlockedResult>false</IsBlockedResult></IsBlockedResponse></Body></Envelope>'
+    - {body: '<Envelope><Body><FindResponse><FindResult>false</FindResult></FindResponse></Body></Envelope>', read: true}
+    - body: '{"id": 5, "body": "{\"error\": \"a note that somebody pasted\"}"}'
+Spanish tax agency:
+  bad:
+    - {body: '<EstadoEnvio>Incorrecto</EstadoEnvio>', says: Incorrecto}
+    - {body: '<Envelope><Body><RespuestaLRFacturasEmitidas><Cabecera><IDVersionSii>1.1</IDVersionSii></Cabecera><EstadoEnvio>ParcialmenteCorrecto</EstadoEnvio><RespuestaLinea><EstadoRegistro>Incorrecto</EstadoRegistro><CodigoErrorRegistro>1104</CodigoErrorRegistro><DescripcionErrorRegistro>NIF no identificado</DescripcionErrorRegistro></RespuestaLinea></RespuestaLRFacturasEmitidas></Body></Envelope>', says: NIF no identificado}
+  good:
+    - body: '<RespuestaLRFacturasEmitidas><CSV>A1</CSV><EstadoEnvio>Correcto</EstadoEnvio><RespuestaLinea><EstadoRegistro>Correcto</EstadoRegistro></RespuestaLinea></RespuestaLRFacturasEmitidas>'
+    - body: '<RespuestaLinea><EstadoRegistro>AceptadoConErrores</EstadoRegistro><CodigoErrorRegistro>2011</CodigoErrorRegistro></RespuestaLinea>'
+A service that says no with a flag:
+  bad:
+    - {body: '{"result": false}'}
+    - {body: 'false'}
+    - {body: '{"result": false, "message": "No stock"}', says: No stock}
+    - {body: '{"accepted": false, "reason": "Credit limit"}', says: Credit limit}
+    - {body: '{"created": false, "message": "Customer is blocked"}', says: is blocked}
+    - {body: '{"guardado": false, "mensaje": "El cliente no existe"}', says: no existe}
+  good:
+    - {body: '{"result": false}', read: true}
+    - {body: 'false', read: true}
+    - body: 'true'
+    - body: '{"success": true, "data": false}'
+    - body: '{"created": false, "id": 5}'
+    - body: '{"created": false}'
+    - body: '{"created": false, "updated": true, "message": "Customer changed"}'
+    - body: '{"created": false, "message": "Already exists"}'
+    - body: '{"created": false, "message": "Matched by e-mail", "customer": {"id": 5}}'
+    - body: '{"processed": false, "message": "Queued"}'
+    - body: '{"id": 5, "total": 30, "accepted": false}'
+    - body: '{"accepted": 0, "rejected": 0}'
+A service that says no in words:
+  bad:
+    - {body: '{"response": {"status": {"code": 422}}}'}
+    - {body: '{"type": "error", "message": "no"}'}
+    - {body: '{"messages": [{"type": "info", "text": "checked"}, {"type": "error", "text": "No stock"}]}', says: No stock}
+    - {body: '{"items": [], "messages": [{"level": "ERROR", "text": "index offline"}]}', read: true, says: index offline}
+    - {body: '{"message": "Error: customer not found"}', says: customer not found}
+    - {body: '{"message": "Failed to save the order"}', says: Failed to save}
+    - {headers: {content-type: application/json}, body: '"Error: customer not found"', says: customer not found}
+    - {body: '{"status": 0, "info": "Missing required field"}', says: Missing required}
+    - {body: '{"code": 1001, "msg": "invalid sign", "data": null}', says: invalid sign}
+    - {body: '{"status": 1, "message": "Customer not found"}', says: not found}
+    - {body: '{"id": 5, "fault": "No stock"}', says: No stock}
+    - {body: '{"id": 5, "fault": "No stock", "type": "ValidationFault"}', says: No stock}
+  good:
+    - body: '{"response": {"status": {"code": 200}}}'
+    - body: '{"id": 5, "fault": "Screen broken", "type": "repair"}'
+    - body: '{"id": 5, "type": "error", "message": "disk full"}'
+    - {sent: '{"level": "error"}', body: '{"level": "error", "message": "disk full"}'}
+    - body: '{"messages": [{"type": "warning", "text": "Low stock"}]}'
+    - {body: '[{"type": "error", "message": "disk full"}]', read: true}
+    - body: '{"message": "Error report received"}'
+    - body: '{"message": "Failed items: 0"}'
+    - body: '{"id": 5, "message": "Error: my order never came"}'
+    - body: '{"status": 0, "info": "OK"}'
+    - body: '{"status": 0, "message": "No errors, and no action required"}'
+    - body: '{"code": 0, "msg": "Created; missing fields took their defaults"}'
+    - body: '{"status": 1, "message": "Address missing", "data": {"id": 5}}'
+    - {body: '{"status": 0, "message": "Order not found"}', read: true}
