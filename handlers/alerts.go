@@ -47,9 +47,6 @@ func (h *Handlers) TestAlerts(c *fiber.Ctx) error {
 	if err := watch.QueueTest(c.UserContext(), h.DB, h.Config(), actor(c)); err != nil {
 		return err
 	}
-	if err := h.Jobs.Kick(h.DB.WithContext(c.UserContext()), watch.SendTask); err != nil {
-		return err
-	}
 	return seeOther(c, "/alerts#channels")
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/internal/gateway/deliver"
+	"relevo/internal/ops/jobs"
 	"relevo/models"
 )
 
@@ -31,5 +32,8 @@ func (h *Handlers) setPaused(c *fiber.Ctx, kind models.PauseKind, name string, p
 	if paused {
 		return deliver.Pause(c.UserContext(), h.DB, h.Config(), actor(c), kind, name, reason)
 	}
-	return deliver.Resume(c.UserContext(), h.DB, actor(c), kind, name, reason)
+	if err := deliver.Resume(c.UserContext(), h.DB, actor(c), kind, name, reason); err != nil {
+		return err
+	}
+	return jobs.InsertAlone(h.DB.WithContext(c.UserContext()), jobs.Unshelve{})
 }

@@ -15,7 +15,7 @@ import (
 )
 
 func (h *Handlers) bulk() bulk.Actions {
-	return bulk.Actions{DB: h.DB, Key: h.Key, Config: h.Config, Jobs: h.Jobs}
+	return bulk.Actions{DB: h.DB, Key: h.Key, Config: h.Config}
 }
 
 // selection is the ids that are given, or with none, all that the filters pick.

@@ -13,7 +13,6 @@ import (
 	"relevo/internal/desk/correction"
 	"relevo/internal/desk/reconcile"
 	"relevo/internal/gateway/receive"
-	"relevo/internal/ops/jobs"
 	"relevo/internal/ops/metrics"
 )
 
@@ -27,7 +26,6 @@ type Handlers struct {
 
 	Metrics        *metrics.Metrics // set by web, whose apps share it
 	Board          *drill.Board
-	Jobs           *jobs.Queue
 	CorrectionDesk *correction.Service
 	Reconcile      *reconcile.Service
 	Receiver       *receive.Receiver

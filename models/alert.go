@@ -78,7 +78,7 @@ type Notification struct {
 	Owner     string
 	Detail    *Reason `gorm:"serializer:json"`
 	Tries     int
-	DueAt     *time.Time // nil once it is sent, or given up
+	Pending   bool // until it is sent, or given up
 	TriedAt   *time.Time
 	SentAt    *time.Time
 	Failure   string    // of the last try

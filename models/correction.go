@@ -5,7 +5,6 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/shopspring/decimal"
-	"gorm.io/gorm"
 )
 
 // CorrectionKind is what a correction repairs.
@@ -87,18 +86,11 @@ type Correction struct {
 	Decision      string // their reason
 	DecidedAt     *time.Time
 
-	EventID   *EventID   // that carries it out
-	Outcome   *Reason    `gorm:"serializer:json"` // why it ended as it did
-	DueAt     *time.Time // when it is next looked after, while it is approved
-	Fence     *uuid.UUID // set while a node looks after it; DueAt is then the end of the lease
+	EventID   *EventID // that carries it out
+	Outcome   *Reason  `gorm:"serializer:json"` // why it ended as it did
 	CreatedAt time.Time
 	ClosedAt  *time.Time
 }
 
 // Proposer is who made an edit or an upload.
 func (c *Correction) Proposer() Actor { return Actor{Name: c.Author, Makers: c.AuthorMakers} }
-
-// WakeCorrection has a correction looked after, since its delivery has moved.
-func WakeCorrection(tx *gorm.DB, id int64) error {
-	return tx.Exec(`UPDATE corrections SET due_at = now() WHERE id = ? AND due_at IS NULL`, id).Error
-}

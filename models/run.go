@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/shopspring/decimal"
 )
 
@@ -71,8 +70,8 @@ type Run struct {
 	Differing int64
 	Proposed  int64 // new corrections
 
-	Fence      *uuid.UUID
-	DueAt      *time.Time // while Fence is set, the end of the lease; nil once it has been tidied up
+	SavedAt    time.Time // changes with each step, so that two workers can't both commit the same one
+	Tidied     bool      // it has ended, and its working rows have gone
 	StartedAt  time.Time
 	FinishedAt *time.Time
 }

@@ -27,7 +27,6 @@ import (
 	"relevo/internal/desk/correction"
 	"relevo/internal/desk/reconcile"
 	"relevo/internal/gateway/receive"
-	"relevo/internal/ops/jobs"
 	"relevo/models"
 	"relevo/test/pgtest"
 	"relevo/views/i18n"
@@ -86,10 +85,8 @@ func newSite(t *testing.T) *site {
 	h.Receiver = receive.New(s.db, func(db *gorm.DB, work func(*gorm.DB) error) error { return db.Transaction(work) }, s.key, h.Config, h.Log, func(string) {})
 	s.cfg, s.receiver = cfg, h.Receiver
 	t.Cleanup(h.Receiver.Close)
-	h.Jobs, err = jobs.New(s.db, h.Log, nil)
-	s.must(err)
-	h.Reconcile = &reconcile.Service{DB: s.db, Key: s.key, Config: h.Config, Jobs: h.Jobs}
-	h.CorrectionDesk = &correction.Service{DB: s.db, Key: s.key, Config: h.Config, Jobs: h.Jobs}
+	h.Reconcile = &reconcile.Service{DB: s.db, Key: s.key, Config: h.Config}
+	h.CorrectionDesk = &correction.Service{DB: s.db, Key: s.key, Config: h.Config}
 	s.app = New(h)
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

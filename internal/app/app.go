@@ -56,7 +56,7 @@ type App struct {
 	Hooks    string // of the receiver alone; Address if it has none of its own
 	Receiver *receive.Receiver
 	Client   *remote.Client
-	Jobs     *jobs.Queue
+	Jobs     *jobs.Client
 	Alerts   *watch.Watcher
 
 	log     *slog.Logger
@@ -129,9 +129,6 @@ func (a *App) wire(ctx context.Context, o Options) (workers *deliver.Workers, er
 	if a.alertDB, err = a.pool(ctx, postgres.Open, alertConns); err != nil {
 		return nil, err
 	}
-	if a.Jobs, err = jobs.New(a.alertDB, o.Log, a.taskEnded); err != nil {
-		return nil, err
-	}
 
 	a.Client = remote.NewClient(workerDB, a.Key)
 	a.witness = witness.New(a.alertDB, func(tx *gorm.DB) error { return deliver.Behind(tx, a.Config()) })
@@ -149,7 +146,7 @@ func (a *App) wire(ctx context.Context, o Options) (workers *deliver.Workers, er
 	workers.Fetched = a.Receiver.Fetched
 	a.Alerts = &watch.Watcher{DB: a.alertDB, Key: a.Key, Config: a.Config, Log: o.Log, Address: a.Address, Say: sayAlert}
 	a.noteTask(ctx, reloadTask(), nil) // a start has read the config too
-	return workers, a.startTasks(ctx)
+	return workers, a.startJobs(ctx)
 }
 
 func listen(ctx context.Context, addresses ...string) (listeners []net.Listener, err error) {
@@ -167,7 +164,7 @@ func listen(ctx context.Context, addresses ...string) (listeners []net.Listener,
 }
 
 func (a *App) serve(listeners []net.Listener, o Options) {
-	h := &handlers.Handlers{DB: a.DB, Key: a.Key, Config: a.Config, Log: o.Log, Version: o.Version, Receiver: a.Receiver, Jobs: a.Jobs}
+	h := &handlers.Handlers{DB: a.DB, Key: a.Key, Config: a.Config, Log: o.Log, Version: o.Version, Receiver: a.Receiver}
 	h.HooksAddress, h.Reconcile, h.Board = a.Hooks, a.Reconcile(a.DB), o.Drills
 	h.CorrectionDesk = a.corrections(a.DB)
 	a.servers = []*web.Server{web.Serve(web.New(h), listeners[0])}
@@ -196,6 +193,7 @@ func (a *App) Reload(cfg *config.Config) {
 		a.log.Warn("could not note the config's names", "error", err)
 	}
 	a.config.Store(cfg)
+	a.configureJobs(ctx)
 }
 
 // ReloadFile reads the config again. One that is refused leaves the running one
@@ -221,7 +219,7 @@ func (a *App) shutDown() (err error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), tasksTimeout)
 	defer cancel()
-	_ = a.Jobs.Stop(ctx) // a piece that is cut off is done again
+	_ = a.Jobs.Stop(ctx) // a job that is cut off is rescued
 	a.running.Wait()
 	a.Receiver.Close()
 	ctx, cancel = context.WithTimeout(context.Background(), time.Second)

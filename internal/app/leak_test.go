@@ -116,11 +116,8 @@ func TestNoSecretOrPersonalValueLeaks(t *testing.T) {
 	stranger(r).post("/login", "email", "ana@example.com", "password", "zq9x-password").is(401).get("/login/sso").is(403)
 	r.Settle()
 	r.Await("alerts to be sent", func() bool {
-		_, err := r.Node.Alerts.Check(t.Context())
-		r.Must(err)
-		r.Exec("UPDATE notifications SET due_at = now() WHERE channel = 'webhook' AND due_at IS NOT NULL AND failure <> ''")
-		_, err = r.Node.Alerts.Send(t.Context())
-		r.Must(err)
+		r.Must(r.Node.Alerts.Check(t.Context()))
+		r.Exec("UPDATE river_job SET state = 'available', scheduled_at = now() WHERE queue = 'alerts-webhook' AND state = 'scheduled'")
 		return len(hook.Calls("")) > 4
 	})
 	var causes []string

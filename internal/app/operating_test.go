@@ -56,8 +56,7 @@ func TestAcknowledgingAndTestingFromThePage(t *testing.T) {
 	hook := r.System("HOOK", nil)
 	r.Start(toERP + "alerts: {webhook: '${HOOK}'}")
 	r.Parks(r.Send(Order("created", 1, 1)), models.Refused)
-	_, err := r.Node.Alerts.Check(t.Context())
-	r.Must(err)
+	r.Must(r.Node.Alerts.Check(t.Context()))
 
 	support := signedIn(r, "ana@example.com", models.Support).get("/alerts")
 	support.post(support.find(`action="(/alerts/\d+/acknowledge)"`)).is(200, "ana@example.com took it on")

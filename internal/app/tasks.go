@@ -4,12 +4,16 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
 	"time"
 
+	"github.com/riverqueue/river"
+	"gorm.io/gorm"
+
+	"relevo/internal/desk/correction"
+	"relevo/internal/desk/deadletter/bulk"
+	"relevo/internal/desk/reconcile"
 	"relevo/internal/gateway/deliver"
 	"relevo/internal/ops/alert"
-	"relevo/internal/ops/alert/watch"
 	"relevo/internal/ops/jobs"
 	"relevo/internal/ops/retention"
 	"relevo/models"
@@ -18,39 +22,100 @@ import (
 
 const (
 	// alertInterval lets an alert fire and be sent well within 15 s of its condition.
-	alertInterval = 4 * time.Second
-	noteTimeout   = 5 * time.Second
+	alertInterval   = 4 * time.Second
+	recoverInterval = 30 * time.Second
+	noteTimeout     = 5 * time.Second
 )
 
-// startTasks starts the background work of every feature.
-func (a *App) startTasks(ctx context.Context) error {
-	return a.Jobs.Start(ctx, slices.Concat(a.deskTasks(), a.reconcileTasks(), a.operationsTasks()))
+// Reconcile is the node's reconciling, on the given pool.
+func (a *App) Reconcile(db *gorm.DB) *reconcile.Service {
+	return &reconcile.Service{DB: db, Key: a.Key, Config: a.Config, Client: a.Client, Log: a.log, Corrections: a.corrections(db)}
 }
 
-func (a *App) operationsTasks() []jobs.Task {
-	return []jobs.Task{
-		{Name: "alerts.check", Queue: jobs.AlertsQueue, Every: alertInterval, Run: a.checkAlerts},
-		{Name: watch.SendTask, Queue: jobs.AlertsQueue, Every: alertInterval, Run: a.Alerts.Send},
-		{Name: "resume", Every: 3 * time.Second, Run: func(ctx context.Context) (bool, error) {
-			return deliver.Unshelve(ctx, a.taskDB)
-		}},
-		{Name: "retention", Every: time.Minute, Run: func(ctx context.Context) (bool, error) {
-			return retention.Purge(ctx, a.taskDB, a.Config())
-		}},
+func (a *App) corrections(db *gorm.DB) *correction.Service {
+	return &correction.Service{DB: db, Key: a.Key, Config: a.Config, Client: a.Client}
+}
+
+func (a *App) bulkActions() bulk.Actions {
+	return bulk.Actions{DB: a.taskDB, Key: a.Key, Config: a.Config}
+}
+
+// startJobs starts the background work of every feature.
+func (a *App) startJobs(ctx context.Context) (err error) {
+	// The periodic one would wait for River's leader, which may be a node that has just died.
+	if err := jobs.InsertAlone(a.taskDB.WithContext(ctx), jobs.Recover{}); err != nil {
+		return err
+	}
+	workers := river.NewWorkers()
+	river.AddWorker(workers, river.WorkFunc(a.Reconcile(a.taskDB).Work))
+	river.AddWorker(workers, river.WorkFunc(a.Reconcile(a.taskDB).StartScheduled))
+	river.AddWorker(workers, river.WorkFunc(a.corrections(a.taskDB).Follow))
+	river.AddWorker(workers, river.WorkFunc(a.bulkActions().Work))
+	river.AddWorker(workers, river.WorkFunc(a.Alerts.Send))
+	addWorker[jobs.CheckAlerts](workers, func(ctx context.Context) (bool, error) { return false, a.Alerts.Check(ctx) })
+	addWorker[jobs.Recover](workers, func(ctx context.Context) (bool, error) { return false, a.recoverJobs(ctx) })
+	addWorker[jobs.Unshelve](workers, func(ctx context.Context) (bool, error) { return deliver.Unshelve(ctx, a.taskDB) })
+	addWorker[jobs.Purge](workers, func(ctx context.Context) (bool, error) { return retention.Purge(ctx, a.taskDB, a.Config()) })
+	addWorker[jobs.ForgetBulkActions](workers, a.bulkActions().Forget)
+
+	a.Jobs, err = jobs.Start(ctx, jobs.Options{
+		DB: a.alertDB, URL: a.URL, Log: a.log, Workers: workers, Ended: a.jobEnded,
+		Periodic: []*river.PeriodicJob{
+			jobs.Every(alertInterval, jobs.CheckAlerts{}),
+			jobs.Every(recoverInterval, jobs.Recover{}),
+			jobs.Every(time.Minute, jobs.Purge{}),
+			jobs.Every(time.Hour, jobs.ForgetBulkActions{}),
+		},
+	})
+	if err == nil {
+		a.configureJobs(ctx)
+	}
+	return err
+}
+
+// addWorker is for a job with no arguments. It goes on for as long as work reports more.
+func addWorker[T river.JobArgs](workers *river.Workers, work func(context.Context) (more bool, err error)) {
+	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, _ *river.Job[T]) error {
+		more, err := work(ctx)
+		if more && err == nil {
+			return river.JobSnooze(0)
+		}
+		return err
+	}))
+}
+
+// configureJobs takes up the running config's reconciliations and their schedules.
+func (a *App) configureJobs(ctx context.Context) {
+	for name := range a.Config().Reconciliations {
+		a.Jobs.OpenQueues(ctx, name)
+	}
+	if err := jobs.InsertAlone(a.taskDB.WithContext(ctx), jobs.Schedules{}); err != nil {
+		a.log.Warn("the schedules will be read again within a minute", "error", err)
 	}
 }
 
-func (a *App) checkAlerts(ctx context.Context) (more bool, err error) {
-	news, err := a.Alerts.Check(ctx)
-	if news {
-		err = errors.Join(err, a.Jobs.Kick(a.alertDB.WithContext(ctx), watch.SendTask))
+// recoverJobs finds unfinished work that has no job.
+func (a *App) recoverJobs(ctx context.Context) error {
+	var failures []error
+	for _, insertMissing := range []func(context.Context) error{
+		a.corrections(a.taskDB).RecoverJobs, a.Reconcile(a.taskDB).RecoverJobs, a.bulkActions().RecoverJobs, a.Alerts.RecoverJobs, a.recoverUnshelving,
+	} {
+		failures = append(failures, insertMissing(ctx))
 	}
-	return false, err
+	return errors.Join(failures...)
+}
+
+func (a *App) recoverUnshelving(ctx context.Context) error {
+	more, err := deliver.Unshelve(ctx, a.taskDB)
+	if err != nil || !more {
+		return err
+	}
+	return jobs.InsertMissing(a.taskDB.WithContext(ctx), jobs.Unshelve{})
 }
 
 func sayAlert(a models.Alert) (title, detail string) { return i18n.English().Alert(a) }
 
-func (a *App) taskEnded(ctx context.Context, task string, err error) {
+func (a *App) jobEnded(ctx context.Context, task string, err error) {
 	if err != nil {
 		a.log.Error("a background task failed", "task", task, "error", err)
 	}

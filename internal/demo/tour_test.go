@@ -120,7 +120,7 @@ func (tr tour) leaveTraces(t *testing.T) []string {
 	desk := deadletter.Desk{DB: tr.DB, Key: tr.Key, Config: tr.App.Config(), By: by}
 	edit, err := desk.Edit(t.Context(), tr.letters[models.MappingFailed].ID, map[string]any{".customer.id": "guest-1"}, "a guest")
 	must(t, err)
-	action, err := bulk.Actions{DB: tr.DB, Key: tr.Key, Config: tr.App.Config, Jobs: tr.Jobs}.Start(t.Context(), by, bulk.Order{
+	action, err := bulk.Actions{DB: tr.DB, Key: tr.Key, Config: tr.App.Config}.Start(t.Context(), by, bulk.Order{
 		Selection: bulk.Selection{Action: models.BulkReplay, Letters: deadletter.Filter{Cause: models.OutcomeUnknown}}, Rate: 0.001,
 	})
 	must(t, err)

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
 	"gorm.io/gorm"
 
 	"relevo/internal/app"
@@ -36,7 +38,10 @@ sources:
       show: {number: .order.number, customer: .order.name, amount: .order.total}
 `
 
-const patience = time.Minute
+const (
+	patience  = time.Minute
+	secretKey = "a secret key for tests"
+)
 
 // Rig is a database, and the nodes and systems around it.
 type Rig struct {
@@ -88,7 +93,7 @@ func (r *Rig) Config(text string) *config.Config {
 func (r *Rig) Start(configText string) *app.App {
 	r.T.Helper()
 	node, err := app.Start(r.T.Context(), app.Options{
-		Storage: app.Storage{DatabaseURL: r.URL}, Config: r.Config(configText), SecretKey: "a secret key for tests",
+		Storage: app.Storage{DatabaseURL: r.URL}, Config: r.Config(configText), SecretKey: secretKey,
 		Listen: "127.0.0.1:0", HooksListen: "127.0.0.1:0", Log: slog.New(slog.NewJSONHandler(logWriter{r}, nil)), Lease: r.Lease,
 	})
 	r.Must(err)
@@ -216,6 +221,11 @@ func (r *Rig) Parks(id string, want models.Cause) (letter models.DeadLetter) {
 		r.T.Fatalf("the letter of %s is %s (%v), want %s", id, letter.Cause, &letter.Reason, want)
 	}
 	return letter
+}
+
+// Job is a job for a test to work itself, beside the nodes.
+func Job[T river.JobArgs](args T) *river.Job[T] {
+	return &river.Job[T]{JobRow: &rivertype.JobRow{CreatedAt: time.Now()}, Args: args}
 }
 
 // Equal fails the test unless got is want.

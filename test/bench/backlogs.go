@@ -1,6 +1,10 @@
 package main
 
-import "time"
+import (
+	"time"
+
+	"relevo/internal/ops/jobs"
+)
 
 const smallBacklog = 10_000
 
@@ -75,7 +79,7 @@ func purge(b *bench) {
 		s.exec(`UPDATE sweeps SET due_at = 'infinity'`)
 		usual, first := s.accepting(), old()
 		s.exec(`UPDATE sweeps SET due_at = now()`)
-		s.exec(`INSERT INTO river_job (kind, args, max_attempts) VALUES ('task', '{"task": "retention"}', 1)`)
+		must(jobs.InsertAlone(s.db, jobs.Purge{}))
 		s.await(func() bool { return old() > first })
 		first = old()
 		purging := s.accepting()

@@ -238,7 +238,7 @@ func (c *cluster) awaitBacklog(most int) {
 			var stuck []string
 			c.db.Raw(`(SELECT concat(deliveries, lanes) FROM deliveries LEFT JOIN lanes USING (system, entity_key)
 				WHERE state IN ('waiting', 'running') ORDER BY entity_key, event_id LIMIT 50)
-				UNION ALL SELECT concat_ws(' ', 'correction', id, state, outcome, due_at) FROM corrections
+				UNION ALL SELECT concat_ws(' ', 'correction', id, state, outcome) FROM corrections
 				WHERE state = 'approved' OR id IN (SELECT correction_id FROM deliveries WHERE finished_at IS NULL)`).Scan(&stuck)
 			logs := c.logs()
 			c.t.Fatalf("%d stay waiting (%v), such as:\n%s\n%s", left, err, strings.Join(stuck, "\n"), logs[max(0, len(logs)-3000):])

@@ -16,6 +16,7 @@ import (
 	"relevo/internal/desk/compare"
 	"relevo/internal/desk/deadletter"
 	"relevo/internal/gateway/receive"
+	"relevo/internal/ops/jobs"
 	"relevo/models"
 )
 
@@ -124,10 +125,7 @@ func (s *Service) ApproveIn(tx *gorm.DB, by models.Actor, c *models.Correction, 
 	if err := noteDecision(tx, by, c, "approve", reason); err != nil {
 		return err
 	}
-	if err := models.WakeCorrection(tx, c.ID); err != nil {
-		return err
-	}
-	return s.Jobs.Kick(tx, followTask)
+	return jobs.Insert(tx, jobs.Correction{ID: c.ID, Reconciliation: c.Reconciliation})
 }
 
 // changedAt is when a correction's data came to be true, or else when it was first seen to be.
@@ -177,6 +175,6 @@ func End(tx *gorm.DB, c *models.Correction, state models.CorrectionState, why *m
 	if err != nil {
 		return err
 	}
-	c.State, c.Outcome, c.ClosedAt, c.DueAt, c.Fence = state, why, &now, nil, nil
-	return tx.Model(c).Select("State", "Outcome", "ClosedAt", "DueAt", "Fence").Updates(c).Error
+	c.State, c.Outcome, c.ClosedAt = state, why, &now
+	return tx.Model(c).Select("State", "Outcome", "ClosedAt").Updates(c).Error
 }

@@ -15,52 +15,63 @@ import (
 )
 
 // check reads both sides again, and lets the delivery write only if they are as the manager saw them.
-func (f *follower) check(ctx context.Context) error {
+func (f *follower) check(ctx context.Context) (again time.Duration, err error) {
 	c, fix, of := f.c, fixOf(f.cfg, f.c), f.cfg.Reconciliations[f.c.Reconciliation]
-	stale, truthStands, began := models.Because(models.NoFix), false, time.Now()
+	stale, truthStands := models.Because(models.NoFix), false
 	if fix != nil {
 		p, err := f.reader.GetPair(ctx, of, c.Key, compare.Decode(c.Record), compare.DecodeList(c.CopyRecord))
-		why := failedRead(ctx, err)
-		if err != nil && (why == nil || f.now.Sub(deliver.AwaitingCheckSince(f.delivery)) < checkPatience && !isLasting(why)) {
-			return err
+		stale = failedRead(ctx, err)
+		if err != nil && (stale == nil || f.now.Sub(deliver.AwaitingCheckSince(f.delivery)) < checkPatience && !isLasting(stale)) {
+			return 0, err
 		}
-		if stale = why; why == nil {
+		if stale == nil {
 			stale, truthStands = whyStale(p, c), whyStale(p.WithCopiesOf(c), c) == nil
 		}
 	}
 
-	due := f.now.Add(soonest)
-	return f.locked(func(tx *gorm.DB) error {
+	return f.commit(func(tx *gorm.DB) (time.Duration, error) {
 		held, err := deliver.LoadHeld(tx, f.cfg, f.Key, f.delivery.ID)
-		if err != nil {
-			return err
-		}
-		if held == nil {
-			return f.release(tx, due)
-		}
 		switch {
+		case err != nil || held == nil:
+			return soonest, err
 		case held.InDoubt() && !truthStands: // a change in the copy may be its own write
-			return cmp.Or(held.Drop(stale), End(tx, c, models.Failed, cmp.Or(stale, models.Because(models.ChangedMeantime))))
+			return 0, f.drop(tx, held, models.Failed, cmp.Or(stale, models.Because(models.ChangedMeantime)))
 		case !held.InDoubt() && stale != nil:
-			return cmp.Or(held.Drop(stale), End(tx, c, models.Stale, stale))
+			return 0, f.drop(tx, held, models.Stale, stale)
 		}
-		var settled time.Time
-		if c.Kind == models.Missing && !c.FromUpload { // a file may be out of date, so it frees nothing
-			if settled, err = held.FreeOnces(of.Copy.System, oncesToFree(of, fix, c), f.now); err != nil {
-				return err
-			}
-		}
-		if !settled.IsZero() {
-			due = settled
-		} else if err := held.Pass(time.Since(began)); err != nil {
-			return err
-		}
-		return f.release(tx, due)
+		return f.pass(tx, held, of, fix)
 	})
 }
 
+// drop ends the delivery and its correction, with nothing more sent.
+func (f *follower) drop(tx *gorm.DB, held *deliver.Held, state models.CorrectionState, why *models.Reason) error {
+	if err := held.Drop(why); err != nil {
+		return err
+	}
+	return End(tx, f.c, state, why)
+}
+
+// pass lets the delivery write, unless the reads are too old, or an earlier write of the record may yet show.
+func (f *follower) pass(tx *gorm.DB, held *deliver.Held, of *config.Reconciliation, fix *config.Fix) (again time.Duration, err error) {
+	now, err := models.Now(tx)
+	if err != nil {
+		return 0, err
+	}
+	took := now.Sub(f.now)
+	if took > f.readTime() { // the node was frozen after its reads
+		return soonest, nil
+	}
+	if f.c.Kind == models.Missing && !f.c.FromUpload { // a file may be out of date, so it frees nothing
+		settled, err := held.FreeOnces(of.Copy.System, oncesToFree(of, fix, f.c), f.now)
+		if err != nil || !settled.IsZero() {
+			return max(settled.Sub(now), soonest), err
+		}
+	}
+	return soonest, held.Pass(took)
+}
+
 // readBack gives the copy its `settle` time to show the repair.
-func (f *follower) readBack(ctx context.Context) error {
+func (f *follower) readBack(ctx context.Context) (again time.Duration, err error) {
 	c, of := f.c, f.cfg.Reconciliations[f.c.Reconciliation]
 	if of == nil || of.Copy.Upload != nil {
 		return f.end(models.Failed, models.Because(models.RunOrphaned))
@@ -78,13 +89,12 @@ func (f *follower) readBack(ctx context.Context) error {
 	if copies := compare.DecodeList(c.CopyRecord); len(copies) > 0 {
 		known = copies[0]
 	}
-	var err error
 	if p.Copies, err = f.reader.Get(ctx, copied, c.Key, compare.Decode(c.Record), known); err != nil {
-		return err
+		return 0, err
 	}
 	if p.Kind() != "" { // a newer change may have followed it
 		if p.Truths, err = f.reader.Get(ctx, truth, c.Key, compare.Decode(c.Record), known); err != nil {
-			return err
+			return 0, err
 		}
 	}
 
@@ -93,17 +103,19 @@ func (f *follower) readBack(ctx context.Context) error {
 	case p.Kind() == "":
 		return f.end(models.Applied, models.Because(models.ReadBack))
 	case f.now.Before(settled):
-		return f.at(f.now.Add(min(max(f.now.Sub(*f.delivery.FinishedAt), soonest), settled.Sub(f.now))), nil)
+		return f.wait(min(max(f.now.Sub(*f.delivery.FinishedAt), soonest), settled.Sub(f.now)), nil)
 	}
 	return f.end(models.Failed, models.Because(models.NotReadBack).After(f.delivery.Reason))
 }
 
 // awaitUpload leaves the read-back to the next file.
-func (f *follower) awaitUpload() error {
+func (f *follower) awaitUpload() (again time.Duration, err error) {
 	if f.delivery.Reason.Has(models.OnceReused, models.OnceDiffers) {
 		return f.end(models.Failed, f.delivery.Reason) // nothing was sent
 	}
-	return f.stillOurs(f.db).Select("DueAt", "Fence", "Outcome").Updates(&models.Correction{Outcome: models.Because(models.AwaitsUpload)}).Error
+	return f.commit(func(tx *gorm.DB) (time.Duration, error) {
+		return 0, f.setOutcome(tx, models.Because(models.AwaitsUpload))
+	})
 }
 
 // failedRead is nil unless err is a system's doing.
@@ -120,9 +132,11 @@ func isLasting(why *models.Reason) bool {
 	return why.Cause.Has(models.SystemRefused, models.RecordUnreadable, models.ValueMissing)
 }
 
-func maxReadTime(of *config.Reconciliation) (longest time.Duration) {
+// readTime is the longest that a move's reads may take.
+func (f *follower) readTime() time.Duration {
+	of, longest := f.cfg.Reconciliations[f.c.Reconciliation], placeTime
 	if of == nil {
-		return 0
+		return longest
 	}
 	for _, side := range []*config.Side{of.Truth, of.Copy} {
 		if side.System != nil {

@@ -13,6 +13,7 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/gateway/deliver"
 	"relevo/internal/gateway/receive"
+	"relevo/internal/ops/jobs"
 	"relevo/models"
 )
 
@@ -133,10 +134,32 @@ func (d Desk) act(ctx context.Context, id int64, c change, do func(*gorm.DB, *mo
 		if err := do(tx, letter); err != nil {
 			return err
 		}
+		if err := followCorrections(tx, letter); err != nil {
+			return err
+		}
 		return audit.Record(tx, d.By, models.AuditRecord{
 			Action: "dead_letter." + c.action, Subject: strconv.FormatInt(id, 10), EntityKey: &letter.EntityKey, Reason: c.reason,
 		})
 	})
+}
+
+// followCorrections starts the jobs of the corrections that a letter's change bears on:
+// the one that its delivery carries out, and an edit that waits for approval.
+func followCorrections(tx *gorm.DB, letter *models.DeadLetter) error {
+	var affected []jobs.Correction
+	err := tx.Raw(`
+		SELECT id, reconciliation FROM corrections WHERE id = (SELECT correction_id FROM deliveries WHERE id = ?)
+		UNION SELECT id, reconciliation FROM corrections WHERE reconciliation = '' AND key_hash = ? AND state = 'pending'`,
+		letter.DeliveryID, models.Hash(strconv.FormatInt(letter.ID, 10))).Scan(&affected).Error
+	if err != nil {
+		return err
+	}
+	for _, job := range affected {
+		if err := jobs.Insert(tx, job); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func lock(tx *gorm.DB, id int64) (*models.DeadLetter, error) {

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"relevo/internal/ops/jobs"
 	"relevo/models"
 	. "relevo/test/apptest"
 )
@@ -88,10 +89,12 @@ func TestARecordThatWasDeletedIsMadeAgainAndItsCustomerIsNot(t *testing.T) {
 	w.decide(models.Manager, c, "approve", 200)
 
 	// The first write may yet show, so absence does not count until it has had its time.
-	w.Await("the correction to wait", func() bool { return w.Count("corrections WHERE due_at > now() + interval '50 minutes'") == 1 })
+	w.Await("the correction to wait", func() bool {
+		return w.Count("river_job WHERE kind = 'corrections' AND scheduled_at > now() + interval '50 minutes'") == 1
+	})
 	Equal(t, "writes before then", w.erp.writes(), 2)
 	w.Exec("UPDATE steps SET finished_at = finished_at - interval '1 hour'")
-	w.Exec("UPDATE corrections SET due_at = now()")
+	w.Must(jobs.InsertAlone(w.DB, jobs.Correction{ID: c.ID, Reconciliation: "orders"}))
 	w.becomes(c, models.Applied)
 	Equal(t, "customers and orders made", [2]int{len(w.erp.Calls("POST /customers")), len(w.erp.Calls("POST /orders"))}, [2]int{1, 2})
 }

@@ -42,26 +42,6 @@ func TestARunThatWaitsUsesThePasswordThatIsReloaded(t *testing.T) {
 	}
 }
 
-func TestACorrectionOutlastsItsLeaseWhileItsReadsAreSlow(t *testing.T) {
-	w := newWorld(t, 2)
-	w.erp.setTotal("1", "5.00")
-	w.run()
-	c, answer, before := w.pending("different 1")[0], make(chan struct{}), len(w.shop.Calls(""))
-	w.shop.Answer(func(c Call) Reply {
-		<-answer
-		return w.shop.serve(c)
-	})
-	w.decide(models.Manager, c, "approve", 200)
-	w.shop.AwaitCalls(before + 1)
-
-	w.Exec("UPDATE corrections SET due_at = now() + interval '5 seconds'") // as if the read had taken ten already
-	w.Await("the lease to be renewed", func() bool { return w.Count("corrections WHERE due_at > now() + interval '10 seconds'") == 1 })
-	close(answer)
-	w.becomes(c, models.Applied)
-	Equal(t, "the ERP's total", w.erp.byID("1")[0].Total, "10.00")
-	Equal(t, "reads of the shop", len(w.shop.Calls(""))-before, 1)
-}
-
 func TestApprovalsForAHungSystemHoldUpNothingElse(t *testing.T) {
 	w := newWorld(t, 41)
 	crm := &books{}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/riverqueue/river"
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
@@ -13,15 +14,21 @@ import (
 	"relevo/internal/desk/compare"
 	"relevo/internal/gateway/deliver"
 	"relevo/internal/ops/alert"
+	"relevo/internal/ops/jobs"
 	"relevo/models"
 )
 
 const (
-	pieceTime = 20 * time.Second
-	tidyBatch = 50_000
+	// After turnTime a run lets others have its worker, and takes up a config that was reloaded.
+	turnTime = 20 * time.Second
+	// For this long, a node that doesn't know a run's reconciliation leaves it to one that does.
+	orphanedAfter = time.Minute
+	tidyBatch     = 50_000
 )
 
-// runner holds a run for one piece of work. Each step commits where it has got
+var errRunMoved = errors.New("the run was cancelled, or another worker has taken it further")
+
+// runner takes a run some steps further. Each step commits where it has got
 // to, so that any node can go on from there.
 type runner struct {
 	*Service
@@ -31,43 +38,42 @@ type runner struct {
 	db     *gorm.DB
 }
 
-// WorkOnRuns starts the runs that are due, and does a piece of one.
-func (s *Service) WorkOnRuns(ctx context.Context) (more bool, err error) {
-	if err := s.startScheduled(ctx); err != nil {
-		return false, err
+// RecoverJobs gives a job to each run that is unfinished, and to the schedules.
+func (s *Service) RecoverJobs(ctx context.Context) error {
+	db := s.DB.WithContext(ctx)
+	var unfinished []jobs.Run
+	if err := db.Raw(`SELECT id, reconciliation FROM runs WHERE NOT tidied`).Scan(&unfinished).Error; err != nil {
+		return err
 	}
-	// One whose reconciliation this node doesn't know is left for a while to a node that does.
-	var runs []*models.Run
-	err = s.DB.WithContext(ctx).Raw(`
-		UPDATE runs SET fence = gen_random_uuid(), due_at = now() + make_interval(secs => ?) WHERE id = (
-			SELECT id FROM runs WHERE due_at <= now() AND (reconciliation = ANY(?) OR due_at < now() - interval '1 minute')
-			ORDER BY state <> 'running', due_at LIMIT 1 FOR UPDATE SKIP LOCKED)
-		RETURNING *`, lease.Seconds(), models.Array(s.names())).Scan(&runs).Error
-	if err != nil || len(runs) == 0 {
-		return false, err
+	if err := jobs.InsertMissing(db, unfinished...); err != nil {
+		return err
 	}
-
-	held, letGo := context.WithCancelCause(ctx)
-	defer letGo(nil)
-	r := &runner{Service: s, run: runs[0], of: s.Config().Reconciliations[runs[0].Reconciliation], db: s.DB.WithContext(held)}
-	r.reader = compare.Reader{Calls: deliver.Reader{DB: s.DB, Config: s.Config, Client: s.Client}, Correlation: "run-" + strconv.FormatInt(r.run.ID, 10)}
-	go keepLease(r.db, "runs", r.run.ID, *r.run.Fence, letGo)
-	if err := r.work(held); err != nil && !errors.Is(err, errNotOurs) && !errors.Is(context.Cause(held), errNotOurs) && ctx.Err() == nil {
-		return false, err // its lease runs out, and it is tried again
-	}
-	letGo(nil)
-	return true, s.DB.WithContext(context.WithoutCancel(ctx)).
-		Exec(`UPDATE runs SET fence = NULL, due_at = CASE WHEN due_at IS NOT NULL THEN now() END WHERE id = ? AND fence = ?`, r.run.ID, r.run.Fence).Error
+	return jobs.InsertMissing(db, jobs.Schedules{})
 }
 
-func (r *runner) work(ctx context.Context) error {
-	for end := time.Now().Add(pieceTime); r.run.State == models.RunRunning; {
+// Work takes a run to its end, and then removes its working rows.
+func (s *Service) Work(ctx context.Context, job *river.Job[jobs.Run]) error {
+	r := &runner{Service: s, run: &models.Run{}, of: s.Config().Reconciliations[job.Args.Reconciliation], db: s.DB.WithContext(ctx)}
+	r.reader = compare.Reader{
+		Calls:       deliver.Reader{DB: s.DB, Config: s.Config, Client: s.Client},
+		Correlation: "run-" + strconv.FormatInt(job.Args.ID, 10),
+	}
+	if err := r.db.Where("id = ?", job.Args.ID).Find(r.run).Error; err != nil || r.run.ID == 0 {
+		return err
+	}
+	if r.of == nil && r.run.State == models.RunRunning && time.Since(r.run.SavedAt) < orphanedAfter {
+		return river.JobSnooze(time.Second)
+	}
+	for end := time.Now().Add(turnTime); r.run.State == models.RunRunning; {
 		if time.Now().After(end) {
-			return nil
+			return river.JobSnooze(0)
 		}
 		err := r.step(ctx)
 		if why, inconclusive := errors.AsType[*models.Reason](err); inconclusive {
 			err = r.finish(models.RunInconclusive, why)
+		}
+		if errors.Is(err, errRunMoved) {
+			return river.JobSnooze(0)
 		}
 		if err != nil {
 			return err
@@ -100,21 +106,34 @@ func (r *runner) step(ctx context.Context) error {
 	return r.propose()
 }
 
-// commit does some work and saves the run with it, if the run is still this node's.
-// The run's row is written last, so that a long step does not keep its lease from being renewed.
+// commit does some work and saves the run with it, unless the run has moved since this worker read it.
+// The run's row is written last, so that cancelling does not wait for a long step.
 func (r *runner) commit(work func(tx *gorm.DB) error) error {
+	const unmoved = "id = ? AND state = 'running' AND saved_at = ?"
+	run, readAt := r.run, r.run.SavedAt
 	return r.db.Transaction(func(tx *gorm.DB) error {
+		// Without the lock, two workers' working rows would clash before either had saved.
+		if err := tx.Exec(`SELECT pg_advisory_xact_lock(hashtext('run'), hashtext(?))`, strconv.FormatInt(run.ID, 10)).Error; err != nil {
+			return err
+		}
+		found := tx.Raw(`SELECT clock_timestamp() FROM runs WHERE `+unmoved, run.ID, readAt).Scan(&run.SavedAt)
+		if err := movedIfNoRow(found); err != nil {
+			return err
+		}
 		if work != nil {
 			if err := work(tx); err != nil {
 				return err
 			}
 		}
-		saved := tx.Model(r.run).Where("fence = ?", r.run.Fence).Select("*").Omit("ID", "Fence", "DueAt").Updates(r.run)
-		if saved.Error == nil && saved.RowsAffected == 0 {
-			return errNotOurs
-		}
-		return saved.Error
+		return movedIfNoRow(tx.Model(run).Where(unmoved, run.ID, readAt).Select("*").Omit("ID").Updates(run))
 	})
+}
+
+func movedIfNoRow(result *gorm.DB) error {
+	if result.Error == nil && result.RowsAffected == 0 {
+		return errRunMoved
+	}
+	return result.Error
 }
 
 func (r *runner) finish(state models.RunState, why *models.Reason) error {
@@ -139,17 +158,20 @@ func (r *runner) finish(state models.RunState, why *models.Reason) error {
 	return err
 }
 
-// tidy removes some of an ended run's working rows, and lets the run rest once they are gone.
+// tidy removes an ended run's working rows, a batch at a time.
 func (r *runner) tidy() error {
 	for _, table := range []string{"listed_records", "suspects"} {
 		removed := r.db.Exec(`DELETE FROM `+table+` WHERE ctid = ANY(ARRAY(SELECT ctid FROM `+table+` WHERE run_id = ? LIMIT ?))`, r.run.ID, tidyBatch)
-		if removed.Error != nil || removed.RowsAffected == tidyBatch {
+		if removed.Error != nil {
 			return removed.Error
+		}
+		if removed.RowsAffected == tidyBatch {
+			return river.JobSnooze(0)
 		}
 	}
 	return r.db.Exec(`
 		WITH file AS (DELETE FROM uploads WHERE id = ?)
-		UPDATE runs SET due_at = NULL WHERE id = ?`, r.run.UploadID, r.run.ID).Error
+		UPDATE runs SET tidied = true WHERE id = ?`, r.run.UploadID, r.run.ID).Error
 }
 
 func (r *runner) window() mapping.Vars { return between(r.run.From, r.run.To) }

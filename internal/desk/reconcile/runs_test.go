@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -280,22 +281,25 @@ func TestARunCanBeCancelledAndGoesOnAfterARestart(t *testing.T) {
 
 func TestAScheduleStartsOneRunAcrossNodes(t *testing.T) {
 	w := newWorld(t, 1, "    truth:", "    schedule: 0 3 29 2 *\n    truth:")
-	nodes := []func() error{}
-	for _, service := range []*reconcile.Service{w.Node.Reconcile(w.DB), w.Start(w.settings).Reconcile(w.DB)} {
-		nodes = append(nodes, func() error { _, err := service.WorkOnRuns(t.Context()); return err })
-	}
-	w.Must(nodes[0]())
+	nodes := []*reconcile.Service{w.Node.Reconcile(w.DB), w.Start(w.settings).Reconcile(w.DB)}
+	w.noFailure(nodes[0].StartScheduled(t.Context(), nil))
 	Equal(t, "runs before their time", w.Count("runs"), 0)
 	w.Exec("UPDATE schedules SET due_at = now()")
-	done := make(chan error)
+	var workers sync.WaitGroup
 	for n := range 8 {
-		go func() { done <- nodes[n%2]() }()
+		workers.Go(func() { w.noFailure(nodes[n%2].StartScheduled(t.Context(), nil)) })
 	}
-	for range 8 {
-		w.Must(<-done)
-	}
+	workers.Wait()
 	w.ended(1, models.RunComplete)
 	Equal(t, "runs, and schedules at 03:00 in Madrid", [2]int{w.Count("runs"), w.Count("schedules WHERE due_at::time = '02:00'")}, [2]int{1, 1})
+}
+
+func TestAScheduleThatIsReloadedKeepsItsTime(t *testing.T) {
+	w := newWorld(t, 1)
+	w.Reload(strings.Replace(w.settings, "    truth:", "    schedule: '@every 2s'\n    truth:", 1))
+	began := time.Now()
+	w.Await("two runs", func() bool { return w.Count("runs WHERE state = 'complete'") >= 2 })
+	Equal(t, "they were on time", time.Since(began) < 15*time.Second, true)
 }
 
 func TestARunKeepsToASystemsLimits(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"relevo/internal/access/audit"
 	"relevo/internal/config"
 	"relevo/internal/desk/compare"
+	"relevo/internal/ops/jobs"
 	"relevo/models"
 )
 
@@ -55,20 +56,17 @@ func (s *Service) Start(ctx context.Context, by models.Actor, name string, order
 		if run.ID == 0 {
 			return models.Conflict(models.Because(models.RunUnderWay))
 		}
-		if err := audit.Record(tx, by, models.AuditRecord{Action: "run.start", Subject: name}); err != nil {
-			return err
-		}
-		return s.Jobs.Kick(tx, runTask)
+		return audit.Record(tx, by, models.AuditRecord{Action: "run.start", Subject: name})
 	})
 }
 
-// create leaves run without an id if another is running.
+// create stores a run and its job. It leaves run without an id if another is running.
 func create(tx *gorm.DB, of *config.Reconciliation, run *models.Run) error {
 	now, err := models.Now(tx)
 	if err != nil {
 		return err
 	}
-	run.Reconciliation, run.State, run.Phase, run.StartedAt, run.DueAt = of.Name, models.RunRunning, models.PhaseTruth, now, &now
+	run.Reconciliation, run.State, run.Phase, run.StartedAt, run.SavedAt = of.Name, models.RunRunning, models.PhaseTruth, now, now
 	if run.To.IsZero() {
 		run.To = clearOfClockChange(now, of.Timezone, 2*time.Hour)
 	}
@@ -91,7 +89,10 @@ func create(tx *gorm.DB, of *config.Reconciliation, run *models.Run) error {
 		run.Phase = models.PhaseCompare
 	case models.ScopeInterval, models.ScopeUpload:
 	}
-	return tx.Clauses(clause.OnConflict{DoNothing: true}).Create(run).Error
+	if err := tx.Clauses(clause.OnConflict{DoNothing: true}).Create(run).Error; err != nil || run.ID == 0 {
+		return err
+	}
+	return jobs.Insert(tx, jobs.Run{ID: run.ID, Reconciliation: run.Reconciliation})
 }
 
 // windowStart leaves no gap after the last full comparison, however long ago that was.
@@ -124,50 +125,22 @@ func (s *Service) Cancel(ctx context.Context, by models.Actor, id int64) error {
 	if err := by.Need(models.Support); err != nil {
 		return err
 	}
-	if _, err := s.Run(ctx, id); err != nil {
+	run, err := s.Run(ctx, id)
+	if err != nil {
 		return err
 	}
 	return s.DB.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-		cancelled := tx.Exec(`UPDATE runs SET state = 'cancelled', finished_at = now(), fence = NULL, due_at = now()
-			WHERE id = ? AND state = 'running' AND phase <> 'propose'`, id)
+		cancelled := tx.Exec(`UPDATE runs SET state = 'cancelled', finished_at = now() WHERE id = ? AND state = 'running' AND phase <> 'propose'`, id)
 		if cancelled.Error == nil && cancelled.RowsAffected == 0 {
 			return models.Conflict(models.Because(models.RunEnded))
 		}
 		if cancelled.Error != nil {
 			return cancelled.Error
 		}
-		return audit.Record(tx, by, models.AuditRecord{Action: "run.cancel", Subject: strconv.FormatInt(id, 10)})
-	})
-}
-
-// startScheduled starts the runs whose time has come. Whoever moves a schedule's
-// row on starts its run, so one node does.
-func (s *Service) startScheduled(ctx context.Context) error {
-	for _, of := range s.Config().Reconciliations {
-		if of.Schedule == nil {
-			continue
-		}
-		err := s.DB.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-			now, err := models.Now(tx)
-			if err != nil {
-				return err
-			}
-			next := of.Schedule.Next(now.In(of.Timezone))
-			due := tx.Exec(`UPDATE schedules SET due_at = ? WHERE reconciliation = ? AND cron = ? AND due_at <= ?`, next, of.Name, of.Cron, now)
-			if due.Error != nil {
-				return due.Error
-			}
-			if due.RowsAffected > 0 {
-				return create(tx, of, &models.Run{Scope: models.ScopeWindow})
-			}
-			return tx.Exec(`
-				INSERT INTO schedules SELECT @name, @cron, @next WHERE NOT EXISTS (SELECT FROM schedules WHERE reconciliation = @name AND cron = @cron)
-				ON CONFLICT (reconciliation) DO UPDATE SET cron = excluded.cron, due_at = excluded.due_at`,
-				map[string]any{"name": of.Name, "cron": of.Cron, "next": next}).Error
-		})
-		if err != nil {
+		// Restarting the job stops its reads, and has the working rows removed.
+		if err := jobs.Insert(tx, jobs.Run{ID: id, Reconciliation: run.Reconciliation}); err != nil {
 			return err
 		}
-	}
-	return nil
+		return audit.Record(tx, by, models.AuditRecord{Action: "run.cancel", Subject: strconv.FormatInt(id, 10)})
+	})
 }

@@ -1,7 +1,6 @@
 package reconcile
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -27,8 +26,12 @@ func (s *Service) Upload(ctx context.Context, by models.Actor, name, fileName st
 		return 0, models.Invalid(why)
 	}
 	db := s.DB.WithContext(ctx)
-	err = cmp.Or(db.Exec(`DELETE FROM uploads WHERE created_at < now() - interval '1 day'
-		AND NOT EXISTS (SELECT FROM runs WHERE due_at IS NOT NULL AND upload_id = uploads.id)`).Error, db.Create(upload).Error)
+	err = db.Exec(`DELETE FROM uploads WHERE created_at < now() - interval '1 day'
+		AND NOT EXISTS (SELECT FROM runs WHERE NOT tidied AND upload_id = uploads.id)`).Error
+	if err != nil {
+		return 0, err
+	}
+	err = db.Create(upload).Error
 	return upload.ID, err
 }
 

@@ -33,7 +33,6 @@ func (t task) awaitsCheck() bool {
 		return false
 	}
 	t.wait(models.WaitCheck, nil, checkWait)
-	t.check(models.WakeCorrection(t.tx, *t.delivery.CorrectionID))
 	return true
 }
 

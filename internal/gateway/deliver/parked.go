@@ -94,13 +94,6 @@ func (j *job) requeue(system string) {
 	}
 	j.delivery.State, j.delivery.FinishedAt = models.Waiting, nil
 	j.queue(system)
-	j.wakeCorrection()
-}
-
-func (j *job) wakeCorrection() {
-	if id := j.delivery.CorrectionID; id != nil {
-		j.check(models.WakeCorrection(j.tx, *id))
-	}
 }
 
 // Become makes the delivery discarded, or dead again. Any doubt stays with its business key.

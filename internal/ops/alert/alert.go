@@ -2,7 +2,6 @@
 package alert
 
 import (
-	"cmp"
 	"context"
 	"net/url"
 	"strconv"
@@ -43,10 +42,13 @@ func NoteTask(db *gorm.DB, cfg *config.Config, task string, failed bool) error {
 	if !failed {
 		return db.Exec(`DELETE FROM failing_tasks WHERE name = ?`, task).Error
 	}
-	return cmp.Or(db.Exec(`
+	err := db.Exec(`
 		INSERT INTO failing_tasks VALUES (?, 1, now())
-		ON CONFLICT (name) DO UPDATE SET failures = failing_tasks.failures + 1, failed_at = now()`, task).Error,
-		Raise(db, models.AlertJobFailed, task, cfg.Owner)) // at once, since the task that fails may be the check
+		ON CONFLICT (name) DO UPDATE SET failures = failing_tasks.failures + 1, failed_at = now()`, task).Error
+	if err != nil {
+		return err
+	}
+	return Raise(db, models.AlertJobFailed, task, cfg.Owner) // at once, since the task that fails may be the check
 }
 
 // Acknowledge says that someone is seeing to an alert. It still resolves by itself.
@@ -65,10 +67,13 @@ func Acknowledge(ctx context.Context, db *gorm.DB, by models.Actor, id int64, re
 		case alert.State == models.AlertAcknowledged:
 			return nil
 		}
-		return cmp.Or(tx.Raw(`
+		err := tx.Raw(`
 			UPDATE alerts SET state = 'acknowledged', acknowledged_by = ?, acknowledged_at = now() WHERE id = ? RETURNING *`,
-			by.Name, id).Scan(&alert).Error,
-			audit.Record(tx, by, models.AuditRecord{Action: "alert.acknowledge", Subject: string(alert.Kind) + " " + alert.Subject, Reason: reason}))
+			by.Name, id).Scan(&alert).Error
+		if err != nil {
+			return err
+		}
+		return audit.Record(tx, by, models.AuditRecord{Action: "alert.acknowledge", Subject: string(alert.Kind) + " " + alert.Subject, Reason: reason})
 	})
 	return alert, err
 }

@@ -103,7 +103,7 @@ func describe(tx *gorm.DB) (m Manifest, err error) {
 	return m, err
 }
 
-// notOurs matches what migrating makes anew. A job carries nothing that the next tick would not find.
+// notOurs matches what migrating makes anew. A node that starts inserts the jobs of unfinished work.
 const notOurs = `^(goose|river)_`
 
 // tables lists each table after those that it refers to.

@@ -1,132 +1,98 @@
-// Package jobs runs Relevo's background tasks as River jobs.
+// Package jobs is Relevo's background work, as River jobs.
 //
-// A task is a named function that does a short piece of whatever is due, and is
-// safe to run twice at once. What is due lives in the feature's own rows, so a
-// job carries nothing, and one that is lost with its node is not missed: the
-// next tick finds the same work.
+// A job only names a row, and the row holds the progress. So every job must be
+// harmless when it runs twice at once, and one that is lost can be made again.
 package jobs
 
 import (
-	"context"
-	"database/sql"
-	"errors"
-	"log/slog"
-	"time"
+	"fmt"
 
 	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
-	"gorm.io/gorm"
+	"github.com/riverqueue/river/rivertype"
+
+	"relevo/models"
 )
 
-// Task is one kind of background work.
-type Task struct {
-	Name  string
-	Queue string        // one of those below; if empty, the one for the rest
-	Every time.Duration // one node of all starts it this often
-	// Run does a piece of some seconds. If it reports more, another starts at once.
-	Run func(ctx context.Context) (more bool, err error)
-}
+// The kinds of job. A kind, up to any colon, is the subject of job_failed.
+type (
+	// Run takes a run to its end, and removes its working rows.
+	Run struct {
+		ID             int64  `json:"id"`
+		Reconciliation string `json:"reconciliation"`
+	}
+	// Correction follows a correction for as long as its delivery is under way.
+	Correction struct {
+		ID             int64  `json:"id"`
+		Reconciliation string `json:"reconciliation"`
+	}
+	// BulkAction does a bulk action's items.
+	BulkAction struct {
+		ID int64 `json:"id"`
+	}
+	// Notification sends one notification.
+	Notification struct {
+		ID      int64          `json:"id"`
+		Channel models.Channel `json:"channel"`
+	}
+	// Schedules starts the runs whose time has come.
+	Schedules struct{}
+	// Unshelve frees the lanes that a pause held.
+	Unshelve struct{}
+	// CheckAlerts fires and resolves alerts.
+	CheckAlerts struct{}
+	// Purge removes what retention no longer keeps.
+	Purge struct{}
+	// ForgetBulkActions removes old bulk actions.
+	ForgetBulkActions struct{}
+	// Recover inserts the jobs that unfinished work lacks, as after a restore.
+	Recover struct{}
+)
 
-// Each queue has workers of its own, so that work which waits for a system holds up no other kind.
+func (Run) Kind() string               { return "runs" }
+func (Correction) Kind() string        { return "corrections" }
+func (BulkAction) Kind() string        { return "bulk-actions" }
+func (Notification) Kind() string      { return "alerts.send" }
+func (Schedules) Kind() string         { return "runs:schedules" }
+func (Unshelve) Kind() string          { return "resume" }
+func (CheckAlerts) Kind() string       { return "alerts.check" }
+func (Purge) Kind() string             { return "retention" }
+func (ForgetBulkActions) Kind() string { return "forget-bulk-actions" }
+func (Recover) Kind() string           { return "recovery" }
+
+// Each queue has workers of its own. Whatever waits for a system or a channel has
+// its own queue, so that one that hangs holds up nothing else.
 const (
-	AlertsQueue      = "alerts"
-	RunsQueue        = "runs"
-	CorrectionsQueue = "corrections"
+	alertsQueue  = "alerts"
+	bulkQueue    = "bulk"
+	webhookQueue = "alerts-" + string(models.ChannelWebhook)
+	emailQueue   = "alerts-" + string(models.ChannelEmail)
 )
 
-var queues = map[string]river.QueueConfig{
-	river.QueueDefault: {MaxWorkers: 8},
-	AlertsQueue:        {MaxWorkers: 12},
-	RunsQueue:          {MaxWorkers: 24},
-	CorrectionsQueue:   {MaxWorkers: 8},
+// River allows few characters in a queue's name, hence the hashes.
+func runsQueue(reconciliation string) string {
+	return fmt.Sprintf("runs-%.8x", models.Hash(reconciliation))
 }
 
-const pieceTimeout = 5 * time.Minute
-
-type piece struct {
-	Task string `json:"task"`
+func correctionsQueue(reconciliation string) string {
+	return fmt.Sprintf("corrections-%.8x", models.Hash(reconciliation))
 }
 
-func (piece) Kind() string { return "task" }
+func (j Run) InsertOpts() river.InsertOpts          { return unique(runsQueue(j.Reconciliation)) }
+func (j Correction) InsertOpts() river.InsertOpts   { return unique(correctionsQueue(j.Reconciliation)) }
+func (BulkAction) InsertOpts() river.InsertOpts     { return unique(bulkQueue) }
+func (j Notification) InsertOpts() river.InsertOpts { return unique("alerts-" + string(j.Channel)) }
+func (Schedules) InsertOpts() river.InsertOpts      { return unique(river.QueueDefault) }
+func (Purge) InsertOpts() river.InsertOpts          { return unique(river.QueueDefault) }
+func (Recover) InsertOpts() river.InsertOpts        { return unique(river.QueueDefault) }
 
-// Queue is a node's share of the background work.
-type Queue struct {
-	river.WorkerDefaults[piece]
-	client *river.Client[*sql.Tx]
-	tasks  map[string]Task
-	ended  func(ctx context.Context, task string, err error)
+// InsertOpts is not unique, so that a check that died with its node delays no other.
+func (CheckAlerts) InsertOpts() river.InsertOpts {
+	return river.InsertOpts{Queue: alertsQueue, MaxAttempts: 1}
 }
 
-// New makes a queue. ended hears how each piece went.
-func New(db *gorm.DB, log *slog.Logger, ended func(ctx context.Context, task string, err error)) (*Queue, error) {
-	pool, err := db.DB()
-	if err != nil {
-		return nil, err
-	}
-	q := &Queue{tasks: map[string]Task{}, ended: ended}
-	workers := river.NewWorkers()
-	river.AddWorker(workers, q)
-	q.client, err = river.NewClient(riverdatabasesql.New(pool), &river.Config{
-		Workers:                     workers,
-		Queues:                      queues,
-		Logger:                      slog.New(errorsOnly{log.Handler()}),
-		FetchPollInterval:           250 * time.Millisecond,
-		JobTimeout:                  pieceTimeout,
-		RescueStuckJobsAfter:        pieceTimeout,
-		MaxAttempts:                 1,
-		CompletedJobRetentionPeriod: time.Minute,
-		DiscardedJobRetentionPeriod: time.Hour,
-		ReindexerSchedule:           river.NeverSchedule(),
-	})
-	return q, err
+// unique allows one unfinished job with the same arguments.
+func unique(queue string) river.InsertOpts {
+	return river.InsertOpts{Queue: queue, UniqueOpts: river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
+		rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable, rivertype.JobStateRunning, rivertype.JobStateScheduled,
+	}}}
 }
-
-// Start runs the tasks until Stop.
-func (q *Queue) Start(ctx context.Context, tasks []Task) error {
-	for _, task := range tasks {
-		q.tasks[task.Name] = task
-		q.client.PeriodicJobs().Add(river.NewPeriodicJob(river.PeriodicInterval(task.Every),
-			func() (river.JobArgs, *river.InsertOpts) { return q.job(task.Name) }, &river.PeriodicJobOpts{RunOnStart: true}))
-	}
-	return q.client.Start(context.WithoutCancel(ctx))
-}
-
-func (q *Queue) job(task string) (river.JobArgs, *river.InsertOpts) {
-	return piece{task}, &river.InsertOpts{Queue: q.tasks[task].Queue}
-}
-
-// Stop cuts the running pieces short, and waits for them.
-func (q *Queue) Stop(ctx context.Context) error { return q.client.StopAndCancel(ctx) }
-
-// Kick has a task run as soon as tx commits, without waiting for its next tick.
-func (q *Queue) Kick(tx *gorm.DB, task string) error {
-	args, options := q.job(task)
-	var err error
-	if own, inTx := tx.Statement.ConnPool.(*sql.Tx); inTx {
-		_, err = q.client.InsertTx(tx.Statement.Context, own, args, options)
-	} else {
-		_, err = q.client.Insert(tx.Statement.Context, args, options)
-	}
-	return err
-}
-
-// Work runs one piece, for River.
-func (q *Queue) Work(ctx context.Context, job *river.Job[piece]) error {
-	task, known := q.tasks[job.Args.Task]
-	if !known {
-		return nil // another version's
-	}
-	more, err := task.Run(ctx)
-	if errors.Is(ctx.Err(), context.Canceled) {
-		return nil
-	}
-	if q.ended(ctx, task.Name, err); more && err == nil {
-		return river.JobSnooze(0)
-	}
-	return nil
-}
-
-// errorsOnly keeps River's chatter out of the log.
-type errorsOnly struct{ slog.Handler }
-
-func (errorsOnly) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelError }

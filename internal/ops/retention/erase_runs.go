@@ -35,7 +35,7 @@ func (e *erasure) loadRecordKeys() error {
 
 // eraseRuns takes the entity out of what runs have left behind, and removes the files that wait for one.
 func (e *erasure) eraseRuns() error {
-	const ofEndedRuns = `run_id IN (SELECT id FROM runs WHERE state <> 'running' AND due_at IS NOT NULL) AND `
+	const ofEndedRuns = `run_id IN (SELECT id FROM runs WHERE state <> 'running' AND NOT tidied) AND `
 	err := e.exec(
 		`DELETE FROM uploads WHERE `+mayListRecord,
 		`DELETE FROM listed_records WHERE `+ofEndedRuns+hasRecordKey,

@@ -105,7 +105,7 @@ func TestAPhoneThatNamesAnEntityIsMaskedAndErased(t *testing.T) {
 	r.Start(byPhone)
 	letter := r.Parks(r.Send(`{"id": "`+phone+`-1", "type": "changed", "telf": "`+phone+`", "number": "700100200"}`), models.Refused)
 	r.API(models.Support, "POST /reconciliations/customers/runs", `{"key": "`+phone+`"}`)
-	r.Await("the run", func() bool { return r.Count("runs WHERE due_at IS NULL") == 1 })
+	r.Await("the run", func() bool { return r.Count("runs WHERE tidied") == 1 })
 
 	shown := r.Logs()
 	for _, path := range []string{"/events", "/events/ev_1", "/dead-letters", "/trace?q=" + phone, "/runs/1"} {

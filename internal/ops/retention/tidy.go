@@ -46,7 +46,7 @@ func tidy(db *gorm.DB, now time.Time, cfg *config.Config) (more bool, err error)
 			SELECT run_id FROM corrections WHERE state IN ('pending', 'approved') AND run_id IS NOT NULL)`, keep.Events},
 		{"", "uploads", `created_at < ? AND NOT EXISTS (SELECT FROM runs WHERE state = 'running' AND upload_id = uploads.id)`, keep.Bodies},
 		{"", "alerts", `resolved_at < ?`, keep.Events},
-		{"", "notifications", `due_at IS NULL AND created_at < ?`, keep.Bodies},
+		{"", "notifications", `NOT pending AND created_at < ?`, keep.Bodies},
 		{"", "audit_records", `created_at < ? AND NOT EXISTS (SELECT FROM events WHERE entity_key = audit_records.entity_key)`, keep.Keys},
 		{"", "tallies", `backend = 0 AND minute < ?`, talliesKept},
 		{"", "sessions", `expires_at < ?`, 0},

@@ -19,9 +19,6 @@ import (
 	"relevo/models"
 )
 
-// Task is the name of the background task that calls Work.
-const Task = "bulk-actions"
-
 const manyItems = 1000
 
 // Rates, in items a second.
@@ -36,7 +33,6 @@ type Actions struct {
 	DB     *gorm.DB
 	Key    *secret.Key
 	Config func() *config.Config
-	Jobs   *jobs.Queue
 }
 
 // Selection is what an action is for: those of IDs, or else all that the filter for
@@ -96,7 +92,8 @@ func (a Actions) Start(ctx context.Context, by models.Actor, o Order) (action *m
 		if listed.Error != nil {
 			return listed.Error
 		}
-		if action.Total = listed.RowsAffected; action.Total == 0 {
+		action.Total = listed.RowsAffected
+		if action.Total == 0 {
 			action.State, action.FinishedAt = models.BulkDone, &now
 		}
 		if err := tx.Select("total", "state", "finished_at").Updates(action).Error; err != nil {
@@ -110,7 +107,7 @@ func (a Actions) Start(ctx context.Context, by models.Actor, o Order) (action *m
 				return err
 			}
 		}
-		return a.Jobs.Kick(tx, Task)
+		return jobs.Insert(tx, jobs.BulkAction{ID: action.ID})
 	})
 	return action, err
 }

@@ -11,6 +11,7 @@ import (
 
 	"relevo/internal/desk/deadletter"
 	"relevo/internal/desk/deadletter/bulk"
+	"relevo/internal/ops/jobs"
 	"relevo/models"
 	"relevo/test/apptest"
 	"relevo/test/pgtest"
@@ -128,6 +129,38 @@ func TestItCarriesOnAfterARestartAndCountsEachLetterOnce(t *testing.T) {
 	apptest.Equal(t, "actions that kept their rate", r.Count("bulk_actions WHERE finished_at - created_at >= interval '2.9 seconds'"), 1)
 }
 
+func TestItCarriesOnAfterItsNodeIsKilled(t *testing.T) {
+	r := setup(t, 20)
+	r.Must(r.Node.Jobs.Stop(t.Context()))
+	id := r.start(`{"action": "replay", "filter": {}, "rate": "5/s"}`)
+	victim := r.StartProcess(settings)
+	r.erp.AwaitCalls(22)
+	r.Must(victim.Kill())
+	r.Exec("UPDATE river_job SET attempted_at = attempted_at - interval '15 seconds'")
+	r.Start(settings)
+	r.ends(id, "done 20 20 0 0")
+	apptest.Equal(t, "replays on record", r.Count("audit_records WHERE action = 'dead_letter.replay'"), 20)
+}
+
+func TestWorkersOfTheSameActionKeepItsRateAndItsCount(t *testing.T) {
+	r := setup(t, 20)
+	id := r.start(`{"action": "replay", "filter": {}, "rate": "20/s"}`)
+	actions := bulk.Actions{DB: r.DB, Key: r.Node.Key, Config: r.Node.Config}
+	var workers sync.WaitGroup
+	for range 3 {
+		workers.Go(func() {
+			if err := actions.Work(t.Context(), apptest.Job(jobs.BulkAction{ID: 1})); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	workers.Wait()
+	r.ends(id, "done 20 20 0 0")
+	r.Settle()
+	apptest.Equal(t, "calls", len(r.erp.Calls("")), 40)
+	apptest.Equal(t, "actions that kept their rate", r.Count("bulk_actions WHERE finished_at - created_at >= interval '0.95 seconds'"), 1)
+}
+
 func TestCancellingLeavesTheRestAlone(t *testing.T) {
 	r := setup(t, 3)
 	id := r.start(`{"action": "discard", "filter": {}, "rate": "1/h", "reason": "tests"}`)
@@ -135,6 +168,7 @@ func TestCancellingLeavesTheRestAlone(t *testing.T) {
 	apptest.Equal(t, "cancel", r.API(models.Support, "POST /bulk-actions/"+id+"/cancel", "").Status, http.StatusOK)
 	apptest.Equal(t, "cancel again", r.API(models.Support, "POST /bulk-actions/"+id+"/cancel", "").Status, http.StatusConflict)
 	r.Exec("UPDATE bulk_actions SET due_at = now()")
+	r.Must(jobs.InsertAlone(r.DB, jobs.BulkAction{ID: 1}))
 
 	r.ends(r.start(`{"action": "assign", "ids": ["1", "2", "2", "3", "99"], "owner": " Ana@Example.com"}`), "done 4 2 2 0")
 	r.ends(id, "cancelled 3 1 0 0")
@@ -145,6 +179,7 @@ func TestAnItemThatBreaksStopsNoOther(t *testing.T) {
 	r := setup(t, 3)
 	r.Exec("ALTER TABLE dead_letters ADD CHECK (id <> 2 OR state = 'open')")
 	r.ends(r.start(`{"action": "replay", "filter": {}}`), "done 3 2 0 1")
+	r.Await("job_failed", func() bool { return r.Count("alerts WHERE kind = 'job_failed' AND subject = 'bulk-actions'") == 1 })
 }
 
 func TestAMistakenRequestActsOnNothing(t *testing.T) {

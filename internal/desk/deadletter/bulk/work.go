@@ -1,67 +1,84 @@
 package bulk
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
 
+	"github.com/riverqueue/river"
 	"gorm.io/gorm"
 
 	"relevo/internal/desk/deadletter"
 	"relevo/internal/gateway/deliver"
+	"relevo/internal/ops/jobs"
 	"relevo/models"
 )
 
 const (
-	// Every is how often Work should start. A piece lasts longer, so that the next
-	// has begun before it ends.
-	Every       = 4 * time.Second
-	pieceLength = Every + time.Second
 	// An action that has fallen behind, as over a restart, makes up no more than this.
 	catchUp = 50 * time.Millisecond
+	// Up to this, the job waits for its next item in its worker; beyond it, it snoozes.
+	longestSleep = time.Second
+	// After turnTime the job lets others have its worker, or reports the items that have failed.
+	turnTime        = time.Minute
+	failingTurnTime = 5 * time.Second
 )
 
-// Work does items as they fall due, for some seconds. Any number may run at once.
-func (a Actions) Work(ctx context.Context) (more bool, err error) {
-	var failures error
-	for end := time.Now().Add(pieceLength); time.Now().Before(end); {
-		var t turn
-		if err := a.DB.WithContext(ctx).Transaction(func(tx *gorm.DB) error { return t.take(ctx, a, tx) }); err != nil {
-			return false, err
-		}
-		if t.failure != nil {
-			failures = t.failure
-		}
-		if t.action.ID == 0 || t.wait > time.Until(end) {
-			break
-		}
-		select {
-		case <-time.After(t.wait):
-		case <-ctx.Done():
-			return false, ctx.Err()
-		}
+// RecoverJobs gives a job to each action that is running.
+func (a Actions) RecoverJobs(ctx context.Context) error {
+	db := a.DB.WithContext(ctx)
+	var running []jobs.BulkAction
+	if err := db.Raw(`SELECT id FROM bulk_actions WHERE state = 'running'`).Scan(&running).Error; err != nil {
+		return err
 	}
-	return false, failures
+	return jobs.InsertMissing(db, running...)
 }
 
-// turn is one item of the action that is due first, or the wait for it.
-type turn struct {
+// Work does an action's items as they fall due.
+func (a Actions) Work(ctx context.Context, job *river.Job[jobs.BulkAction]) error {
+	var failure error
+	for began := time.Now(); ; {
+		var item item
+		if err := a.DB.WithContext(ctx).Transaction(func(tx *gorm.DB) error { return item.do(ctx, a, tx, job.Args.ID) }); err != nil {
+			return err
+		}
+		failure = cmp.Or(item.failure, failure)
+		switch {
+		case item.action.State != models.BulkRunning, failure != nil && time.Since(began)+item.wait > failingTurnTime:
+			return failure
+		case failure == nil && (item.wait > longestSleep || time.Since(began) > turnTime):
+			return river.JobSnooze(item.wait)
+		}
+		if err := jobs.Sleep(ctx, item.wait); err != nil {
+			return err
+		}
+	}
+}
+
+// item is an action's next item, or the wait for it.
+type item struct {
 	action  models.BulkAction
 	wait    time.Duration
 	failure error
 }
 
-func (t *turn) take(ctx context.Context, a Actions, tx *gorm.DB) error {
-	b := &t.action
-	err := tx.Raw(`SELECT * FROM bulk_actions WHERE state = 'running' ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED`).Scan(b).Error
-	if err != nil || b.ID == 0 {
+// do holds the action's row, so the item's effect and its count are one commit, however many workers try.
+func (it *item) do(ctx context.Context, a Actions, tx *gorm.DB, id int64) error {
+	b := &it.action
+	err := tx.Raw(`SELECT * FROM bulk_actions WHERE id = ? FOR UPDATE`, id).Scan(b).Error
+	if err != nil || b.State != models.BulkRunning {
 		return err
 	}
 	now, err := models.Now(tx)
-	if t.wait = b.DueAt.Sub(now); err != nil || t.wait > 0 {
+	if err != nil {
 		return err
+	}
+	if b.DueAt.After(now) {
+		it.wait = b.DueAt.Sub(now)
+		return nil
 	}
 	err = tx.Raw(`SELECT target FROM bulk_items WHERE bulk_action_id = ? AND target > ? ORDER BY target LIMIT 1`,
 		b.ID, b.LastTarget).Scan(&b.LastTarget).Error
@@ -69,14 +86,15 @@ func (t *turn) take(ctx context.Context, a Actions, tx *gorm.DB) error {
 		return err
 	}
 	desk := deadletter.Desk{DB: tx, Key: a.Key, Config: a.Config(), By: models.Actor{Name: b.Actor, Role: models.Support}}
-	if err := t.count(tx, apply(ctx, desk, b)); err != nil {
+	if err := it.count(tx, apply(ctx, desk, b)); err != nil {
 		return err
 	}
 
 	if earliest := now.Add(-catchUp); b.DueAt.Before(earliest) {
 		b.DueAt = earliest
 	}
-	if b.DueAt = b.DueAt.Add(time.Duration(float64(time.Second) / b.Rate)); b.Handled() == b.Total {
+	b.DueAt = b.DueAt.Add(time.Duration(float64(time.Second) / b.Rate))
+	if b.Handled() == b.Total {
 		b.State, b.FinishedAt = models.BulkDone, &now
 	}
 	return tx.Select("state", "done", "skipped", "failed", "last_target", "due_at", "finished_at").Updates(b).Error
@@ -97,8 +115,8 @@ func apply(ctx context.Context, desk deadletter.Desk, b *models.BulkAction) erro
 }
 
 // count keeps an item's row only if there is something to say about it.
-func (t *turn) count(tx *gorm.DB, outcome error) error {
-	b, why := &t.action, models.Because(models.ItemFailed)
+func (it *item) count(tx *gorm.DB, outcome error) error {
+	b, why := &it.action, models.Because(models.ItemFailed)
 	switch refusal, refused := errors.AsType[*models.Refusal](outcome); {
 	case outcome == nil:
 		b.Done++
@@ -106,7 +124,7 @@ func (t *turn) count(tx *gorm.DB, outcome error) error {
 	case refused:
 		b.Skipped, why = b.Skipped+1, refusal.Reason
 	default:
-		b.Failed, t.failure = b.Failed+1, fmt.Errorf("item %d of bulk action %d: %w", b.LastTarget, b.ID, outcome)
+		b.Failed, it.failure = b.Failed+1, fmt.Errorf("item %d of bulk action %d: %w", b.LastTarget, b.ID, outcome)
 	}
 	stored, err := json.Marshal(why)
 	if err != nil {
@@ -115,8 +133,9 @@ func (t *turn) count(tx *gorm.DB, outcome error) error {
 	return tx.Exec(`UPDATE bulk_items SET reason = ?::jsonb WHERE bulk_action_id = ? AND target = ?`, string(stored), b.ID, b.LastTarget).Error
 }
 
-// Forget removes the oldest action that ended before a time. Its audit records stay.
-func (a Actions) Forget(ctx context.Context, before time.Time) (more bool, err error) {
+// Forget removes the oldest action that retention no longer keeps. Its audit records stay.
+func (a Actions) Forget(ctx context.Context) (more bool, err error) {
+	before := time.Now().Add(-a.Config().Retention.Events)
 	var gone int64
 	err = a.DB.WithContext(ctx).Raw(`
 		WITH action AS (DELETE FROM bulk_actions WHERE id = (SELECT min(id) FROM bulk_actions WHERE finished_at < ?) RETURNING id),

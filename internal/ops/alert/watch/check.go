@@ -33,23 +33,26 @@ type topic struct {
 	subject string
 }
 
-// Check takes every reading once, and makes the alerts agree with them. It
-// reports whether there is now news to send.
-func (w *Watcher) Check(ctx context.Context) (news bool, err error) {
+// Check takes every reading once, makes the alerts agree with them, and queues the news.
+// It writes only what has changed.
+func (w *Watcher) Check(ctx context.Context) error {
 	db, cfg := w.DB.WithContext(ctx), w.Config()
-	err = cmp.Or(noteThresholds(db, cfg), w.compare(db, cfg))
-	// Whatever went wrong above, it must be possible to tell of that.
-	news, announceErr := w.announce(db, cfg)
-	return news, errors.Join(err, announceErr)
+	compareErr := w.compare(db, cfg)
+	announceErr := w.announce(db, cfg) // whatever went wrong above, it must be possible to tell of that
+	return errors.Join(compareErr, announceErr)
 }
 
 // compare reads the alerts before the readings, so that it ends none that was raised in between.
 func (w *Watcher) compare(db *gorm.DB, cfg *config.Config) error {
+	thresholds, err := noteThresholds(db, cfg)
+	if err != nil {
+		return err
+	}
 	var open []models.Alert
 	if err := db.Where("state <> 'resolved'").Find(&open).Error; err != nil {
 		return err
 	}
-	s := &survey{db: db, cfg: cfg, key: w.Key, found: map[topic]*models.Reason{}}
+	s := &survey{db: db, cfg: cfg, key: w.Key, thresholds: thresholds, found: map[topic]*models.Reason{}}
 	if err := s.take(); err != nil {
 		return err
 	}
@@ -60,6 +63,7 @@ func (w *Watcher) compare(db *gorm.DB, cfg *config.Config) error {
 		detail, holds := s.found[about]
 		delete(s.found, about)
 		switch {
+		case holds && asJSON(detail) == asJSON(a.Detail) && ownerOf(cfg, about, "") == a.Owner:
 		case holds:
 			failures = append(failures, db.Exec(`UPDATE alerts SET detail = ?, owner = ?, seen_at = now() WHERE id = ? AND state <> 'resolved'`,
 				asJSON(detail), ownerOf(cfg, about, ""), a.ID).Error)
@@ -104,9 +108,15 @@ func ownerOf(cfg *config.Config, about topic, raisedFor string) string {
 	return cmp.Or(cfg.Rule(about.kind, about.subject).Owner, raisedFor, own, cfg.Owner)
 }
 
-// noteThresholds tells Raise which alerts are not its to fire. It also keeps
-// since when, which is where the silence of a source with no events starts.
-func noteThresholds(db *gorm.DB, cfg *config.Config) error {
+// A threshold is an alert that is not Raise's to fire.
+type threshold struct {
+	Kind    models.AlertKind
+	Subject string
+	Age     float64 // seconds since it was set, which is the silence of a source with no events
+}
+
+// noteThresholds makes the stored thresholds those of the config, and gives those that were there.
+func noteThresholds(db *gorm.DB, cfg *config.Config) (stored []threshold, err error) {
 	sources, systems := slices.Sorted(maps.Keys(cfg.Sources)), slices.Sorted(maps.Keys(cfg.Systems))
 	var topics []topic
 	note := func(kind models.AlertKind, subjects ...string) {
@@ -122,7 +132,13 @@ func noteThresholds(db *gorm.DB, cfg *config.Config) error {
 	note(models.AlertBreakerOpen, systems...)
 	note(models.AlertRunInconclusive, slices.Sorted(maps.Keys(cfg.Reconciliations))...)
 	note(models.AlertJobFailed, "")
-	return db.Exec(`
+
+	err = db.Raw(`SELECT kind, subject, date_part('epoch', now() - since) AS age FROM alert_thresholds`).Scan(&stored).Error
+	unwanted := func(t threshold) bool { return !slices.Contains(topics, topic{t.Kind, t.Subject}) }
+	if err != nil || len(stored) == len(topics) && !slices.ContainsFunc(stored, unwanted) {
+		return stored, err
+	}
+	return stored, db.Exec(`
 		WITH wanted AS (SELECT * FROM unnest(?::text[], ?::text[]) AS topic(kind, subject)),
 		     dropped AS (DELETE FROM alert_thresholds WHERE (kind, subject) NOT IN (TABLE wanted))
 		INSERT INTO alert_thresholds (kind, subject) TABLE wanted ON CONFLICT DO NOTHING`,
@@ -131,26 +147,26 @@ func noteThresholds(db *gorm.DB, cfg *config.Config) error {
 
 // announce queues the news of each alert that has fired or resolved since its
 // owner last heard. One that did both between two checks is passed over.
-func (w *Watcher) announce(db *gorm.DB, cfg *config.Config) (news bool, err error) {
+func (w *Watcher) announce(db *gorm.DB, cfg *config.Config) error {
+	const unannounced = `FROM alerts WHERE announced <> 'resolved' AND (announced = '' OR state = 'resolved')`
+	var hasNews bool
+	if err := db.Raw(`SELECT EXISTS (SELECT ` + unannounced + `)`).Scan(&hasNews).Error; err != nil || !hasNews {
+		return err
+	}
 	var changed []models.Alert
-	err = db.Transaction(func(tx *gorm.DB) error {
-		err := tx.Raw(`
-			SELECT * FROM alerts WHERE announced <> 'resolved' AND (announced = '' OR state = 'resolved')
-			ORDER BY id FOR UPDATE SKIP LOCKED`).Scan(&changed).Error
+	err := db.Transaction(func(tx *gorm.DB) error {
+		if err := tx.Raw(`SELECT * ` + unannounced + ` ORDER BY id FOR UPDATE SKIP LOCKED`).Scan(&changed).Error; err != nil {
+			return err
+		}
 		for _, a := range changed {
-			n := models.Notification{AlertID: &a.ID, News: models.AlertFiring, Detail: a.Detail, Owner: ownerOf(cfg, topic{a.Kind, a.Subject}, a.Owner)}
-			if a.State == models.AlertResolved {
-				n.News = models.AlertResolved
-			}
-			err = cmp.Or(err, tx.Model(&a).Updates(map[string]any{"announced": n.News, "owner": n.Owner}).Error)
-			if n.News == models.AlertFiring || a.Announced != "" {
-				err, news = cmp.Or(err, queue(tx, cfg, n)), true
+			if err := queueNews(tx, cfg, a); err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	})
 	if err != nil {
-		return false, err
+		return err
 	}
 	for _, a := range changed {
 		level := slog.LevelWarn
@@ -159,5 +175,19 @@ func (w *Watcher) announce(db *gorm.DB, cfg *config.Config) (news bool, err erro
 		}
 		w.Log.Log(db.Statement.Context, level, "alert", "alert", a.ID, "kind", a.Kind, "subject", a.Subject, "state", a.State)
 	}
-	return news, nil
+	return nil
+}
+
+func queueNews(tx *gorm.DB, cfg *config.Config, a models.Alert) error {
+	n := models.Notification{AlertID: &a.ID, News: models.AlertFiring, Detail: a.Detail, Owner: ownerOf(cfg, topic{a.Kind, a.Subject}, a.Owner)}
+	if a.State == models.AlertResolved {
+		n.News = models.AlertResolved
+	}
+	if err := tx.Model(&a).Updates(map[string]any{"announced": n.News, "owner": n.Owner}).Error; err != nil {
+		return err
+	}
+	if n.News == models.AlertResolved && a.Announced == "" {
+		return nil
+	}
+	return queue(tx, cfg, n)
 }

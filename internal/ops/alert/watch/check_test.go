@@ -1,13 +1,17 @@
 package watch_test
 
 import (
+	"database/sql"
 	"fmt"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"gorm.io/gorm"
+
 	"relevo/internal/ops/alert/watch"
+	"relevo/internal/ops/jobs"
 	"relevo/models"
 	. "relevo/test/apptest"
 	"relevo/test/pgtest"
@@ -38,8 +42,7 @@ func newScene(t *testing.T) *scene {
 
 func (s *scene) check() {
 	s.T.Helper()
-	_, err := s.Node.Alerts.Check(s.T.Context())
-	s.Must(err)
+	s.Must(s.Node.Alerts.Check(s.T.Context()))
 }
 
 func (s *scene) send(orders int) {
@@ -152,10 +155,10 @@ var kindCases = map[models.AlertKind]kindCase{
 
 	models.AlertJobFailed: {"retention", "ops@example.com", Shop + flows, func(s *scene) {
 		s.Exec("ALTER TABLE sweeps RENAME TO lost")
-		s.Must(s.Node.Jobs.Kick(s.DB, "retention"))
+		s.Must(jobs.InsertAlone(s.DB, jobs.Purge{}))
 	}, func(s *scene) {
 		s.Exec("ALTER TABLE lost RENAME TO sweeps")
-		s.Must(s.Node.Jobs.Kick(s.DB, "retention"))
+		s.Must(jobs.InsertAlone(s.DB, jobs.Purge{}))
 	}},
 
 	models.AlertRunInconclusive: {"orders", "ops@example.com", Shop + flows + reconciled,
@@ -233,6 +236,20 @@ func TestAThresholdHoldsBackWhatWouldFireAtOnce(t *testing.T) {
 	Equal(t, "alerts above it", s.Count("alerts"), 1)
 }
 
+func TestACheckThatFindsNoChangeWritesNothing(t *testing.T) {
+	s := newScene(t)
+	s.erp.Answer(Always(Reply{Status: 422}))
+	s.Start(Shop + "    silence: 6h" + flows)
+	s.Parks(s.Send(Order("created", 1, 1)), models.Refused)
+	s.check()
+	s.Must(s.DB.Transaction(func(tx *gorm.DB) error {
+		watcher := *s.Node.Alerts
+		watcher.DB = tx
+		return watcher.Check(t.Context())
+	}, &sql.TxOptions{ReadOnly: true}))
+	Equal(t, "alerts", s.Count("alerts"), 1)
+}
+
 // It leaves the first check to the nodes' own timer.
 func TestTwoNodesTellOnceAndWithin15Seconds(t *testing.T) {
 	s := newScene(t)
@@ -249,9 +266,8 @@ func TestTwoNodesTellOnceAndWithin15Seconds(t *testing.T) {
 	var racing sync.WaitGroup
 	for i := range 6 {
 		racing.Go(func() {
-			_, checkErr := nodes[i%2].Check(t.Context())
-			if _, err := nodes[i%2].Send(t.Context()); err != nil || checkErr != nil {
-				t.Error(checkErr, err)
+			if err := nodes[i%2].Check(t.Context()); err != nil {
+				t.Error(err)
 			}
 		})
 	}

@@ -1,34 +1,28 @@
 package watch
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"sync"
+	"slices"
 	"time"
 
+	"github.com/riverqueue/river"
 	"gorm.io/gorm"
 
 	"relevo/internal/access/audit"
 	"relevo/internal/config"
+	"relevo/internal/ops/jobs"
 	"relevo/models"
 )
-
-// SendTask is the name of the task that sends notifications.
-const SendTask = "alerts.send"
 
 // NoChannel is why a test can't be sent.
 const NoChannel models.Code = "no_channel"
 
 const (
 	sendTimeout = 10 * time.Second
-	// A notification that is claimed stays with its node this long.
-	sendLease = 3 * sendTimeout
 	// The pause after a failure doubles between these.
 	firstPause   = 5 * time.Second
 	longestPause = 10 * time.Minute
 	giveUpAfter  = 24 * time.Hour
-	perPiece     = 20
 )
 
 func configured(cfg *config.Config) (channels []models.Channel) {
@@ -41,11 +35,15 @@ func configured(cfg *config.Config) (channels []models.Channel) {
 	return channels
 }
 
-func queue(tx *gorm.DB, cfg *config.Config, n models.Notification) error {
+// queue stores a piece of news for each channel, with the job that sends it.
+func queue(tx *gorm.DB, cfg *config.Config, news models.Notification) error {
 	for _, channel := range configured(cfg) {
-		err := tx.Exec(`INSERT INTO notifications (alert_id, channel, news, owner, detail, due_at) VALUES (?, ?, ?, ?, nullif(?::jsonb, 'null'), now())`,
-			n.AlertID, channel, n.News, n.Owner, asJSON(n.Detail)).Error
-		if err != nil {
+		n := news
+		n.Channel, n.Pending = channel, true
+		if err := tx.Create(&n).Error; err != nil {
+			return err
+		}
+		if err := jobs.Insert(tx, jobs.Notification{ID: n.ID, Channel: channel}); err != nil {
 			return err
 		}
 	}
@@ -61,9 +59,19 @@ func QueueTest(ctx context.Context, db *gorm.DB, cfg *config.Config, by models.A
 		return models.Conflict(models.Because(NoChannel))
 	}
 	return db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-		return cmp.Or(tx.Exec(`UPDATE notifications SET due_at = now() WHERE due_at IS NOT NULL AND failure <> ''`).Error,
-			queue(tx, cfg, models.Notification{News: models.AlertFiring, Owner: cfg.Owner}),
-			audit.Record(tx, by, models.AuditRecord{Action: "alert.test"}))
+		var failed []jobs.Notification
+		if err := tx.Raw(`SELECT id, channel FROM notifications WHERE pending AND failure <> '' ORDER BY id`).Scan(&failed).Error; err != nil {
+			return err
+		}
+		for _, job := range failed {
+			if err := jobs.Insert(tx, job); err != nil {
+				return err
+			}
+		}
+		if err := queue(tx, cfg, models.Notification{News: models.AlertFiring, Owner: cfg.Owner}); err != nil {
+			return err
+		}
+		return audit.Record(tx, by, models.AuditRecord{Action: "alert.test"})
 	})
 }
 
@@ -81,67 +89,65 @@ func (c Channel) Failing() bool { return c.Last.Failure != "" }
 func Channels(db *gorm.DB, cfg *config.Config) (channels []Channel, err error) {
 	for _, name := range configured(cfg) {
 		c := Channel{Name: name}
-		err = cmp.Or(err,
-			db.Where("channel = ? AND tried_at IS NOT NULL", name).Order("tried_at DESC").Limit(1).Find(&c.Last).Error,
-			db.Model(&models.Notification{}).Where("channel = ? AND due_at IS NOT NULL", name).Count(&c.Waiting).Error)
+		if err := db.Where("channel = ? AND tried_at IS NOT NULL", name).Order("tried_at DESC").Limit(1).Find(&c.Last).Error; err != nil {
+			return nil, err
+		}
+		if err := db.Model(&models.Notification{}).Where("channel = ? AND pending", name).Count(&c.Waiting).Error; err != nil {
+			return nil, err
+		}
 		channels = append(channels, c)
 	}
-	return channels, err
+	return channels, nil
 }
 
-// Send sends some of the notifications that are due. The channels go side by
-// side, so that one that hangs delays no other.
-func (w *Watcher) Send(ctx context.Context) (more bool, err error) {
-	cfg := w.Config()
-	channels := configured(cfg)
-	sent, failures := make([]int, len(channels)), make([]error, len(channels))
-	var sending sync.WaitGroup
-	for i, channel := range channels {
-		sending.Go(func() {
-			for went := true; went && sent[i] < perPiece; sent[i]++ {
-				went, failures[i] = w.sendNext(ctx, cfg, channel)
-			}
-		})
-	}
-	sending.Wait()
-	for _, count := range sent {
-		more = more || count == perPiece
-	}
-	return more, errors.Join(failures...)
-}
-
-// sendNext reports whether one went. An alert's end never overtakes its start.
-func (w *Watcher) sendNext(ctx context.Context, cfg *config.Config, channel models.Channel) (went bool, err error) {
+// RecoverJobs gives a job to each notification that is pending in a channel of the config.
+func (w *Watcher) RecoverJobs(ctx context.Context) error {
 	db := w.DB.WithContext(ctx)
+	var pending []jobs.Notification
+	err := db.Raw(`SELECT id, channel FROM notifications WHERE pending AND channel IN ? ORDER BY id`, configured(w.Config())).Scan(&pending).Error
+	if err != nil {
+		return err
+	}
+	return jobs.InsertMissing(db, pending...)
+}
+
+// Send sends one notification. A channel that fails snoozes the job instead of
+// failing it, since job_failed tells of each channel under a subject of its own.
+func (w *Watcher) Send(ctx context.Context, job *river.Job[jobs.Notification]) error {
+	db, cfg := w.DB.WithContext(ctx), w.Config()
 	var n models.Notification
-	err = db.Raw(`
-		UPDATE notifications SET tries = tries + 1, due_at = now() + make_interval(secs => ?) WHERE id = (
-			SELECT id FROM notifications n WHERE channel = ? AND due_at <= now() AND NOT EXISTS (
-				SELECT FROM notifications WHERE alert_id = n.alert_id AND channel = n.channel AND id < n.id AND due_at IS NOT NULL)
-			ORDER BY tries, id LIMIT 1 FOR UPDATE SKIP LOCKED)
-		RETURNING *`, sendLease.Seconds(), channel).Scan(&n).Error
-	if err != nil || n.ID == 0 {
-		return false, err
+	if err := db.Where("id = ? AND pending", job.Args.ID).Find(&n).Error; err != nil || !slices.Contains(configured(cfg), n.Channel) {
+		return err
+	}
+	var earlier int64
+	err := db.Model(&models.Notification{}).Where("alert_id = ? AND channel = ? AND id < ? AND pending", n.AlertID, n.Channel, n.ID).Count(&earlier).Error
+	if err != nil {
+		return err
+	}
+	if earlier > 0 { // an alert's end never overtakes its start
+		return river.JobSnooze(jobs.Backoff(time.Since(n.CreatedAt)))
 	}
 	m, err := w.compose(db, cfg, n)
 	if err != nil {
-		return false, err
+		return err
 	}
 
 	limited, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
 	send := postWebhook
-	if channel == models.ChannelEmail {
+	if n.Channel == models.ChannelEmail {
 		send = sendEmail
 	}
 	failure := send(limited, cfg, m)
 	if failure == nil {
-		return true, db.Exec(`UPDATE notifications SET due_at = NULL, tried_at = now(), sent_at = now(), failure = '' WHERE id = ?`, n.ID).Error
+		return db.Exec(`UPDATE notifications SET pending = false, tries = tries + 1, tried_at = now(), sent_at = now(), failure = '' WHERE id = ?`, n.ID).Error
 	}
-	w.Log.Warn("an alert was not sent", "channel", channel, "attempt", n.Tries, "error", failure)
-	pause := min(firstPause<<min(n.Tries-1, 10), longestPause)
-	return false, db.Exec(`
-		UPDATE notifications SET tried_at = now(), failure = ?,
-			due_at = CASE WHEN created_at > now() - make_interval(secs => ?) THEN now() + make_interval(secs => ?) END
-		WHERE id = ?`, models.Clip(failure.Error(), 300), giveUpAfter.Seconds(), pause.Seconds(), n.ID).Error
+	w.Log.Warn("an alert was not sent", "channel", n.Channel, "attempt", n.Tries+1, "error", failure)
+	err = db.Exec(`
+		UPDATE notifications SET pending = created_at > now() - make_interval(secs => ?), tries = tries + 1, tried_at = now(), failure = ?
+		WHERE id = ? AND pending`, giveUpAfter.Seconds(), models.Clip(failure.Error(), 300), n.ID).Error
+	if err != nil {
+		return err
+	}
+	return river.JobSnooze(min(firstPause<<min(n.Tries, 10), longestPause))
 }

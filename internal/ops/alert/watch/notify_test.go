@@ -79,8 +79,6 @@ func (s *scene) tell(what string, done func() bool) {
 	s.T.Helper()
 	s.Await(what, func() bool {
 		s.check()
-		_, err := s.Node.Alerts.Send(s.T.Context())
-		s.Must(err)
 		return done()
 	})
 }
@@ -111,9 +109,29 @@ func TestAFailingChannelIsToldOfAndTriedAgain(t *testing.T) {
 	Equal(t, "failures that quote the address", s.Count("notifications WHERE failure LIKE '%secret-path%'"), 0)
 
 	hook.Answer(nil)
+	s.Must(watch.QueueTest(t.Context(), s.DB, s.Node.Config(), models.Actor{Role: models.Admin}))
 	s.tell("all that was owed", func() bool {
-		s.Exec("UPDATE notifications SET due_at = now() WHERE due_at IS NOT NULL AND failure <> ''")
 		return s.Count("notifications WHERE sent_at IS NULL") == 0 && s.Count("alerts WHERE kind = 'job_failed' AND state <> 'resolved'") == 0
 	})
 	Equal(t, "the first alert was sent again", strings.Count(hook.Bodies(), `"kind":"dead_letters"`) >= 2, true)
+}
+
+func TestAHungChannelHoldsUpNoOtherAndAnEndWaitsForItsStart(t *testing.T) {
+	s, released := newScene(t), make(chan struct{})
+	box, hook := s.mailbox(), s.System("HOOK", func(c Call) Reply {
+		select {
+		case <-released:
+		case <-c.Context().Done():
+		}
+		return Reply{}
+	})
+	s.Start(Shop + flows + bothChannels)
+	s.erp.Answer(Always(Reply{Status: 422}))
+	s.send(1)
+	s.tell("the start", func() bool { return strings.Contains(box.read(), "[firing]") && len(hook.Calls("")) > 0 })
+	s.discardAll()
+	s.tell("the mail of its end", func() bool { return strings.Contains(box.read(), "[resolved]") })
+	Equal(t, "the webhook has heard of the end", strings.Contains(hook.Bodies(), "[resolved]"), false)
+	close(released)
+	s.Await("the end", func() bool { return strings.Contains(hook.Bodies(), "[resolved]") })
 }

@@ -51,14 +51,20 @@ const (
 
 // A survey is one round of readings, and the conditions that they found.
 type survey struct {
-	db    *gorm.DB
-	cfg   *config.Config
-	key   *secret.Key
-	found map[topic]*models.Reason
+	db         *gorm.DB
+	cfg        *config.Config
+	key        *secret.Key
+	thresholds []threshold
+	found      map[topic]*models.Reason
 }
 
 func (s *survey) take() error {
-	return cmp.Or(s.systems(), s.letters(), s.rates(), s.silences(), s.loops(), s.secrets(), s.tasks(), s.runs(), s.corrections(), s.names(), s.gaps())
+	for _, read := range []func() error{s.systems, s.letters, s.rates, s.silences, s.loops, s.secrets, s.tasks, s.runs, s.corrections, s.names, s.gaps} {
+		if err := read(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // weigh notes a reading that is over its rule's threshold.
@@ -120,11 +126,15 @@ type reading struct {
 }
 
 func (s *survey) silences() error {
-	var watched []reading
+	watched := slices.DeleteFunc(slices.Clone(s.thresholds), func(t threshold) bool {
+		return t.Kind != models.AlertSilence || s.cfg.Sources[t.Subject] == nil
+	})
+	if len(watched) == 0 {
+		return nil
+	}
 	silences, err := health.Silences(s.db, s.cfg)
-	err = cmp.Or(err, s.db.Raw(`SELECT subject, date_part('epoch', now() - since) AS value FROM alert_thresholds WHERE kind = 'silence'`).Scan(&watched).Error)
 	for _, source := range watched {
-		s.weigh(models.AlertSilence, source.Subject, cmp.Or(silences[source.Subject], source.Value), sourceSilent)
+		s.weigh(models.AlertSilence, source.Subject, cmp.Or(silences[source.Subject], source.Age), sourceSilent)
 	}
 	return err
 }
@@ -153,16 +163,19 @@ func (s *survey) loops() error {
 func (s *survey) tasks() error {
 	var failing []reading
 	err := s.db.Raw(`SELECT name AS subject, failures AS value FROM failing_tasks WHERE failed_at > now() - interval '1 day'`).Scan(&failing).Error
+	if err != nil {
+		return err
+	}
 	for _, task := range failing {
 		s.weigh(models.AlertJobFailed, task.Subject, task.Value, taskFails)
 	}
-	channels, channelsErr := Channels(s.db, s.cfg)
+	channels, err := Channels(s.db, s.cfg)
 	for _, channel := range channels {
 		if channel.Failing() {
 			s.weigh(models.AlertJobFailed, "alerts."+string(channel.Name), float64(channel.Last.Tries), taskFails)
 		}
 	}
-	return cmp.Or(err, channelsErr)
+	return err
 }
 
 // leftToItsFeature reports whether an alert is raised and resolved elsewhere, with no reading here.

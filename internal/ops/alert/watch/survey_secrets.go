@@ -1,7 +1,6 @@
 package watch
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -12,7 +11,10 @@ import (
 func (s *survey) secrets() error {
 	var uses []models.SecretUse
 	now, err := models.Now(s.db)
-	if err = cmp.Or(err, s.db.Find(&uses).Error); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := s.db.Find(&uses).Error; err != nil {
 		return err
 	}
 	expires := func(subject string, at time.Time) {
