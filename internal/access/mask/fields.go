@@ -135,9 +135,9 @@ func (m *Masker) hideFields(f field) any {
 	case nil, bool:
 		return data
 	case []any:
-		items := make([]any, len(data))
+		items := m.newList(data)
 		for i, item := range data {
-			items[i] = m.hideFields(field{traits: f.traits, place: f.place, inList: true, value: item})
+			m.setItem(items, i, m.hideFields(field{traits: f.traits, place: f.place, inList: true, value: item}))
 		}
 		return items
 	case map[string]any:
@@ -149,7 +149,7 @@ func (m *Masker) hideFields(f field) any {
 	if kind := f.kind(); kind != public {
 		return m.hide(f.value, kind)
 	}
-	if f.id || f.code || f.number || f.place == inThing {
+	if !m.sparesNothing && (f.id || f.code || f.number || f.place == inThing) {
 		m.known.spare(mapping.TextOf(f.value), f.code)
 	}
 	return f.value
@@ -171,17 +171,17 @@ func (m *Masker) hideMembers(object map[string]any, at place) map[string]any {
 		at = inThing
 	}
 	label, isPair := labelOf(object)
-	masked := make(map[string]any, len(object))
+	masked := m.newObject(object)
 	for name, value := range object {
 		f := field{traits: traitsOf(name), place: at, value: value}
 		switch {
 		case isPair && (name == "value" || name == "propertyValue"):
 			f.traits = traitsOf(label)
 		case isPair && value == label && !strings.Contains(label, " "):
-			masked[name] = value
+			m.setMember(masked, name, value)
 			continue
 		}
-		masked[name] = m.hideFields(f)
+		m.setMember(masked, name, m.hideFields(f))
 	}
 	return masked
 }
@@ -205,23 +205,23 @@ func (m *Masker) hide(data any, as kind) any {
 	case nil, bool:
 		return data
 	case []any:
-		items := make([]any, len(data))
+		items := m.newList(data)
 		for i, item := range data {
-			items[i] = m.hide(item, as)
+			m.setItem(items, i, m.hide(item, as))
 		}
 		return items
 	case map[string]any:
-		object := make(map[string]any, len(data))
+		object := m.newObject(data)
 		for name, item := range data {
 			switch member := traitsOf(name); {
 			case harmless(name):
-				object[name] = item
+				m.setMember(object, name, item)
 			case member.announced != public && as != secret:
-				object[name] = m.hide(item, member.announced)
+				m.setMember(object, name, m.hide(item, member.announced))
 			case member.fact: // hidden with the rest, but no clue to anyone in other text
-				object[name] = m.hide(item, public)
+				m.setMember(object, name, m.hide(item, public))
 			default:
-				object[name] = m.hide(item, as)
+				m.setMember(object, name, m.hide(item, as))
 			}
 		}
 		return object

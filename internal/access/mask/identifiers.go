@@ -2,9 +2,9 @@ package mask
 
 import (
 	"log/slog"
+	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
@@ -15,8 +15,19 @@ import (
 // which a config or a sender may build from a phone or a name. data is its decoded body.
 func PersonalParts(source *config.Source, event *models.Event, body models.EventBody, data any) (parts []string) {
 	names := slices.Concat([]string{event.Entity, event.Key}, event.Aliases, event.Links)
-	m := &Masker{known: knownValues{onlyFor: newSieve(strings.Join(names, " "))}}
-	m.learnEvent(source, body, data)
+	only := newSieve(strings.Join(names, " "))
+	// Sparing costs the most, and can only take away from what is found, which is nearly always nothing.
+	for _, spares := range []bool{false, true} {
+		m := &Masker{known: knownValues{onlyFor: only}, onlyLearns: true, sparesNothing: !spares}
+		m.learnEvent(source, body, data)
+		if parts = m.partsOf(names); parts == nil {
+			break
+		}
+	}
+	return parts
+}
+
+func (m *Masker) partsOf(names []string) (parts []string) {
 	for _, name := range names {
 		for _, at := range merged(name, m.find(name)) {
 			if part := name[at.from:at.to]; !slices.Contains(parts, part) {
@@ -25,6 +36,17 @@ func PersonalParts(source *config.Source, event *models.Event, body models.Event
 		}
 	}
 	return parts
+}
+
+// ReasonAbout masks a reason as its event's masker would, with no copy of the event. data is its decoded body.
+func ReasonAbout(source *config.Source, body models.EventBody, data any, reason *models.Reason) *models.Reason {
+	var quoted []string
+	for one := reason; one != nil; one = one.Cause {
+		quoted = slices.AppendSeq(quoted, maps.Values(one.Args))
+	}
+	m := &Masker{known: knownValues{onlyFor: newSieve(strings.Join(quoted, " "))}, onlyLearns: true}
+	m.learnEvent(source, body, data)
+	return m.Reason(reason)
 }
 
 // Name masks an entity's name, a key or an alias, by its event's personal parts and by shape.
@@ -63,34 +85,4 @@ func (m *Masker) Key(of *config.Reconciliation, key string) string {
 		key = *m.Field(picked.Source, &key)
 	}
 	return key
-}
-
-// A sieve tells at a glance most values that have no part in a short text. Every
-// event is searched as it arrives, and learning all its values would slow the receiver.
-type sieve string
-
-const sieveLength = 3
-
-func newSieve(text string) sieve {
-	var folded strings.Builder
-	for _, w := range wordsIn(text) {
-		folded.WriteString(w.text)
-	}
-	return sieve(" " + folded.String())
-}
-
-// passes is true of a value that has a word which starts like anything in the text, and of any for an empty sieve.
-func (s sieve) passes(value string) bool {
-	if s == "" || !isASCII(value) || strings.ContainsAny(value, `\&%`) {
-		return true
-	}
-	if digits := digitsOf(value); len(digits) >= tailDigits && strings.Contains(string(s), digits[len(digits)-tailDigits:]) {
-		return true
-	}
-	for w := range strings.FieldsFuncSeq(strings.ToLower(value), func(char rune) bool { return !isDigit(char) && !unicode.IsLetter(char) }) {
-		if len(w) >= sieveLength && strings.Contains(string(s), w[:sieveLength]) {
-			return true
-		}
-	}
-	return false
 }

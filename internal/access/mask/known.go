@@ -47,6 +47,9 @@ func keyOf(words []word) uint64 {
 }
 
 func (k *knownValues) note(c clue, words ...word) {
+	if !k.onlyFor.mayHold(words) {
+		return
+	}
 	if k.clues == nil {
 		k.clues = map[uint64]clue{}
 	}
@@ -64,9 +67,15 @@ func (k *knownValues) about(words []word, from, to int) clue {
 var umlauts = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "Ä", "Ae", "Ö", "Oe", "Ü", "Ue")
 
 func (k *knownValues) learn(text string, as kind) {
-	if as == public || !k.onlyFor.passes(text) {
+	if as == public {
 		return
 	}
+	for stretch := range k.onlyFor.passing(text) {
+		k.learnStretch(stretch, as)
+	}
+}
+
+func (k *knownValues) learnStretch(text string, as kind) {
 	// A host is shared with other addresses, and with other people.
 	if _, address, isURL := strings.Cut(text, "://"); isURL && !strings.Contains(text, " ") {
 		_, text, _ = strings.Cut(address, "/")
@@ -165,9 +174,12 @@ func isTellingPair(a, b word) bool {
 
 // spare learns a value that is not private, so that it is not taken for a part of one that is.
 func (k *knownValues) spare(text string, isCode bool) {
-	if !k.onlyFor.passes(text) {
-		return
+	for stretch := range k.onlyFor.passing(text) {
+		k.spareStretch(stretch, isCode)
 	}
+}
+
+func (k *knownValues) spareStretch(text string, isCode bool) {
 	c, words := inBusiness, wordsIn(text)
 	if isCode {
 		c |= inCode
@@ -184,7 +196,7 @@ func (k *knownValues) spare(text string, isCode bool) {
 
 // find gives the words of a text that are private by one of the clues.
 func (k *knownValues) find(text string, by clue) (found []span) {
-	if len(k.clues) == 0 {
+	if len(k.clues) == 0 && len(k.numbers) == 0 {
 		return nil
 	}
 	words := wordsIn(text)

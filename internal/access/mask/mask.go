@@ -24,6 +24,9 @@ type Masker struct {
 	known      knownValues
 	knowsEvent bool // it has learnt from one
 	off        bool
+
+	onlyLearns    bool // it makes no masked copies, and gives data back as it is
+	sparesNothing bool // it does not learn what is not private
 }
 
 // ForEvent makes the masker of an event. The source is nil if the config no longer has it.
@@ -80,12 +83,12 @@ func (m *Masker) hideAt(data, masked any, path []any, as kind) any {
 	switch masked := masked.(type) {
 	case map[string]any:
 		if key, ok := path[0].(string); ok && masked[key] != nil {
-			masked[key] = m.hideAt(mapping.At(data, key), masked[key], path[1:], cmp.Or(traitsOf(key).announced, as))
+			m.setMember(masked, key, m.hideAt(mapping.At(data, key), masked[key], path[1:], cmp.Or(traitsOf(key).announced, as)))
 		}
 	case []any:
 		items, _ := data.([]any)
 		if index, ok := path[0].(int); ok && index >= 0 && index < len(items) {
-			masked[index] = m.hideAt(items[index], masked[index], path[1:], as)
+			m.setItem(masked, index, m.hideAt(items[index], masked[index], path[1:], as))
 		}
 	}
 	return masked

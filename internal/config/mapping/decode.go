@@ -7,6 +7,7 @@ import (
 	"mime"
 	"net/url"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding"
@@ -43,6 +44,9 @@ type Body struct {
 // Read applies a body's charset or byte-order mark, and tells its format by how
 // it starts, since senders label JSON as a form or as plain text.
 func Read(contentType string, raw []byte) (Body, error) {
+	if text := bytes.TrimSpace(raw); isPlainJSON(contentType, text) {
+		return Body{Format: JSON, Text: text}, nil
+	}
 	mediaType, params, _ := mime.ParseMediaType(contentType)
 	var body Body
 	if label := params["charset"]; label != "" {
@@ -70,6 +74,15 @@ func Read(contentType string, raw []byte) (Body, error) {
 		body.garbled = isGarbled(raw, text)
 	}
 	return body, nil
+}
+
+var utf8Mark = []byte("\uFEFF")
+
+// isPlainJSON knows the usual body, which needs no change of charset, and so no copy.
+func isPlainJSON(contentType string, text []byte) bool {
+	_, params, _ := strings.Cut(contentType, ";")
+	isUTF8 := params == "" || strings.EqualFold(strings.TrimSpace(params), "charset=utf-8")
+	return isUTF8 && len(text) > 0 && (text[0] == '{' || text[0] == '[') && utf8.Valid(text)
 }
 
 // Decode gives the JSON form of a JSON, XML or form body. An empty one is null.

@@ -179,8 +179,7 @@ func (e *Expr) All(input any, vars Vars) ([]any, *models.Reason) {
 	if vars[Now] == nil && e.readsClock {
 		values[len(e.scope)] = Clock()
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
-	defer cancel()
+	ctx := &runDeadline{Context: context.Background()}
 
 	var results []any
 	for iter := e.code.RunWithContext(ctx, input, values...); ; {

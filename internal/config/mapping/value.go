@@ -1,15 +1,10 @@
 package mapping
 
 import (
-	"bytes"
-	"crypto/sha256"
 	"encoding/json"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/itchyny/gojq"
-	"github.com/shopspring/decimal"
 )
 
 // Encode writes a value as JSON. Numbers that were only copied keep every digit.
@@ -25,6 +20,10 @@ func TextOf(value any) string {
 		return ""
 	case string:
 		return value
+	case json.Number:
+		return string(value)
+	case bool:
+		return strconv.FormatBool(value)
 	}
 	return string(Encode(value))
 }
@@ -54,53 +53,6 @@ func Empty(value any) bool {
 	}
 	return value == nil || value == false || value == ""
 }
-
-// Fingerprint is a digest of what a value says, whatever its spacing, its order
-// of keys and its spelling of numbers.
-func Fingerprint(value any) []byte {
-	sum := sha256.Sum256(canonical(make([]byte, 0, 4096), value))
-	return sum[:]
-}
-
-func canonical(out []byte, value any) []byte {
-	switch value := value.(type) {
-	case map[string]any:
-		out = append(out, '{')
-		keys := make([]string, 0, 16)
-		for key := range value {
-			keys = append(keys, key)
-		}
-		slices.Sort(keys)
-		for _, key := range keys {
-			out = canonical(canonicalText(out, key), value[key])
-		}
-		return append(out, '}')
-	case []any:
-		out = append(out, '[')
-		for _, item := range value {
-			out = canonical(out, item)
-		}
-		return append(out, ']')
-	case string:
-		return canonicalText(out, value)
-	case json.Number:
-		if !strings.ContainsAny(string(value), "-.eE") {
-			return append(append(out, value...), ',')
-		}
-		if number, err := decimal.NewFromString(string(value)); err == nil {
-			return append(append(out, number.String()...), ',')
-		}
-	}
-	return append(append(out, Encode(value)...), ',')
-}
-
-func canonicalText(out []byte, text string) []byte {
-	out = strconv.AppendInt(append(out, '"'), int64(len(text)), 10)
-	return append(append(out, ':'), text...)
-}
-
-// Same reports whether two values say the same.
-func Same(a, b any) bool { return bytes.Equal(canonical(nil, a), canonical(nil, b)) }
 
 // MapStrings returns a copy of a value with each string, though no key, changed.
 func MapStrings(value any, change func(string) string) any {
