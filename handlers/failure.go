@@ -51,7 +51,7 @@ type problem struct {
 // Fail is the one place where an error becomes an answer: a problem for
 // programs, a page for people. Only a refusal's own words reach either.
 func (h *Handlers) Fail(c *fiber.Ctx, err error) error {
-	status, why := explain(h.noteOversize(c, err))
+	status, why := explain(err)
 	switch status {
 	case http.StatusUnauthorized:
 		c.Set(fiber.HeaderWWWAuthenticate, "Bearer")

@@ -31,7 +31,7 @@ func (h *Handlers) NeedToken(c *fiber.Ctx) error {
 	return c.Next()
 }
 
-// NeedSession lets through only signed-in browsers, and only their own forms.
+// NeedSession lets through only signed-in browsers.
 func (h *Handlers) NeedSession(c *fiber.Ctx) error {
 	by, err := auth.BySession(c.UserContext(), h.DB, session(c))
 	if errors.Is(err, auth.ErrSignedOut) {
@@ -41,6 +41,11 @@ func (h *Handlers) NeedSession(c *fiber.Ctx) error {
 		return err
 	}
 	c.Locals(actorKey{}, by)
+	return c.Next()
+}
+
+// NeedOwnForm lets through only the forms that were drawn for this session.
+func (h *Handlers) NeedOwnForm(c *fiber.Ctx) error {
 	if !isRead(c) && !session(c).Sent(c.FormValue("csrf")) {
 		return errForeignForm
 	}

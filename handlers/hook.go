@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
+	"os"
 	"strings"
+	"time"
 
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/internal/gateway/receive"
+	"relevo/internal/gateway/receive/budget"
 	"relevo/models"
 	"relevo/views/i18n"
 )
@@ -35,8 +38,13 @@ type resultJSON struct {
 
 // Hook receives a webhook.
 func (h *Handlers) Hook(c *fiber.Ctx) error {
-	receipt, err := h.Receiver.Accept(c.UserContext(), h.hookRequest(c, c.Params("source")))
-	if err != nil {
+	receipt, err := h.Receiver.Accept(c.UserContext(), h.hookRequest(c, c.Params("source")), bodyStream(c))
+	switch {
+	case errors.Is(err, receive.ErrIncomplete) && errors.Is(err, os.ErrDeadlineExceeded):
+		return fiber.ErrRequestTimeout
+	case errors.Is(err, receive.ErrIncomplete):
+		return fiber.ErrBadRequest
+	case err != nil:
 		return err
 	}
 	if reply := receipt.Reply; reply != nil {
@@ -52,7 +60,7 @@ func (h *Handlers) Hook(c *fiber.Ctx) error {
 func (h *Handlers) hookRequest(c *fiber.Ctx, source string) receive.Request {
 	request := receive.Request{
 		Source: source, Method: c.Method(), URL: cmp.Or(h.Config().PublicURL, c.BaseURL()) + c.OriginalURL(),
-		Headers: map[string]string{}, Query: c.Queries(), Body: c.BodyRaw(),
+		Headers: map[string]string{}, Query: c.Queries(),
 		Address: h.ClientAddr(c), Correlation: CorrelationID(c),
 	}
 	for name, value := range c.Request().Header.All() {
@@ -66,6 +74,17 @@ func (h *Handlers) hookRequest(c *fiber.Ctx, source string) receive.Request {
 	return request
 }
 
+func bodyStream(c *fiber.Ctx) budget.Stream {
+	reader, conn := c.Context().RequestBodyStream(), c.Context().Conn()
+	if reader == nil {
+		return budget.Stream{Reader: http.NoBody}
+	}
+	return budget.Stream{
+		Reader: reader, Length: c.Request().Header.ContentLength(),
+		Interrupt: func() { _ = conn.SetReadDeadline(time.Now()) }, // it fails only on one that is closed
+	}
+}
+
 func resultOf(r receive.Result) resultJSON {
 	result := resultJSON{ID: r.ID, Key: r.Key, Outcome: r.Outcome, State: r.State, References: r.References}
 	if result.References == nil {
@@ -75,24 +94,6 @@ func resultOf(r receive.Result) resultJSON {
 		result.Reason = i18n.English().Reason(r.Reason)
 	}
 	return result
-}
-
-// HookSource names the source that a path is the receiver of.
-func HookSource(path string) (source string, isHook bool) {
-	path, _, _ = strings.Cut(path, "?")
-	return strings.CutPrefix(strings.TrimSuffix(path, "/"), "/hooks/")
-}
-
-// noteOversize tells the receiver of a body that the server refused to read.
-func (h *Handlers) noteOversize(c *fiber.Ctx, err error) error {
-	name, _ := HookSource(c.Path())
-	source := h.Config().Sources[name]
-	if source == nil || !errors.Is(err, fiber.ErrRequestEntityTooLarge) {
-		return err
-	}
-	rejection := receive.TooLarge(source.MaxBody)
-	h.Receiver.Reject(receive.Request{Source: name, Address: h.ClientAddr(c)}, rejection)
-	return rejection
 }
 
 // explainRejection keeps the true reason for the dashboard where it would help a forger.

@@ -14,19 +14,19 @@ func route(app *fiber.App, h *handlers.Handlers) {
 	app.Use(protectBrowser, limitTime)
 	app.Get("/static/:name", h.Static)
 
-	routeAPI(app.Group("/api/v1", h.NeedToken), h)
+	routeAPI(app.Group("/api/v1", h.NeedToken, readUsersBody), h)
 	app.Use("/metrics", h.NeedToken, h.Scrape)
 	app.Use([]string{"/api", "/hooks"}, h.NotFound)
 
 	app.Use(h.RefuseOtherSites, h.SwitchLanguage)
 	app.Get("/login", h.LoginForm)
-	app.Post("/login", h.Login)
+	app.Post("/login", readStrangersBody, h.Login)
 	app.Get("/login/sso", h.BeginSignOn)
 	app.Get("/login/sso/callback", h.FinishSignOn)
 	app.Get("/setup/:token", h.PasswordLink, h.SetupForm)
-	app.Post("/setup/:token", h.PasswordLink, h.Setup)
+	app.Post("/setup/:token", readStrangersBody, h.PasswordLink, h.Setup)
 
-	routePages(app.Use(h.NeedSession), h)
+	routePages(app.Use(h.NeedSession, readUsersBody, h.NeedOwnForm), h)
 	app.Use(h.NotFound)
 }
 

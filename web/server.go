@@ -31,7 +31,7 @@ func (s *Server) Stop() error {
 	return <-s.ended
 }
 
-// announcing closes serving when the server first asks for a connection.
+// announcing closes serving when the server first asks for a connection. Those that it gives can linger.
 type announcing struct {
 	net.Listener
 	serving chan struct{}
@@ -40,5 +40,9 @@ type announcing struct {
 
 func (l *announcing) Accept() (net.Conn, error) {
 	l.once.Do(func() { close(l.serving) })
-	return l.Listener.Accept()
+	conn, err := l.Listener.Accept()
+	if tcp, isTCP := conn.(*net.TCPConn); isTCP {
+		return &lingeringConn{TCPConn: tcp}, err
+	}
+	return conn, err
 }

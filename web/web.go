@@ -2,15 +2,12 @@
 package web
 
 import (
-	"strings"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/valyala/fasthttp"
 
 	"relevo/handlers"
-	"relevo/internal/config"
-	"relevo/internal/desk/sheet"
 	"relevo/internal/ops/metrics"
 )
 
@@ -43,6 +40,8 @@ func newApp(h *handlers.Handlers) *fiber.App {
 		Immutable: true,
 		// Signatures cover the bytes as they came, not a form put together again.
 		DisablePreParseMultipartForm: true,
+		// See body.go.
+		StreamRequestBody: true,
 
 		ReadBufferSize: 16 << 10, // caps all the headers together
 		ReadTimeout:    30 * time.Second,
@@ -50,21 +49,9 @@ func newApp(h *handlers.Handlers) *fiber.App {
 		IdleTimeout:    2 * time.Minute,
 	})
 	app.Server().HeaderReceived = func(header *fasthttp.RequestHeader) fasthttp.RequestConfig {
-		return fasthttp.RequestConfig{MaxRequestBodySize: bodyLimit(h.Config(), string(header.RequestURI()))}
+		hideOversize(h.Config(), header)
+		return fasthttp.RequestConfig{}
 	}
-	app.Use(correlate, recoverPanic)
+	app.Use(correlate, showOversize, lingerOnRefusal, recoverPanic)
 	return app
-}
-
-// bodyLimit is how much of a body is read at all. One a little over its source's
-// limit is read to the end, since a sender that is cut off may never see the 413.
-func bodyLimit(cfg *config.Config, uri string) int {
-	const slack = 2 << 20
-	if name, isHook := handlers.HookSource(uri); isHook && cfg.Sources[name] != nil {
-		return cfg.Sources[name].MaxBody + slack
-	}
-	if strings.HasPrefix(strings.TrimPrefix(uri, "/api/v1"), "/reconciliations/") {
-		return sheet.MaxSize + slack
-	}
-	return slack
 }

@@ -12,20 +12,25 @@ import (
 	"relevo/test/pgtest"
 )
 
-func TestTooLargeABodyIsRefusedBeforeItIsSent(t *testing.T) {
+func TestTooLargeABodyIsRefusedBeforeItIsRead(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	conn, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
-	s.must(err)
-	defer conn.Close()
-	_, err = fmt.Fprintf(conn, "POST /hooks/shop HTTP/1.1\r\nHost: relevo\r\nContent-Length: %d\r\n\r\n", 1<<30)
-	s.must(err)
+	for path, want := range map[string]int{
+		"/hooks/shop": http.StatusRequestEntityTooLarge, "/login": http.StatusRequestEntityTooLarge,
+		"/reconciliations/orders/uploads": http.StatusSeeOther, "/api/v1/reconciliations/orders/runs": http.StatusUnauthorized,
+	} {
+		conn, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
+		s.must(err)
+		defer conn.Close()
+		_, err = fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: relevo\r\nContent-Length: %d\r\n\r\n%s", path, 30<<20, make([]byte, prefetched))
+		s.must(err)
 
-	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
-	s.must(err)
-	defer response.Body.Close()
-	if kind := response.Header.Get("Content-Type"); response.StatusCode != http.StatusRequestEntityTooLarge || kind != "application/problem+json" {
-		t.Errorf("%s, as %s", response.Status, kind)
+		response, err := http.ReadResponse(bufio.NewReader(conn), nil)
+		s.must(err)
+		defer response.Body.Close()
+		if response.StatusCode != want {
+			t.Errorf("%s answers a stranger %s", path, response.Status)
+		}
 	}
 }
 

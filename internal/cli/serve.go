@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -15,6 +16,10 @@ import (
 	"relevo/internal/demo/drill"
 	"relevo/internal/demo/drills"
 )
+
+// softMemoryLimit is where garbage is collected sooner, since it would otherwise grow as large as
+// all that the receiver and the workers have within their budgets.
+const softMemoryLimit = 300 << 20
 
 type serveCommand struct{}
 
@@ -26,6 +31,9 @@ func (serveCommand) Run(r *run) error {
 	// The heap is so small that collecting it would take a fifth of the time. This is never
 	// touched, so it takes no memory, and unlike a higher GOGC it does not multiply a large heap.
 	defer runtime.KeepAlive(make([]byte, 24<<20))
+	if os.Getenv("GOMEMLIMIT") == "" {
+		defer debug.SetMemoryLimit(debug.SetMemoryLimit(softMemoryLimit))
+	}
 
 	hangups := make(chan os.Signal, 1)
 	signal.Notify(hangups, syscall.SIGHUP)

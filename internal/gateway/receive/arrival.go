@@ -39,18 +39,26 @@ type Arrival struct {
 }
 
 func newArrival(source *config.Source, body models.EventBody, item content, correlation string) *Arrival {
+	return newArrivalWith(varsOf(body), source, body, item, correlation)
+}
+
+// newArrivalWith lets the events of a batch share the variables of their request.
+func newArrivalWith(vars mapping.Vars, source *config.Source, body models.EventBody, item content, correlation string) *Arrival {
 	body.ContentType, body.Body = models.Clip(item.contentType, maxLabel), item.bytes
 	if body.Body == nil {
 		body.Body = []byte{}
 	}
 	return &Arrival{
-		Source: source, Body: body, Data: item.data, vars: varsOf(body),
+		Source: source, Body: body, Data: item.data, vars: vars,
 		Event: models.Event{Source: source.Name, CorrelationID: correlation},
 	}
 }
 
 func varsOf(body models.EventBody) mapping.Vars {
-	notice, _ := mapping.DecodeJSON(body.Notice) // most have none, which is null
+	var notice any
+	if body.Notice != nil {
+		notice, _ = mapping.DecodeJSON(body.Notice) // Relevo wrote it
+	}
 	return mapping.Vars{"$headers": mapping.Object(body.Headers), "$query": mapping.Object(body.Query), "$notice": notice}
 }
 
@@ -98,7 +106,7 @@ func (a *Arrival) identify(broken *models.Reason) {
 }
 
 func (a *Arrival) setAside(cause models.Cause, why *models.Reason) {
-	a.Cause, a.Flows, a.Event.Reason = cause, nil, mask.ForEvent(a.Source, a.Body).Reason(why)
+	a.Cause, a.Flows, a.Event.Reason = cause, nil, mask.ReasonAbout(a.Source, a.Body, a.Data, why)
 	a.Event.Milestones = nil // until it is accepted, it says nothing of its entity
 }
 

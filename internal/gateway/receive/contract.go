@@ -42,7 +42,7 @@ func ContractOf(s *config.Source) Contract {
 	c := Contract{
 		Owner: s.Owner, Provider: s.Provider.Name, Signed: len(s.Secrets) > 0, Signature: s.Signature,
 		RetryWindow: s.Provider.RetryWindow, Branded: s.Provider.Branded, Test: s.Test, Account: s.Account,
-		MaxBody: bodyLimit(s), ParkUnknown: s.ParkUnknown, Fetches: s.Fetch != nil, Key: s.Event.IDShown,
+		MaxBody: BodyLimit(s), ParkUnknown: s.ParkUnknown, Fetches: s.Fetch != nil, Key: s.Event.IDShown,
 	}
 	if c.Signed && (c.Provider != "hmac" || s.Signature.TimestampHeader != "") {
 		c.Tolerance = s.Tolerance

@@ -23,8 +23,10 @@ func (a *Arrival) readLife() *models.Reason {
 // entityIsSendersRecord says whether a preset's word on its record holds for the entity. Where the user
 // has gathered a shop's events by customer, say, one cancelled order does not cancel the customer.
 func (a *Arrival) entityIsSendersRecord() (byID, byAnyName bool) {
-	rule := a.Source.Event.PresetEntity
-	if rule == nil {
+	rules := &a.Source.Event
+	rule := rules.PresetEntity
+	presetSpeaks := rules.PresetMilestones != nil || rules.CreatedAt != nil && rules.CreatedAtOptional
+	if rule == nil || !presetSpeaks {
 		return true, true
 	}
 	record, _ := rule.Text(a.Data, a.vars)

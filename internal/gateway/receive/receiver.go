@@ -17,6 +17,7 @@ import (
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
 	"relevo/internal/db/groupcommit"
+	"relevo/internal/gateway/receive/budget"
 	"relevo/internal/gateway/receive/provider"
 	"relevo/models"
 )
@@ -34,6 +35,9 @@ const (
 // ErrNotStored means that the sender must try again.
 var ErrNotStored = errors.New("not stored")
 
+// ErrIncomplete means that a request's body did not all come.
+var ErrIncomplete = errors.New("the body is incomplete")
+
 var (
 	errBusy    = errors.New("too many requests are waiting")
 	errStopped = errors.New("the receiver is stopped")
@@ -47,6 +51,7 @@ type Receiver struct {
 	wake   func(system string)
 
 	committer *groupcommit.Committer[[]*Arrival]
+	budget    *budget.Budget
 	waiting   atomic.Int64
 	journal   journal
 
@@ -56,7 +61,7 @@ type Receiver struct {
 // New makes a receiver. db should be a pool of its own, so that nothing else can
 // keep it waiting. wake is told of each system that has new work.
 func New(db *gorm.DB, transact groupcommit.Transact, key *secret.Key, cfg func() *config.Config, log *slog.Logger, wake func(system string)) *Receiver {
-	r := &Receiver{config: cfg, key: key, log: log, wake: wake, journal: journal{db: db, log: log}}
+	r := &Receiver{config: cfg, key: key, log: log, wake: wake, budget: budget.New(), journal: journal{db: db, log: log}}
 	r.committer = groupcommit.New(db, transact, Flights, r.storeRequests)
 	return r
 }
@@ -89,23 +94,41 @@ type Receipt struct {
 	Reply   *provider.Reply // if set, the sender gets it in place of Results
 }
 
-// Accept verifies a request and stores its events. It returns only once they are
-// committed. The error is a *Rejection, a models.Refusal for an unknown source,
-// or ErrNotStored.
-func (r *Receiver) Accept(ctx context.Context, request Request) (Receipt, error) {
+// Accept reads a request's body from its stream, verifies it and stores its events. It returns only once they
+// are committed. The error is a *Rejection, a models.Refusal for an unknown source, ErrIncomplete or ErrNotStored.
+func (r *Receiver) Accept(ctx context.Context, request Request, stream budget.Stream) (Receipt, error) {
 	source := r.config().Sources[request.Source]
 	if source == nil {
 		return Receipt{}, models.NotFound()
 	}
+	if rejection := checkAddress(source, request.Address); rejection != nil {
+		return Receipt{}, r.reject(request, rejection)
+	}
+	claim := r.budget.Claim()
+	defer claim.Release()
+	var err error
+	request.Body, err = claim.ReadBody(stream, request.Address, BodyLimit(source))
+	switch {
+	case errors.Is(err, budget.ErrTooLong):
+		return Receipt{}, r.reject(request, tooLarge(BodyLimit(source)))
+	case errors.Is(err, budget.ErrBusy):
+		return Receipt{}, r.notStored(request, err)
+	case err != nil:
+		return Receipt{}, fmt.Errorf("%w: %w", ErrIncomplete, err)
+	}
+
 	// Before any work is spent on it, so that a flood leaves time for those that were let in.
 	defer r.waiting.Add(-1)
 	if r.waiting.Add(1) > maxWaiting {
 		return Receipt{}, r.notStored(request, errBusy)
 	}
-	reading, rejection := Read(source, request, time.Now())
+	claim.OnWait = r.standAside
+	reading, rejection := readWithin(claim, source, request, time.Now())
+	if rejection == outOfMemory {
+		return Receipt{}, r.notStored(request, budget.ErrBusy)
+	}
 	if rejection != nil {
-		r.Reject(request, rejection)
-		return Receipt{}, rejection
+		return Receipt{}, r.reject(request, rejection)
 	}
 	if reading.secret != "" {
 		r.journal.noteSecret(source.Name, r.key.Hash(reading.secret))
@@ -119,6 +142,15 @@ func (r *Receiver) Accept(ctx context.Context, request Request) (Receipt, error)
 	return r.receipt(ctx, source, reading.Arrivals), nil
 }
 
+// standAside frees a request's place while it waits for memory, so that large ones can't keep small ones out.
+func (r *Receiver) standAside(waits bool) {
+	if waits {
+		r.waiting.Add(-1)
+	} else {
+		r.waiting.Add(1)
+	}
+}
+
 // notStored logs at most once a second, since a flood must not become one of lines too.
 func (r *Receiver) notStored(request Request, err error) error {
 	r.unlogged.Add(1)
@@ -128,9 +160,10 @@ func (r *Receiver) notStored(request Request, err error) error {
 	return fmt.Errorf("%w: %w", ErrNotStored, err)
 }
 
-// Reject notes a request that was turned away, for the dashboard.
-func (r *Receiver) Reject(request Request, rejection *Rejection) {
+// reject notes a request that was turned away, for the dashboard.
+func (r *Receiver) reject(request Request, rejection *Rejection) error {
 	r.journal.noteRejection(request, rejection)
+	return rejection
 }
 
 // Close writes what is left of the receiver's notes.

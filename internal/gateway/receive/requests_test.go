@@ -1,12 +1,9 @@
 package receive_test
 
 import (
-	"bufio"
 	"bytes"
 	"compress/gzip"
 	"fmt"
-	"net"
-	"net/http"
 	"strings"
 	"sync"
 	"testing"
@@ -111,19 +108,6 @@ func TestRequestsThatAreTurnedAway(t *testing.T) {
 			Equal(t, "the body is in the logs", strings.Contains(r.Logs(), "marker"), false)
 		})
 	}
-}
-
-func TestAHugeBodyIsRefusedBeforeItIsSent(t *testing.T) {
-	r, _ := start(t, source(plain))
-	conn, err := net.Dial("tcp", strings.TrimPrefix(r.Node.Address, "http://"))
-	r.Must(err)
-	defer conn.Close()
-	fmt.Fprint(conn, "POST /hooks/shop HTTP/1.1\r\nHost: relevo\r\nContent-Length: 1000000000\r\n\r\n")
-	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
-	r.Must(err)
-	defer response.Body.Close()
-	Equal(t, "the status", response.StatusCode, 413)
-	r.Await("the rejection to be noted", func() bool { return r.Count("rejections WHERE code = 'body_too_large'") == 1 })
 }
 
 func TestSecretsRotate(t *testing.T) {

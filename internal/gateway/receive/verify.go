@@ -1,14 +1,17 @@
 package receive
 
 import (
+	"errors"
 	"net/http"
 	"net/netip"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
+	"relevo/internal/gateway/receive/budget"
 	"relevo/internal/gateway/receive/provider"
 	"relevo/models"
 )
@@ -21,9 +24,29 @@ type Rejection struct {
 
 func (r *Rejection) Error() string { return r.Reason.Error() }
 
-// TooLarge rejects a body that is over its source's limit.
-func TooLarge(limit int) *Rejection {
+// BodyTooDense is why a body is refused that is within its limit, but has too many parts to be decoded.
+const BodyTooDense models.Code = "body_too_dense"
+
+// outOfMemory stands for a request that its claim could not cover. It is never noted or shown.
+var outOfMemory = &Rejection{Status: http.StatusServiceUnavailable}
+
+func tooLarge(limit int) *Rejection {
 	return &Rejection{http.StatusRequestEntityTooLarge, models.Because(models.BodyTooLarge, "limit", config.Size(limit))}
+}
+
+// pastLimit is the rejection for an error that is one of the limits. Any other only makes an event invalid.
+func pastLimit(source *config.Source, err error) *Rejection {
+	switch {
+	case errors.Is(err, budget.ErrBusy):
+		return outOfMemory
+	case errors.Is(err, errTooLarge):
+		return tooLarge(BodyLimit(source))
+	case errors.Is(err, errTooDense):
+		return &Rejection{http.StatusRequestEntityTooLarge, models.Because(BodyTooDense)}
+	case errors.Is(err, errBatchTooLong):
+		return &Rejection{http.StatusRequestEntityTooLarge, models.Because(models.BatchTooLong, "limit", strconv.Itoa(MaxBatch))}
+	}
+	return nil
 }
 
 func checkAddress(source *config.Source, address netip.Addr) *Rejection {
@@ -45,6 +68,23 @@ func greet(source *config.Source, request *provider.Request, now time.Time) *pro
 		return p.Challenge(request, source.Secrets[live].Value)
 	}
 	return nil
+}
+
+// authenticate is verify for a body that is still closed. Where the signature is inside a large one, it
+// is checked first on an excerpt, which costs a stranger nothing but the reading, and then on the whole.
+func authenticate(source *config.Source, request *provider.Request, body *opener, now time.Time) (string, *Rejection) {
+	secret, rejection := verify(source, request, now)
+	body.proven = rejection == nil
+	if body.proven && body.excerpted {
+		if _, err := body.open(); pastLimit(source, err) != nil {
+			return "", pastLimit(source, err)
+		}
+		secret, rejection = verify(source, request, now)
+	}
+	if errors.Is(body.err, budget.ErrBusy) {
+		return "", outOfMemory
+	}
+	return secret, rejection
 }
 
 // verify gives the live secret that signed a request. Expired ones are tried

@@ -17,6 +17,9 @@ reason.timestamp_stale:
 reason.body_too_large:
   en: "The message is larger than the limit of {{.limit}}."
   es: "El mensaje supera el tamaño máximo de {{.limit}}."
+reason.body_too_dense:
+  en: "The message has too many parts to be read within the memory that its size limit allows."
+  es: "El mensaje tiene demasiadas partes para leerlo con la memoria que permite su tamaño máximo."
 reason.body_unreadable:
   en: "The message could not be read{{with .detail}}: {{.}}{{end}}."
   es: "No se pudo leer el mensaje{{with .detail}}: {{.}}{{end}}."

@@ -72,6 +72,9 @@ likely_fix.timestamp_stale:
 likely_fix.body_too_large:
   en: "Raise “max_body”, or have the sender send less at a time."
   es: "Sube «max_body» o haz que el remitente envíe menos cada vez."
+likely_fix.body_too_dense:
+  en: "Have the sender send less at a time, or raise “max_body” and give Relevo more memory."
+  es: "Haz que el remitente envíe menos cada vez, o sube «max_body» y da más memoria a Relevo."
 likely_fix.batch_too_long: {en: "Have the sender send smaller batches.", es: "Haz que el remitente envíe lotes más pequeños."}
 likely_fix.address_refused:
   en: "If it is the sender’s, add it to “allow_ips”. If it is your own proxy’s, add it to “trusted_proxies”."

@@ -3,6 +3,7 @@ package provider
 import (
 	"encoding/hex"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,10 +21,11 @@ var adyen = &Provider{
 		_, err := adyenKey(secret)
 		return err
 	},
-	Verify:  verifyAdyen,
-	Sign:    signAdyen,
-	Reply:   &Reply{ContentType: "text/plain; charset=utf-8", Body: "[accepted]"},
-	IDShown: ".eventCode, .pspReference",
+	Verify:      verifyAdyen,
+	SignedPaths: adyenSignedPaths(),
+	Sign:        signAdyen,
+	Reply:       &Reply{ContentType: "text/plain; charset=utf-8", Body: "[accepted]"},
+	IDShown:     ".eventCode, .pspReference",
 	Preset: Preset{
 		Each:       ".live as $live | .notificationItems[].NotificationRequestItem + {live: $live}",
 		ID:         `"\(.eventCode | values):\(.pspReference | values):\(.success)"`,
@@ -72,6 +74,14 @@ const adyenSignatureField = "additionalData.hmacSignature"
 var adyenSignedFields = [][]string{
 	{"pspReference"}, {"originalReference"}, {"merchantAccountCode"}, {"merchantReference"},
 	{"amount", "value"}, {"amount", "currency"}, {"eventCode"}, {"success"},
+}
+
+func adyenSignedPaths() (paths [][]string) {
+	item := []string{"notificationItems", "NotificationRequestItem"}
+	for _, field := range adyenSignedFields {
+		paths = append(paths, slices.Concat(item, field))
+	}
+	return append(paths, slices.Concat(item, strings.Split(adyenSignatureField, ".")))
 }
 
 func adyenKey(secret string) ([]byte, error) {

@@ -13,11 +13,12 @@ import (
 // must name that resource, its key can't collide with another resource's, and
 // its date is not trusted to set an order.
 var mercadoPago = &Provider{
-	Name:    "mercadopago",
-	Branded: true,
-	Verify:  verifyMercadoPago,
-	Sign:    signMercadoPago,
-	IDShown: ".data.id",
+	Name:        "mercadopago",
+	Branded:     true,
+	Verify:      verifyMercadoPago,
+	SignedPaths: [][]string{{"data", "id"}},
+	Sign:        signMercadoPago,
+	IDShown:     ".data.id",
 	Preset: Preset{
 		ID:         `"\(.data.id | values):\(.id // fingerprint)"`,
 		Type:       ".action // .type",

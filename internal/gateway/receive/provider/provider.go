@@ -33,6 +33,9 @@ type Provider struct {
 	// Verify checks a request against one secret, in constant time. It gives the
 	// signed timestamp, if there is one, and leaves its age to the caller.
 	Verify func(r *Request, secret string, s Signature) (signedAt time.Time, why *models.Reason)
+	// SignedPaths is all that Verify reads of the body's data. Of a large body, it is first given
+	// only those values, and of a list on their way only the first item.
+	SignedPaths [][]string
 	// Sign adds what the sender would: the signature, and any of its own headers
 	// that r lacks. It may change r's URL and Body. eventType is empty unless the
 	// user named one.
