@@ -57,7 +57,8 @@ func addFix(p compare.Pair, c *models.Correction, fix *config.Fix) {
 	}
 	if why == nil {
 		var arrival *receive.Arrival
-		if arrival, why = receive.AsCorrection(fix.Flow, event, c.Entity); why == nil {
+		arrival, why = receive.AsCorrection(fix.Flow, event, c.Entity)
+		if why == nil {
 			c.Entity, c.Labels, c.Body = arrival.Event.Entity, arrival.Event.Labels, arrival.Body.Body
 			c.Seen = models.Hash(string(c.Facts) + fix.Flow.Name + string(arrival.Fingerprint()))
 		}

@@ -18,8 +18,9 @@ import (
 )
 
 const (
-	placeTime = 20 * time.Second // that a follower's reads may spend waiting for their systems to let them in
-	soonest   = 50 * time.Millisecond
+	// admissionTime is how long a move's reads may wait for their systems' limits, beyond their own timeouts.
+	admissionTime = 20 * time.Second
+	soonest       = 50 * time.Millisecond
 	// Up to this, the job waits in its worker; beyond it, it snoozes.
 	longestSleep = 100 * time.Millisecond
 

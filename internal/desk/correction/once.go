@@ -46,13 +46,16 @@ func stepsToFree(of *config.Reconciliation, fix *config.Fix, c *models.Correctio
 	event.Aliases = append(slices.Clone(event.Aliases), c.Key)
 	subject := deliver.Subject{Source: a.Source, Event: &event, Vars: deliver.EventVars(&event, &a.Body, a.Data)}
 	unshared := func(s *config.Step) bool { return subject.Effect(fix.Flow, s) != deliver.SharedRecord }
-	if steps = where(func(s *config.Step) bool { return subject.TakesEntityField(s.Once) }); len(steps) > 0 {
+	steps = where(func(s *config.Step) bool { return subject.TakesEntityField(s.Once) })
+	if len(steps) > 0 {
 		return steps, nil
 	}
-	if steps = where(func(s *config.Step) bool { return subject.HoldsEntityID(s.Once) && unshared(s) }); len(steps) > 0 {
+	steps = where(func(s *config.Step) bool { return subject.HoldsEntityID(s.Once) && unshared(s) })
+	if len(steps) > 0 {
 		return steps, nil
 	}
-	if steps = where(unshared); len(steps) == 1 {
+	steps = where(unshared)
+	if len(steps) == 1 {
 		return steps, nil
 	}
 	if len(candidates) == 1 {

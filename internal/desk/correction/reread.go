@@ -134,7 +134,7 @@ func isLasting(why *models.Reason) bool {
 
 // readTime is the longest that a move's reads may take.
 func (f *follower) readTime() time.Duration {
-	of, longest := f.cfg.Reconciliations[f.c.Reconciliation], placeTime
+	of, longest := f.cfg.Reconciliations[f.c.Reconciliation], admissionTime
 	if of == nil {
 		return longest
 	}

@@ -77,7 +77,8 @@ func (d Desk) readGuards(db *gorm.DB, l *Detail) error {
 		return nil
 	}
 	if l.DeliveryID == nil {
-		if l.Resolve = models.Because(models.NothingToResolve); l.Cause == models.KeyConflict {
+		l.Resolve = models.Because(models.NothingToResolve)
+		if l.Cause == models.KeyConflict {
 			l.Replay, l.Waivers.Order = models.Because(models.LetterConflicts), true
 		}
 		return nil

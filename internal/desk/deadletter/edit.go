@@ -140,7 +140,8 @@ func (d Desk) ApplyEdit(ctx context.Context, edit *models.Correction) (carrier m
 		if why, err := editObstacle(tx, letter); why != nil || err != nil {
 			return cmp.Or(err, models.Conflict(why))
 		}
-		if carrier = letter.EventID; letter.DeliveryID != nil {
+		carrier = letter.EventID
+		if letter.DeliveryID != nil {
 			return d.onParked(tx, letter, func(p *deliver.Parked) error {
 				p.UseEdit(edit.ID)
 				return p.Replay(deliver.Waivers{})

@@ -30,7 +30,8 @@ func applyChanges(data any, changes map[string]any) (edited any, differences []m
 		}
 		var before any
 		var ok bool
-		if edited, before, ok = set(edited, path, value); !ok || len(byPath) > maxChanges || strings.Count(path, ".") > mapping.MaxDepth {
+		edited, before, ok = set(edited, path, value)
+		if !ok || len(byPath) > maxChanges || strings.Count(path, ".") > mapping.MaxDepth {
 			return nil, nil, models.Because(models.EditPathBad, "path", path)
 		}
 		if !bytes.Equal(mapping.Encode(before), mapping.Encode(value)) {

@@ -137,7 +137,8 @@ func Changes(fields []Field, typed map[string]string) (map[string]any, error) {
 	changes := map[string]any{}
 	for _, f := range fields {
 		text, posted := typed[f.Path]
-		if text = lines.Replace(text); !posted || text == lines.Replace(f.Value) && !f.miscast || f.Masked && text == "" {
+		text = lines.Replace(text)
+		if !posted || text == lines.Replace(f.Value) && !f.miscast || f.Masked && text == "" {
 			continue
 		}
 		value, ok := f.read(strings.TrimSpace(text))

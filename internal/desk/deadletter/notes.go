@@ -18,7 +18,8 @@ const maxOwner = 200
 
 // CheckOwner gives an owner's name as it is stored.
 func CheckOwner(owner string) (string, error) {
-	if owner = strings.TrimSpace(owner); owner == "" || len(owner) > maxOwner {
+	owner = strings.TrimSpace(owner)
+	if owner == "" || len(owner) > maxOwner {
 		return "", models.Invalid(models.Because(models.OwnerNeeded))
 	}
 	if strings.Contains(owner, "@") {
@@ -52,7 +53,8 @@ func Assignee(record models.AuditRecord) string {
 
 // Note leaves a word for whoever reads the letter next. It is kept as an audit record.
 func (d Desk) Note(ctx context.Context, id int64, text string) error {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return models.Invalid(models.Because(models.NoteEmpty))
 	}
 	record := models.AuditRecord{Action: NoteAction, Subject: strconv.FormatInt(id, 10), Reason: text}

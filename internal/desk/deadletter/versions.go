@@ -34,7 +34,8 @@ func (d Desk) readVersions(db *gorm.DB, l *Detail) error {
 	if err := db.Where("event_id IN ?", []models.EventID{first, l.EventID}).Find(&bodies).Error; err != nil {
 		return err
 	}
-	if l.Versions = (&Versions{First: first, Gone: len(bodies) < 2}); l.Versions.Gone {
+	l.Versions = &Versions{First: first, Gone: len(bodies) < 2}
+	if l.Versions.Gone {
 		return nil
 	}
 	if bodies[0].EventID != first {

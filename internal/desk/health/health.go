@@ -107,11 +107,11 @@ func (s Sums) Of(kind models.TallyKind, subject string) models.Tally {
 	return models.Tally{}
 }
 
-// Lately adds up the minutes that began within a while.
-func Lately(db *gorm.DB, while time.Duration) (sums Sums, err error) {
+// RecentSums adds up the minutes that began within a window.
+func RecentSums(db *gorm.DB, window time.Duration) (sums Sums, err error) {
 	err = db.Raw(`
 		SELECT kind, subject, sum(count)::bigint AS count, sum(millis)::bigint AS millis
-		FROM tallies WHERE minute > now() - make_interval(secs => ?) GROUP BY kind, subject`, while.Seconds()).Scan(&sums).Error
+		FROM tallies WHERE minute > now() - make_interval(secs => ?) GROUP BY kind, subject`, window.Seconds()).Scan(&sums).Error
 	return sums, err
 }
 

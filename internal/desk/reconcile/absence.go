@@ -17,9 +17,9 @@ const (
 	vanishedDoubt  = 3
 )
 
-// believeAbsences stops the run unless each side that lacks records can still find
+// verifyAbsences stops the run unless each side that lacks records can still find
 // one. If a side may really be empty, the run goes on, but is not sure.
-func (r *runner) believeAbsences(ctx context.Context) (sure bool, err error) {
+func (r *runner) verifyAbsences(ctx context.Context) (sure bool, err error) {
 	sure = true
 	truth, copied := compare.Sides(r.of)
 	for s, progress := range map[compare.Side]models.RunSide{truth: r.run.Truth, copied: r.run.Copy} {
@@ -42,7 +42,8 @@ func (r *runner) believeAbsences(ctx context.Context) (sure bool, err error) {
 			continue
 		}
 		had, err := r.knownToHaveHad(s)
-		if sure = false; err != nil || progress.Absent >= emptySideDoubt || min(had, progress.Absent) >= vanishedDoubt {
+		sure = false
+		if err != nil || progress.Absent >= emptySideDoubt || min(had, progress.Absent) >= vanishedDoubt {
 			return false, cmp.Or(err, error(models.Because(models.SideEmpty, "side", s.Name())))
 		}
 	}
@@ -90,7 +91,8 @@ func (r *runner) findsOlder(ctx context.Context, s compare.Side) (bool, error) {
 func (r *runner) knownToHaveHad(s compare.Side) (count int64, err error) {
 	var last models.Run
 	err = r.db.Where("reconciliation = ? AND state = 'complete' AND listed", r.of.Name).Order("id DESC").Limit(1).Find(&last).Error
-	if count = last.Copy.Records; s.IsTruth() {
+	count = last.Copy.Records
+	if s.IsTruth() {
 		count = last.Truth.Records
 	}
 	if err != nil || count >= vanishedDoubt {

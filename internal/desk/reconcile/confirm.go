@@ -48,11 +48,11 @@ func (r *runner) confirm(ctx context.Context) error {
 	}
 
 	for i, suspect := range suspects {
-		r.count(suspect, pairs[i])
+		r.countVerdict(suspect, pairs[i])
 	}
 	// A long run asks early too, to spare a side that is out of order thousands of reads.
 	if r.run.Confirmed <= confirmBatch && r.run.Suspects > confirmBatch {
-		if _, err := r.believeAbsences(ctx); err != nil {
+		if _, err := r.verifyAbsences(ctx); err != nil {
 			return err
 		}
 	}
@@ -62,7 +62,8 @@ func (r *runner) confirm(ctx context.Context) error {
 // judge sets a suspect's verdict. It gives what it read, if it read anything.
 func (r *runner) judge(ctx context.Context, suspect *models.Suspect, now time.Time) (*compare.Pair, error) {
 	recently := now.Add(-r.of.Grace)
-	if suspect.Verdict = models.InTransit; r.of.Grace > 0 && suspect.ChangedAt != nil && suspect.ChangedAt.After(recently) {
+	suspect.Verdict = models.InTransit
+	if r.of.Grace > 0 && suspect.ChangedAt != nil && suspect.ChangedAt.After(recently) {
 		return nil, nil
 	}
 	p, err := r.reader.GetPair(ctx, r.of, suspect.Key, compare.Decode(suspect.Record), compare.DecodeList(suspect.Copies))
@@ -108,7 +109,7 @@ func (r *runner) underWay(finding *models.Correction, since time.Time) (moving b
 	return moving, err
 }
 
-func (r *runner) count(suspect *models.Suspect, p *compare.Pair) {
+func (r *runner) countVerdict(suspect *models.Suspect, p *compare.Pair) {
 	run := r.run
 	run.Confirmed++
 	switch suspect.Verdict {
@@ -131,7 +132,7 @@ func (r *runner) count(suspect *models.Suspect, p *compare.Pair) {
 }
 
 func (r *runner) endConfirming(ctx context.Context) error {
-	sure, err := r.believeAbsences(ctx)
+	sure, err := r.verifyAbsences(ctx)
 	if err != nil {
 		return err
 	}

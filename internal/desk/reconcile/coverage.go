@@ -21,7 +21,7 @@ func (r *runner) covers(p compare.Pair, suspect *models.Suspect) (bool, error) {
 	case len(p.Copies) > 0: // unless the truth has moved on since
 		return changed == nil || !changed.After(r.run.To) || p.Kind() != models.Different, nil
 	case len(p.Truths) == 0 && !suspect.InTruth:
-		return r.wouldHaveItsRow(p)
+		return r.coversExtraRow(p)
 	case changed == nil:
 		return suspect.InTruth, nil
 	case !r.within(*changed):
@@ -45,8 +45,8 @@ func (r *runner) finishedUntil() time.Time {
 	return r.run.To
 }
 
-// wouldHaveItsRow reports whether the file covers the row that an earlier one had too many.
-func (r *runner) wouldHaveItsRow(p compare.Pair) (bool, error) {
+// coversExtraRow reports whether the file covers the row that an earlier one had too many.
+func (r *runner) coversExtraRow(p compare.Pair) (bool, error) {
 	var open models.Correction
 	err := r.db.Where("reconciliation = ? AND key_hash = ? AND state IN ('pending', 'approved')", r.of.Name, models.Hash(p.Key)).Limit(1).Find(&open).Error
 	rows := p.WithCopiesOf(&open).Copies

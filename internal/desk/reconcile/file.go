@@ -81,7 +81,8 @@ func (f *File) add(copied compare.Side, record compare.Record, table *sheet.Tabl
 		masked := new(mask.Masker).Value(rowData(table, row, table.Columns))
 		cells := make([]string, len(table.Columns))
 		for i, name := range table.Columns {
-			if cells[i] = mapping.TextOf(mapping.At(masked, name)); cells[i] != "" && !slices.Contains(f.Used, name) {
+			cells[i] = mapping.TextOf(mapping.At(masked, name))
+			if cells[i] != "" && !slices.Contains(f.Used, name) {
 				cells[i] = "…" // a column of which nothing is known may hold anything
 			}
 		}

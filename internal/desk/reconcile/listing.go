@@ -53,7 +53,8 @@ func (r *runner) list(ctx context.Context, s compare.Side, progress *models.RunS
 func (r *runner) readPage(ctx context.Context, s compare.Side, progress *models.RunSide, rows []listed) (_ []listed, more bool, err error) {
 	page, cursor, address := progress.Pages+1, compare.Decode(progress.Cursor), ""
 	vars := r.window()
-	if vars["$page"], vars["$cursor"] = page, cursor; s.List.NextURL != nil {
+	vars["$page"], vars["$cursor"] = page, cursor
+	if s.List.NextURL != nil {
 		address = mapping.TextOf(cursor)
 	}
 	reply, err := r.reader.Ask(ctx, s, &s.List.Request, vars, address)
@@ -76,7 +77,7 @@ func (r *runner) readPage(ctx context.Context, s compare.Side, progress *models.
 			return nil, false, s.Failed(page, why, item)
 		}
 		keys.Write([]byte(record.Key + "\x00"))
-		rows = r.note(s, progress, record, rows)
+		rows = r.countRecord(s, progress, record, rows)
 	}
 	progress.Pages = page
 
@@ -86,10 +87,11 @@ func (r *runner) readPage(ctx context.Context, s compare.Side, progress *models.
 		return nil, false, s.Failed(page, why, reply.Data)
 	case mapping.Empty(next) && (!s.List.ByPage || len(items) == 0):
 		return rows, false, nil
-	case goesRound(progress, keys.Sum64(), len(items)):
+	case repeatsPages(progress, keys.Sum64(), len(items)):
 		return nil, false, models.Because(models.ListingEndless, "side", s.Name(), "page", strconv.Itoa(page))
 	case s.List.NextURL != nil:
-		if next, more = resolve(s.System.URL, cmp.Or(address, s.System.URL+"/"), mapping.TextOf(next)); !more {
+		next, more = resolve(s.System.URL, cmp.Or(address, s.System.URL+"/"), mapping.TextOf(next))
+		if !more {
 			return nil, false, models.Because(models.ListingElsewhere, "side", s.Name())
 		}
 	}
@@ -113,9 +115,9 @@ func pageItems(s compare.Side, reply compare.Reply) ([]any, *models.Reason) {
 	return items, nil
 }
 
-// goesRound notices a listing that never ends, with one page remembered: that of
+// repeatsPages notices a listing that never ends, with one page remembered: that of
 // the last power of two, which any cycle comes back to sooner or later.
-func goesRound(progress *models.RunSide, keys uint64, items int) bool {
+func repeatsPages(progress *models.RunSide, keys uint64, items int) bool {
 	switch {
 	case items == 0:
 		progress.Fruitless++
@@ -140,8 +142,8 @@ func resolve(system, present, next string) (address string, sameOrigin bool) {
 	return target.String(), target.Scheme == home.Scheme && target.Host == home.Host && target.User == nil
 }
 
-// note counts a record, and adds its row.
-func (r *runner) note(s compare.Side, progress *models.RunSide, record compare.Record, rows []listed) []listed {
+// countRecord counts a record, and adds its row.
+func (r *runner) countRecord(s compare.Side, progress *models.RunSide, record compare.Record, rows []listed) []listed {
 	row := listed{key: record.Key, changed: record.Changed}
 	if !record.Counts || record.Changed != nil && record.Changed.Before(r.of.Since) {
 		if s.IsTruth() && record.Key != "" && len(record.Key) <= compare.MaxKey {
@@ -156,7 +158,8 @@ func (r *runner) note(s compare.Side, progress *models.RunSide, record compare.R
 		}
 		progress.Totals[amount.Currency] = progress.Totals[amount.Currency].Add(amount.Number)
 	}
-	if row.digest = new(record.Digest(r.of.Facts)); s.Upload != nil || r.of.Truth.GetsNeedRecord || r.of.Copy.GetsNeedRecord {
+	row.digest = new(record.Digest(r.of.Facts))
+	if s.Upload != nil || r.of.Truth.GetsNeedRecord || r.of.Copy.GetsNeedRecord {
 		row.record = mapping.Encode(record.Data)
 	}
 	return append(rows, row)

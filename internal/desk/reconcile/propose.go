@@ -32,7 +32,7 @@ func (r *runner) propose() error {
 			return err
 		}
 		for _, suspect := range suspects {
-			if err := r.settle(tx, suspect); err != nil {
+			if err := r.applyVerdict(tx, suspect); err != nil {
 				return err
 			}
 		}
@@ -64,8 +64,8 @@ func (r *runner) applyAutoLimits(tx *gorm.DB, suspects []*models.Suspect) error 
 	return nil
 }
 
-// settle brings a record's corrections into line with its verdict.
-func (r *runner) settle(tx *gorm.DB, suspect *models.Suspect) error {
+// applyVerdict brings a record's corrections into line with its verdict.
+func (r *runner) applyVerdict(tx *gorm.DB, suspect *models.Suspect) error {
 	switch suspect.Verdict {
 	case models.InTransit:
 		return tx.Exec(`INSERT INTO carried_keys VALUES (?, ?, ?) ON CONFLICT (reconciliation, key) DO UPDATE SET carried_at = now()`, r.of.Name, suspect.Key, suspect.Record).Error
@@ -104,12 +104,13 @@ func (r *runner) settle(tx *gorm.DB, suspect *models.Suspect) error {
 	if finding == nil || last.State == models.Rejected && bytes.Equal(last.Facts, finding.Facts) {
 		return nil
 	}
-	return r.offer(tx, finding, last, suspect.Auto)
+	return r.storeFinding(tx, finding, last, suspect.Auto)
 }
 
-// offer stores a finding as a new correction, or in place of the one that is pending.
-func (r *runner) offer(tx *gorm.DB, c, last *models.Correction, auto bool) (err error) {
-	if c.RunID = &r.run.ID; c.FromUpload {
+// storeFinding stores a finding as a new correction, or in place of the one that is pending.
+func (r *runner) storeFinding(tx *gorm.DB, c, last *models.Correction, auto bool) (err error) {
+	c.RunID = &r.run.ID
+	if c.FromUpload {
 		c.Author, c.AuthorMakers = r.run.StartedBy, r.run.Makers
 	}
 	if last.State == models.Pending {

@@ -42,7 +42,8 @@ func (s *Service) Standings(ctx context.Context) (standings []Standing, err erro
 		if of.Schedule != nil {
 			var due struct{ DueAt *time.Time }
 			err = db.Raw(`SELECT due_at FROM schedules WHERE reconciliation = ? AND cron = ?`, name, of.Cron).Scan(&due).Error
-			if standing.Next = due.DueAt; due.DueAt == nil {
+			standing.Next = due.DueAt
+			if due.DueAt == nil {
 				standing.Next = new(of.Schedule.Next(time.Now().In(of.Timezone)))
 			}
 		}

@@ -73,7 +73,8 @@ func (r *runner) findSuspects() error {
 				return err
 			}
 		}
-		if run.Phase = models.PhaseConfirm; run.Key != "" {
+		run.Phase = models.PhaseConfirm
+		if run.Key != "" {
 			run.Compared = 1
 		}
 		return tx.Model(&models.Suspect{}).Where("run_id = ?", run.ID).Count(&run.Suspects).Error

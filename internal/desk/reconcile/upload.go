@@ -87,7 +87,7 @@ func (r *runner) listUpload(ctx context.Context) error {
 		for records := range slices.Chunk(file.records, commitRows) {
 			var rows []listed
 			for _, record := range records {
-				rows = r.note(copied, &r.run.Copy, record, rows)
+				rows = r.countRecord(copied, &r.run.Copy, record, rows)
 			}
 			if err := r.insertListed(tx, copied, rows); err != nil {
 				return err

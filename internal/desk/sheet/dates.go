@@ -32,7 +32,8 @@ type date struct {
 func parseDate(cell string) (d date, ok bool) {
 	cell = sameSigns.Replace(cell)
 	if m := clockShape.FindStringSubmatch(cell); m != nil {
-		if d.clock, ok = spellClock(m); !ok {
+		d.clock, ok = spellClock(m)
+		if !ok {
 			return d, false
 		}
 		cell = strings.TrimSuffix(cell, m[0])

@@ -193,7 +193,8 @@ func (t *Table) whyNot(row Row, wanted Wanted) string {
 			if at < len(row.Cells) {
 				cell = row.Cells[at]
 			}
-			if isHeader = isHeader && columnName(cell) == column.Name; column.Kind == Key {
+			isHeader = isHeader && columnName(cell) == column.Name
+			if column.Kind == Key {
 				key += cell
 			}
 		}

@@ -6,7 +6,6 @@ package backup
 
 import (
 	"archive/zip"
-	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -76,7 +75,10 @@ func Write(ctx context.Context, db *gorm.DB, to io.Writer, secretKey string) err
 		if err != nil {
 			return err
 		}
-		return cmp.Or(json.NewEncoder(file).Encode(manifest), archive.Close())
+		if err := json.NewEncoder(file).Encode(manifest); err != nil {
+			return err
+		}
+		return archive.Close()
 	})
 }
 
@@ -91,11 +93,12 @@ func describe(tx *gorm.DB) (m Manifest, err error) {
 		Name  string
 		Value int64
 	}
-	err = cmp.Or(
-		tx.Raw(`SELECT now()`).Scan(&m.TakenAt).Error,
-		tx.Raw(`SELECT EXISTS (SELECT FROM nodes WHERE seen_at > now() - interval '20 seconds')`).Scan(&m.Running).Error,
-		tx.Raw(`SELECT sequencename AS name, last_value AS value FROM pg_sequences
-			WHERE schemaname = current_schema() AND last_value IS NOT NULL AND sequencename !~ ?`, notOurs).Scan(&sequences).Error)
+	err = tx.Raw(`SELECT now(), EXISTS (SELECT FROM nodes WHERE seen_at > now() - interval '20 seconds')`).Row().Scan(&m.TakenAt, &m.Running)
+	if err != nil {
+		return m, err
+	}
+	err = tx.Raw(`SELECT sequencename AS name, last_value AS value FROM pg_sequences
+		WHERE schemaname = current_schema() AND last_value IS NOT NULL AND sequencename !~ ?`, notOurs).Scan(&sequences).Error
 	m.Sequences = map[string]int64{}
 	for _, sequence := range sequences {
 		m.Sequences[sequence.Name] = sequence.Value

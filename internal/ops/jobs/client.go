@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -63,8 +64,8 @@ func Start(ctx context.Context, o Options) (*Client, error) {
 		return nil, err
 	}
 	c, ctx := &Client{options: o}, context.WithoutCancel(ctx)
-	if c.listener, err = pgxpool.New(ctx, o.URL); err != nil {
-		return nil, errors.New("the database URL is not valid") // the parser's error quotes it
+	if c.listener, err = listenerPool(ctx, o.URL); err != nil {
+		return nil, err
 	}
 	queue := river.QueueConfig{MaxWorkers: workersPerQueue}
 	c.river, err = river.NewClient(riverdatabasesql.NewWithPgxListener(pool, c.listener), &river.Config{
@@ -78,7 +79,7 @@ func Start(ctx context.Context, o Options) (*Client, error) {
 		RetryPolicy:                 retryPolicy{},
 		Logger:                      slog.New(errorsOnly{o.Log.Handler()}),
 		FetchCooldown:               20 * time.Millisecond,
-		FetchPollInterval:           time.Minute, // only while the listener is cut off: see announceDue
+		FetchPollInterval:           time.Minute, // a fallback: inserts and announceDue wake the workers
 		JobTimeout:                  jobTimeout,
 		CompletedJobRetentionPeriod: time.Minute,
 		DiscardedJobRetentionPeriod: time.Hour,
@@ -94,6 +95,16 @@ func Start(ctx context.Context, o Options) (*Client, error) {
 	ctx, c.cancel = context.WithCancel(ctx)
 	c.running.Go(func() { c.supervise(ctx) })
 	return c, nil
+}
+
+func listenerPool(ctx context.Context, url string) (*pgxpool.Pool, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, errors.New("the database URL is not valid") // the parser's error quotes it
+	}
+	params := config.ConnConfig.RuntimeParams
+	params["application_name"] = cmp.Or(params["application_name"], "relevo")
+	return pgxpool.NewWithConfig(ctx, config)
 }
 
 // OpenQueues has this node work a reconciliation's jobs as soon as they are inserted.

@@ -1,7 +1,6 @@
 package metrics
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -11,7 +10,12 @@ import (
 )
 
 func (s *scrape) take() error {
-	return cmp.Or(s.systems(), s.totals(), s.silences(), s.letters(), s.corrections(), s.alerts(), s.nodes())
+	for _, read := range []func() error{s.systems, s.totals, s.silences, s.letters, s.corrections, s.alerts, s.nodes} {
+		if err := read(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *scrape) systems() error {
@@ -103,12 +107,15 @@ func (s *scrape) alerts() error {
 		s.gauge("relevo_alerts", "Alerts that are firing or acknowledged.", counts[kind], "kind", string(kind))
 	}
 
-	channels, channelsErr := watch.Channels(s.db, s.cfg)
+	if err != nil {
+		return err
+	}
+	channels, err := watch.Channels(s.db, s.cfg)
 	for _, name := range []models.Channel{models.ChannelWebhook, models.ChannelEmail} {
 		failing := slices.ContainsFunc(channels, func(c watch.Channel) bool { return c.Name == name && c.Failing() })
 		s.flag("relevo_alert_channel_failing", "Whether the last notification through the channel failed.", failing, "channel", string(name))
 	}
-	return cmp.Or(err, channelsErr)
+	return err
 }
 
 func (s *scrape) nodes() error {

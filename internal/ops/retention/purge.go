@@ -4,7 +4,6 @@
 package retention
 
 import (
-	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -116,7 +115,8 @@ func (s *sweep) events(tx *gorm.DB, ids string, before time.Time, stays string, 
 	if err != nil {
 		return false, 0, err
 	}
-	if more = len(old) == batchSize; more {
+	more = len(old) == batchSize
+	if more {
 		s.EventID = old[batchSize-1].ID
 	} else if s.EventID > 0 {
 		rest = time.Hour // a long round may be all rows that must stay, and is not worth repeating each minute
@@ -133,8 +133,10 @@ func (s *sweep) events(tx *gorm.DB, ids string, before time.Time, stays string, 
 		return more, rest, nil
 	}
 	// Only under the locks is it certain that nobody is replaying one of them.
-	err = cmp.Or(deliver.LockEntities(tx, entities...),
-		tx.Raw(`SELECT id FROM events WHERE id = ANY(?) AND NOT (`+stays+`)`, models.Array(candidates)).Scan(&free).Error)
+	if err := deliver.LockEntities(tx, entities...); err != nil {
+		return false, 0, err
+	}
+	err = tx.Raw(`SELECT id FROM events WHERE id = ANY(?) AND NOT (`+stays+`)`, models.Array(candidates)).Scan(&free).Error
 	if err != nil {
 		return false, 0, err
 	}
@@ -146,21 +148,29 @@ const stepsOfEvents = `delivery_id = ANY(ARRAY(SELECT id FROM deliveries WHERE e
 // dropData removes the events' bodies, and every request and answer that came of them.
 func dropData(tx *gorm.DB, events []int64) error {
 	ids := models.Array(events)
-	return cmp.Or(
-		tx.Exec(`UPDATE attempts SET request = NULL, body = NULL, headers = NULL, answer = NULL
-			WHERE step_id = ANY(ARRAY(SELECT id FROM steps WHERE `+stepsOfEvents+`))`, ids).Error,
-		tx.Exec(`UPDATE steps SET request = NULL, body = NULL, as_came = false, result = NULL, item_value = NULL WHERE `+stepsOfEvents, ids).Error,
-		tx.Exec(`DELETE FROM event_bodies WHERE event_id = ANY(?)`, ids).Error)
+	err := tx.Exec(`UPDATE attempts SET request = NULL, body = NULL, headers = NULL, answer = NULL
+			WHERE step_id = ANY(ARRAY(SELECT id FROM steps WHERE `+stepsOfEvents+`))`, ids).Error
+	if err != nil {
+		return err
+	}
+	err = tx.Exec(`UPDATE steps SET request = NULL, body = NULL, as_came = false, result = NULL, item_value = NULL WHERE `+stepsOfEvents, ids).Error
+	if err != nil {
+		return err
+	}
+	return tx.Exec(`DELETE FROM event_bodies WHERE event_id = ANY(?)`, ids).Error
 }
 
 func dropEvents(tx *gorm.DB, events []int64) error {
-	return cmp.Or(noteOnceOwners(tx, events), tx.Exec(`
+	if err := noteOnceOwners(tx, events); err != nil {
+		return err
+	}
+	return tx.Exec(`
 		WITH bodies AS (DELETE FROM event_bodies WHERE event_id = ANY(@events)),
 		     terms AS (DELETE FROM event_terms WHERE event_id = ANY(@events)),
 		     deliveries AS (DELETE FROM deliveries WHERE event_id = ANY(@events) RETURNING id),
 		     steps AS (DELETE FROM steps WHERE delivery_id = ANY(ARRAY(TABLE deliveries)) RETURNING id),
 		     attempts AS (DELETE FROM attempts WHERE step_id = ANY(ARRAY(TABLE steps)))
-		DELETE FROM events WHERE id = ANY(@events)`, map[string]any{"events": models.Array(events)}).Error)
+		DELETE FROM events WHERE id = ANY(@events)`, map[string]any{"events": models.Array(events)}).Error
 }
 
 func noteOnceOwners(tx *gorm.DB, events []int64) error {
@@ -186,7 +196,8 @@ func (s *sweep) keys(tx *gorm.DB, before time.Time) (more bool, rest time.Durati
 		SELECT source, key_hash FROM next ORDER BY source, key_hash OFFSET @most - 1`,
 		map[string]any{"source": s.Source, "hash": hex.EncodeToString(s.KeyHash), "most": keysPerBatch, "before": before},
 	).Scan(&last).Error
-	if more = last.Source != ""; !more && s.Source != "" {
+	more = last.Source != ""
+	if !more && s.Source != "" {
 		rest = 24 * time.Hour
 	}
 	s.Source, s.KeyHash = last.Source, last.KeyHash

@@ -45,7 +45,8 @@ func (w *work) cards(entity uuid.UUID, refs []models.Ref, cfg *config.Config) []
 	}
 	for _, ref := range refs {
 		card := all.of(ref.System)
-		if card.Reference = maskText(ref.Value); card.State == "" {
+		card.Reference = maskText(ref.Value)
+		if card.State == "" {
 			card.State = models.Done // by an event too old to be loaded
 		}
 	}

@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -22,8 +21,11 @@ func (r Reader) eventsOf(entity uuid.UUID, most int) (events []models.Event, err
 	// The range, where = would do, keeps the planner on the entity's own index.
 	err = r.DB.Where("entity_key BETWEEN ? AND ?", entity, entity).
 		Order("entity_key DESC, id DESC").Limit(most).Find(&events).Error
+	if err != nil {
+		return nil, err
+	}
 	slices.Reverse(events)
-	return events, cmp.Or(err, r.noteRunning(events))
+	return events, r.noteRunning(events)
 }
 
 // linkedTo finds the entities that these events link to, and those that link to theirs.

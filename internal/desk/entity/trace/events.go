@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -47,10 +46,13 @@ func (r Reader) Events(filter EventFilter, request paging.Request) (paging.Page[
 	page, err := paging.Find(query, request.Limit, func(last models.Event) string {
 		return fmt.Sprintf(cursorFormat, last.ReceivedAt.UnixMicro(), int64(last.ID))
 	})
+	if err != nil {
+		return page, err
+	}
 	for i := range page.Items {
 		maskEvent(&page.Items[i])
 	}
-	return page, cmp.Or(err, r.noteRunning(page.Items))
+	return page, r.noteRunning(page.Items)
 }
 
 // sending is the events that have a call in flight.

@@ -67,7 +67,7 @@ func (w *Watcher) compare(db *gorm.DB, cfg *config.Config) error {
 		case holds:
 			failures = append(failures, db.Exec(`UPDATE alerts SET detail = ?, owner = ?, seen_at = now() WHERE id = ? AND state <> 'resolved'`,
 				asJSON(detail), ownerOf(cfg, about, ""), a.ID).Error)
-		case !s.leftToItsFeature(about):
+		case !s.raisedElsewhere(about):
 			failures = append(failures, db.Exec(`
 				UPDATE alerts SET state = 'resolved', resolved_at = now() WHERE id = ? AND count = ? AND state <> 'resolved'`, a.ID, a.Count).Error)
 		}

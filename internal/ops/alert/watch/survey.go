@@ -67,22 +67,22 @@ func (s *survey) take() error {
 	return nil
 }
 
-// weigh notes a reading that is over its rule's threshold.
-func (s *survey) weigh(kind models.AlertKind, subject string, value float64, code models.Code, pairs ...string) {
+// checkThreshold notes a reading that is over its rule's threshold.
+func (s *survey) checkThreshold(kind models.AlertKind, subject string, value float64, code models.Code, pairs ...string) {
 	if rule := s.cfg.Rule(kind, subject); !rule.Off && value > rule.Over {
-		s.found[topic{kind, subject}] = models.Because(code, append(pairs, "value", whole(value), "over", whole(rule.Over))...)
+		s.found[topic{kind, subject}] = models.Because(code, append(pairs, "value", wholeNumber(value), "over", wholeNumber(rule.Over))...)
 	}
 }
 
-func whole(value float64) string { return strconv.FormatFloat(value, 'f', 0, 64) }
+func wholeNumber(value float64) string { return strconv.FormatFloat(value, 'f', 0, 64) }
 
 func (s *survey) systems() error {
 	systems, err := health.Systems(s.db, s.cfg)
 	for _, system := range systems {
-		s.weigh(models.AlertOldestWaiting, system.Name, system.Oldest, waitingLong)
-		s.weigh(models.AlertQueueDepth, system.Name, float64(system.Depth), queueDeep)
+		s.checkThreshold(models.AlertOldestWaiting, system.Name, system.Oldest, waitingLong)
+		s.checkThreshold(models.AlertQueueDepth, system.Name, float64(system.Depth), queueDeep)
 		if system.Open {
-			s.weigh(models.AlertBreakerOpen, system.Name, max(system.FailedFor, 0.001), breakerOpen)
+			s.checkThreshold(models.AlertBreakerOpen, system.Name, max(system.FailedFor, 0.001), breakerOpen)
 		}
 	}
 	return err
@@ -95,27 +95,27 @@ func (s *survey) letters() error {
 		subject := cmp.Or(g.System, g.Source)
 		all[subject] += float64(g.Count)
 		if g.Cause == models.KeyConflict {
-			s.weigh(models.AlertKeyConflict, subject, float64(g.Count), keysConflict)
+			s.checkThreshold(models.AlertKeyConflict, subject, float64(g.Count), keysConflict)
 		}
 		if g.Cause == models.ContractDrift {
-			s.weigh(models.AlertContractDrift, subject, float64(g.Count), answersDrift)
+			s.checkThreshold(models.AlertContractDrift, subject, float64(g.Count), answersDrift)
 		}
 	}
 	for subject, count := range all {
-		s.weigh(models.AlertDeadLetters, subject, count, lettersOpen)
+		s.checkThreshold(models.AlertDeadLetters, subject, count, lettersOpen)
 	}
 	return err
 }
 
 func (s *survey) rates() error {
-	sums, err := health.Lately(s.db, window)
+	sums, err := health.RecentSums(s.db, window)
 	for name := range s.cfg.Systems {
 		if attempts := sums.Of(models.TallyAttempted, name).Count; attempts >= fewestAttempts {
-			s.weigh(models.AlertRetryRate, name, min(100, float64(100*sums.Of(models.TallyRetried, name).Count)/float64(attempts)), retryingOften)
+			s.checkThreshold(models.AlertRetryRate, name, min(100, float64(100*sums.Of(models.TallyRetried, name).Count)/float64(attempts)), retryingOften)
 		}
 	}
 	for name := range s.cfg.Sources {
-		s.weigh(models.AlertRejectedRequests, name, float64(sums.Of(models.TallyRejected, name).Count), rejectingOften)
+		s.checkThreshold(models.AlertRejectedRequests, name, float64(sums.Of(models.TallyRejected, name).Count), rejectingOften)
 	}
 	return err
 }
@@ -134,7 +134,7 @@ func (s *survey) silences() error {
 	}
 	silences, err := health.Silences(s.db, s.cfg)
 	for _, source := range watched {
-		s.weigh(models.AlertSilence, source.Subject, cmp.Or(silences[source.Subject], source.Age), sourceSilent)
+		s.checkThreshold(models.AlertSilence, source.Subject, cmp.Or(silences[source.Subject], source.Age), sourceSilent)
 	}
 	return err
 }
@@ -154,7 +154,7 @@ func (s *survey) loops() error {
 		WHERE state = 'done' GROUP BY source, entity_key HAVING count(*) > 1 ORDER BY source, count(*) DESC`,
 		window.Seconds(), loopSample).Scan(&busiest).Error
 	for _, b := range busiest {
-		s.weigh(models.AlertLoop, b.Source, b.Count, entityLoops, "trace", b.EntityKey.String())
+		s.checkThreshold(models.AlertLoop, b.Source, b.Count, entityLoops, "trace", b.EntityKey.String())
 	}
 	return err
 }
@@ -167,19 +167,19 @@ func (s *survey) tasks() error {
 		return err
 	}
 	for _, task := range failing {
-		s.weigh(models.AlertJobFailed, task.Subject, task.Value, taskFails)
+		s.checkThreshold(models.AlertJobFailed, task.Subject, task.Value, taskFails)
 	}
 	channels, err := Channels(s.db, s.cfg)
 	for _, channel := range channels {
 		if channel.Failing() {
-			s.weigh(models.AlertJobFailed, "alerts."+string(channel.Name), float64(channel.Last.Tries), taskFails)
+			s.checkThreshold(models.AlertJobFailed, "alerts."+string(channel.Name), float64(channel.Last.Tries), taskFails)
 		}
 	}
 	return err
 }
 
-// leftToItsFeature reports whether an alert is raised and resolved elsewhere, with no reading here.
-func (s *survey) leftToItsFeature(about topic) bool {
+// raisedElsewhere reports whether an alert is raised and resolved elsewhere, with no reading here.
+func (s *survey) raisedElsewhere(about topic) bool {
 	rule := s.cfg.Rule(about.kind, about.subject)
 	return about.kind == models.AlertRunInconclusive && s.cfg.Reconciliations[about.subject] != nil && rule.Over == 0 && !rule.Off
 }
@@ -197,7 +197,7 @@ func (s *survey) runs() error {
 		if err != nil {
 			return err
 		}
-		s.weigh(models.AlertRunInconclusive, name, inARow, runsInconclusive)
+		s.checkThreshold(models.AlertRunInconclusive, name, inARow, runsInconclusive)
 	}
 	return nil
 }
@@ -205,7 +205,7 @@ func (s *survey) runs() error {
 func (s *survey) corrections() error {
 	groups, err := health.PendingCorrections(s.db)
 	for _, g := range groups {
-		s.weigh(models.AlertCorrectionsWaiting, cmp.Or(g.Reconciliation, editsSubject), g.Oldest, correctionsWait)
+		s.checkThreshold(models.AlertCorrectionsWaiting, cmp.Or(g.Reconciliation, editsSubject), g.Oldest, correctionsWait)
 	}
 	return err
 }
@@ -230,6 +230,6 @@ func (s *survey) gaps() error {
 	err := s.db.Raw(`SELECT count(*) FROM gaps WHERE resumed_at IS NULL AND system = ANY(?)
 		AND EXISTS (SELECT FROM alerts WHERE kind = 'database_behind' AND state <> 'resolved')`,
 		models.Array(s.cfg.Names[models.SystemName].Live)).Scan(&paused).Error
-	s.weigh(models.AlertDatabaseBehind, alert.DatabaseSubject, paused, systemsPaused)
+	s.checkThreshold(models.AlertDatabaseBehind, alert.DatabaseSubject, paused, systemsPaused)
 	return err
 }

@@ -21,9 +21,9 @@ func (s *survey) secrets() error {
 		switch rule, left := s.cfg.Rule(models.AlertSecretExpiring, subject), at.Sub(now).Seconds(); {
 		case at.IsZero() || rule.Off || left > rule.Over:
 		case left > 0:
-			s.found[topic{rule.Kind, subject}] = models.Because(secretExpires, "value", whole(left))
+			s.found[topic{rule.Kind, subject}] = models.Because(secretExpires, "value", wholeNumber(left))
 		default:
-			s.found[topic{rule.Kind, subject}] = models.Because(secretExpired, "value", whole(-left))
+			s.found[topic{rule.Kind, subject}] = models.Because(secretExpired, "value", wholeNumber(-left))
 		}
 	}
 	for name, source := range s.cfg.Sources {
