@@ -11,7 +11,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/internal/desk/deadletter"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/flow"
 	"relevo/models"
 )
 
@@ -31,7 +31,7 @@ func (h *Handlers) APIReplay(c *fiber.Ctx) error {
 		NotApplied bool `json:"not_applied"`
 	}
 	return h.actOnLetter(c, &body, func(id int64) error {
-		return h.desk(c).Replay(c.UserContext(), id, body.Reason, deliver.Waivers{Order: body.Force, Doubt: body.NotApplied})
+		return h.desk(c).Replay(c.UserContext(), id, body.Reason, flow.Waivers{Order: body.Force, Doubt: body.NotApplied})
 	})
 }
 

@@ -3,7 +3,7 @@ package handlers
 import (
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/queue"
 	"relevo/internal/ops/jobs"
 	"relevo/models"
 )
@@ -30,9 +30,9 @@ func (h *Handlers) APIPause(kind models.PauseKind, paused bool) fiber.Handler {
 
 func (h *Handlers) setPaused(c *fiber.Ctx, kind models.PauseKind, name string, paused bool, reason string) error {
 	if paused {
-		return deliver.Pause(c.UserContext(), h.DB, h.Config(), actor(c), kind, name, reason)
+		return queue.Pause(c.UserContext(), h.DB, h.Config(), actor(c), kind, name, reason)
 	}
-	if err := deliver.Resume(c.UserContext(), h.DB, actor(c), kind, name, reason); err != nil {
+	if err := queue.Resume(c.UserContext(), h.DB, actor(c), kind, name, reason); err != nil {
 		return err
 	}
 	return jobs.InsertAlone(h.DB.WithContext(c.UserContext()), jobs.Unshelve{})

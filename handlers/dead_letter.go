@@ -8,7 +8,7 @@ import (
 
 	"relevo/internal/config/mapping"
 	"relevo/internal/desk/deadletter"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/flow"
 	"relevo/models"
 	"relevo/views"
 )
@@ -40,7 +40,7 @@ func (h *Handlers) readLetter(c *fiber.Ctx) (*deadletter.Detail, error) {
 
 // Replay replays a dead letter, past the guards that a manager's form waives.
 func (h *Handlers) Replay(c *fiber.Ctx) error {
-	waive := deliver.Waivers{Order: c.FormValue("force") == "true", Doubt: c.FormValue("not_applied") == "true"}
+	waive := flow.Waivers{Order: c.FormValue("force") == "true", Doubt: c.FormValue("not_applied") == "true"}
 	return h.letterForm(c, func(id int64) error { return h.desk(c).Replay(c.UserContext(), id, c.FormValue("reason"), waive) })
 }
 

@@ -10,7 +10,7 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/db/paging"
 	"relevo/internal/desk/health/overview"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/queue"
 	"relevo/models"
 	"relevo/views"
 )
@@ -26,7 +26,7 @@ func (h *Handlers) Systems(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	pauses, err := deliver.Pauses(c.UserContext(), h.DB)
+	pauses, err := queue.Pauses(c.UserContext(), h.DB)
 	if err != nil {
 		return err
 	}

@@ -5,9 +5,11 @@ ALTER TABLE events
     ADD part       text NOT NULL DEFAULT '',
     ADD milestones jsonb;
 
-ALTER TABLE onces ADD scrubbed boolean NOT NULL DEFAULT false;
+ALTER TABLE onces ADD scrubbed boolean NOT NULL DEFAULT false, ADD revision bigint NOT NULL DEFAULT 0;
 
-ALTER TABLE steps DROP looked, DROP looking_in, ADD absence jsonb;
+ALTER TABLE steps DROP looked, DROP looking_in, ADD absence jsonb, ADD unanswered integer NOT NULL DEFAULT 0;
+UPDATE steps SET unanswered = (SELECT count(*) FROM attempts WHERE step_id = steps.id AND purpose = 'send' AND meaning = 'unknown')
+WHERE doubt_from IS NOT NULL;
 ALTER TABLE deliveries ADD replayed boolean NOT NULL DEFAULT false;
 
 -- Order.
@@ -21,7 +23,21 @@ CREATE INDEX deliveries_in_lane ON deliveries (system, entity_key, state, sequen
 
 -- A delivery keeps the wait 'after' when it is parked or skipped for want of its flow, so that it can be found again.
 UPDATE deliveries SET wait = 'after' WHERE state IN ('dead', 'discarded') AND reason->>'code' = 'flow_never_done';
-CREATE INDEX deliveries_following ON deliveries (entity_key) WHERE wait = 'after';
+CREATE INDEX deliveries_out_of_lane ON deliveries (entity_key) WHERE wait = 'after' OR state IN ('dead', 'discarded', 'compensated');
+
+-- The entities whose parked and following deliveries have to be looked at again. While a node does that, due_at is the end of its lease.
+CREATE TABLE reviews (
+    entity_key uuid PRIMARY KEY,
+    due_at     timestamptz NOT NULL
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000);
+CREATE INDEX reviews_due ON reviews (due_at);
+
+-- Each turn draws the first of its own ids for steps and attempts.
+ALTER SEQUENCE call_ids INCREMENT BY 2048;
+SELECT nextval('call_ids');
+
+-- The calls that each node has in flight.
+ALTER TABLE systems ADD calls jsonb;
 
 ALTER TABLE marks DROP CONSTRAINT marks_pkey;
 ALTER TABLE marks RENAME scope TO flow;
@@ -57,6 +73,7 @@ CREATE TABLE names (
     successor  text NOT NULL DEFAULT '',
     joined_at  timestamptz,
     retired    boolean NOT NULL DEFAULT false,
+    flow_group text NOT NULL DEFAULT '',
     line_ups   jsonb NOT NULL,
     PRIMARY KEY (kind, name)
 );

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/google/uuid"
@@ -56,6 +57,11 @@ type Delivery struct {
 
 // Position is the place of the delivery's event among those of its entity.
 func (d *Delivery) Position() Position { return Position{d.Sequence, d.Ties, d.EventID} }
+
+// Before reports whether the delivery comes before another in a lane.
+func (d *Delivery) Before(other *Delivery) bool {
+	return cmp.Or(d.Position().Compare(other.Position()), cmp.Compare(d.ID, other.ID)) < 0
+}
 
 // Lane is the queue of one entity's deliveries to one system.
 type Lane struct {

@@ -27,16 +27,15 @@ type Mark struct {
 // Position is that of the mark's event.
 func (m *Mark) Position() Position { return Position{m.Sequence, m.Ties, m.Arrival} }
 
+// SameKey reports whether two marks of one entity are one row.
+func (m *Mark) SameKey(other Mark) bool {
+	return m.System == other.System && m.Flow == other.Flow && m.FlowGroup == other.FlowGroup && m.Part == other.Part && m.Scale == other.Scale
+}
+
 // Above reports whether the mark makes an event late.
 func (m *Mark) Above(e *Event) bool {
 	samePart := m.Part == "" || e.Part == "" || m.Part == e.Part
 	return samePart && m.Position().Compare(e.Position()) > 0
-}
-
-// FinishedFlow says that a flow has been done for an entity, for `after`.
-type FinishedFlow struct {
-	EntityKey uuid.UUID `gorm:"primaryKey"`
-	Flow      string    `gorm:"primaryKey"`
 }
 
 // Ref is an entity's id in a system.
@@ -48,3 +47,6 @@ type Ref struct {
 	Term      int64
 	UpdatedAt time.Time
 }
+
+// SameKey reports whether two references of one entity are one row.
+func (r Ref) SameKey(other Ref) bool { return r.System == other.System && r.Source == other.Source }

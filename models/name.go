@@ -29,6 +29,8 @@ type Name struct {
 	Successor string     // the name whose `was` has it
 	JoinedAt  *time.Time // nil while it is alone in its family
 	Retired   bool       // it is gone on purpose, or it owned nothing
+	// FlowGroup is a flow's `group` when it was last in a config, so that its marks still count for the others.
+	FlowGroup string
 	// LineUps has a digest of each set of names of its kind that it has been in. Two names
 	// that share none were never in one config, so one may be the other renamed.
 	LineUps []string `gorm:"serializer:json"`
@@ -57,6 +59,14 @@ func (ns Names) Root(kind NameKind, name string) string {
 		return n.Root
 	}
 	return name
+}
+
+// LastGroup is the group of a flow that has left the config.
+func (ns Names) LastGroup(flow string) string {
+	if n := ns.Find(FlowName, flow); n != nil {
+		return n.FlowGroup
+	}
+	return ""
 }
 
 // Same reports whether two names are of one family.

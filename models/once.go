@@ -26,4 +26,5 @@ type Once struct {
 	Scrubbed  bool // the personal values in Result have gone
 	Reference string
 	AppliedAt *time.Time
+	Revision  int64 // differs after every change
 }

@@ -69,9 +69,10 @@ func (t Ties) compare(other Ties) int {
 }
 
 // Value writes the array literal.
-func (t Ties) Value() (driver.Value, error) { return t.literal(), nil }
+func (t Ties) Value() (driver.Value, error) { return t.Literal(), nil }
 
-func (t Ties) literal() string {
+// Literal is the array as PostgreSQL reads it.
+func (t Ties) Literal() string {
 	items := make([]string, len(t))
 	for i, tie := range t {
 		if items[i] = "NULL"; tie.Valid {
@@ -93,4 +94,12 @@ func (t *Ties) Scan(stored any) error {
 		*t = append(*t, decimal.NullDecimal{Decimal: number, Valid: err == nil})
 	}
 	return nil
+}
+
+// DecimalText is a sequence as a parameter.
+func DecimalText(d decimal.NullDecimal) *string {
+	if !d.Valid {
+		return nil
+	}
+	return new(d.Decimal.String())
 }

@@ -44,9 +44,10 @@ type Step struct {
 	OnceHash []byte
 	Adopted  bool // it took over the write, and the doubt, of another with its `once`
 
-	Tries   int      // attempts used
-	Looks   int      // lookups that failed in a row
-	Absence *Absence `gorm:"serializer:json"` // what the lookup has shown since the last attempt to send
+	Tries      int      // attempts used
+	Unanswered int      // sends of this write whose outcome is unknown
+	Looks      int      // lookups that failed in a row
+	Absence    *Absence `gorm:"serializer:json"` // what the lookup has shown since the last attempt to send
 	// StaleToken is the version of the credential that got the last answer, if that was a 401.
 	StaleToken int
 

@@ -18,6 +18,16 @@ type System struct {
 	RateAt    time.Time  // when the rate allows the next request
 	Budget    float64    // retries that could be afforded at BudgetAt
 	BudgetAt  time.Time
+	Calls     Calls `gorm:"serializer:json"`
+}
+
+// Calls are a system's calls in flight, by node.
+type Calls map[uuid.UUID]NodeCalls
+
+// NodeCalls is how many one node has. The count lapses at Until, unless the node renews it.
+type NodeCalls struct {
+	Count int       `json:"count"`
+	Until time.Time `json:"until"`
 }
 
 // Credential is a system's token or session, sealed with the secret key.

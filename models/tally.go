@@ -40,25 +40,16 @@ type Tallies []Tally
 
 // Count adds one, which took so long.
 func (ts *Tallies) Count(kind TallyKind, subject string, took time.Duration) {
-	at := slices.IndexFunc(*ts, func(t Tally) bool { return t.Kind == kind && t.Subject == subject })
-	if at < 0 {
-		at, *ts = len(*ts), append(*ts, Tally{Kind: kind, Subject: subject})
-	}
-	(*ts)[at].Count++
-	(*ts)[at].Millis += took.Milliseconds()
+	ts.Add(Tally{Kind: kind, Subject: subject, Count: 1, Millis: took.Milliseconds()})
 }
 
-// Write adds the counts to the present minute.
-func (ts Tallies) Write() Write {
-	if len(ts) == 0 {
-		return Write{}
+// Add adds a count to that of its kind and subject.
+func (ts *Tallies) Add(tally Tally) {
+	at := slices.IndexFunc(*ts, func(t Tally) bool { return t.Kind == tally.Kind && t.Subject == tally.Subject })
+	if at < 0 {
+		*ts = append(*ts, tally)
+		return
 	}
-	return NewWrite(`
-		INSERT INTO tallies
-		SELECT date_trunc('minute', now()), kind, subject, pg_backend_pid(), count, millis
-		FROM unnest(?::text[], ?::text[], ?::bigint[], ?::bigint[]) AS part(kind, subject, count, millis)
-		ON CONFLICT (minute, kind, subject, backend) DO UPDATE
-		SET count = tallies.count + excluded.count, millis = tallies.millis + excluded.millis`,
-		Column(ts, func(t Tally) string { return string(t.Kind) }), Column(ts, func(t Tally) string { return t.Subject }),
-		Column(ts, func(t Tally) int64 { return t.Count }), Column(ts, func(t Tally) int64 { return t.Millis }))
+	(*ts)[at].Count += tally.Count
+	(*ts)[at].Millis += tally.Millis
 }

@@ -21,9 +21,10 @@ func LinkTerm(entity string) string { return "link to " + entity }
 type Terms []int64
 
 // Value writes the array literal.
-func (t Terms) Value() (driver.Value, error) { return t.literal(), nil }
+func (t Terms) Value() (driver.Value, error) { return t.Literal(), nil }
 
-func (t Terms) literal() string {
+// Literal is the array as PostgreSQL reads it.
+func (t Terms) Literal() string {
 	items := make([]string, len(t))
 	for i, term := range t {
 		items[i] = strconv.FormatInt(term, 10)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/google/uuid"
 
+	"relevo/internal/db/postgres"
+	"relevo/internal/gateway/queue"
 	"relevo/models"
 )
 
@@ -177,10 +179,12 @@ func (s *site) seedShop() (sh shop) {
 		Reason: models.Because(models.ServerFailed, "status", "500"),
 	})
 
-	s.must(models.Save(s.db, models.Tallies{
+	pipe := postgres.NewPipe(s.db)
+	queue.Count(pipe, models.Tallies{
 		{Kind: models.TallyAccepted, Subject: "shop", Count: 1200},
 		{Kind: models.TallyAttempted, Subject: "erp", Count: 40, Millis: 8000},
 		{Kind: models.TallyFailed, Subject: "erp", Count: 2},
-	}.Write()))
+	})
+	s.must(pipe.Flush())
 	return sh
 }

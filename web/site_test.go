@@ -24,8 +24,11 @@ import (
 	"relevo/internal/access/auth"
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
+	"relevo/internal/db/postgres"
+	"relevo/internal/db/witness"
 	"relevo/internal/desk/correction"
 	"relevo/internal/desk/reconcile"
+	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/receive"
 	"relevo/models"
 	"relevo/test/pgtest"
@@ -82,7 +85,7 @@ func newSite(t *testing.T) *site {
 		DB: s.db, Key: s.key, Config: func() *config.Config { return cfg },
 		Log: slog.New(slog.NewTextHandler(t.Output(), nil)), Version: "test",
 	}
-	h.Receiver = receive.New(s.db, func(db *gorm.DB, work func(*gorm.DB) error) error { return db.Transaction(work) }, s.key, h.Config, h.Log, func(string) {})
+	h.Receiver = receive.New(s.db, postgres.Pipeline, s.key, h.Config, h.Log, queue.New(s.db, s.key, witness.New(s.db, nil), 0))
 	s.cfg, s.receiver = cfg, h.Receiver
 	t.Cleanup(h.Receiver.Close)
 	h.Reconcile = &reconcile.Service{DB: s.db, Key: s.key, Config: h.Config}

@@ -21,6 +21,7 @@ import (
 	"relevo/internal/demo/drill"
 	"relevo/internal/gateway/deliver"
 	"relevo/internal/gateway/names"
+	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/receive"
 	"relevo/internal/gateway/remote"
 	"relevo/internal/ops/alert/watch"
@@ -44,7 +45,7 @@ type Options struct {
 	HooksListen string // optional
 	Log         *slog.Logger
 	Version     string
-	Lease       time.Duration // see deliver.Workers
+	Lease       time.Duration // see queue.New
 	Drills      *drill.Board  // optional; whoever made it stops it
 }
 
@@ -64,6 +65,8 @@ type App struct {
 	alertDB *gorm.DB // that of the alerts and of the jobs' queues, which no task can keep waiting
 	config  atomic.Pointer[config.Config]
 	witness *witness.Witness
+	workers *deliver.Workers
+	reader  deliver.Reader
 	servers []*web.Server
 	cancel  context.CancelFunc
 	running sync.WaitGroup
@@ -90,63 +93,61 @@ func Start(ctx context.Context, o Options) (a *App, err error) {
 	if a.Database, err = OpenDatabase(ctx, o.Storage, o.Log); err != nil {
 		return nil, err
 	}
-	workers, err := a.wire(ctx, o)
-	if err != nil {
+	if err := a.wire(ctx, o); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 
 	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	a.cancel, a.stop = cancel, sync.OnceValue(a.shutDown)
-	a.running.Go(func() { workers.Run(life) })
+	a.running.Go(func() { a.witness.Watch(life) })
+	a.workers.Start(ctx)
 	a.serve(listeners, o)
 	return a, nil
 }
 
-func (a *App) wire(ctx context.Context, o Options) (workers *deliver.Workers, err error) {
+func (a *App) wire(ctx context.Context, o Options) (err error) {
 	if o.SecretKey != "" {
 		a.Key, err = secret.NewKey(o.SecretKey)
 	} else {
 		a.Key, err = secret.FromDir(o.DataDir)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := a.Key.Claim(a.DB.WithContext(ctx)); err != nil {
-		return nil, err
+		return err
 	}
 	workerDB, err := a.pool(ctx, postgres.OpenByKey, workerConns)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	receiverDB, err := a.pool(ctx, postgres.OpenByKey, receive.Flights+1)
+	receiverDB, err := a.pool(ctx, postgres.OpenByKey, receive.MaxOpenTx+1)
 	if err != nil {
-		return nil, err
+		return err
 	}
 
 	if a.taskDB, err = a.pool(ctx, postgres.Open, taskConns); err != nil {
-		return nil, err
+		return err
 	}
 	if a.alertDB, err = a.pool(ctx, postgres.Open, alertConns); err != nil {
-		return nil, err
+		return err
 	}
 
 	a.Client = remote.NewClient(workerDB, a.Key)
-	a.witness = witness.New(a.alertDB, func(tx *gorm.DB) error { return deliver.Behind(tx, a.Config()) })
+	a.witness = witness.New(a.alertDB, func(tx *gorm.DB) error { return queue.Behind(tx, a.Config()) })
 	if err := a.witness.Check(ctx); err != nil {
-		return nil, err
+		return err
 	}
-	workers = &deliver.Workers{
-		Witness: a.witness, DB: workerDB, Key: a.Key, Config: a.Config, Client: a.Client,
-		Log: o.Log, Version: o.Version, Lease: o.Lease,
+	lanes := queue.New(workerDB, a.Key, a.witness, o.Lease)
+	if _, err := lanes.Announce(ctx, a.Config(), o.Version); err != nil {
+		return err
 	}
-	if _, err := names.Register(a.DB.WithContext(ctx), a.Config()); err != nil {
-		return nil, err
-	}
-	a.Receiver = receive.New(receiverDB, a.witness.Transaction, a.Key, a.Config, o.Log, workers.Wake)
-	workers.Fetched = a.Receiver.Fetched
+	a.Receiver = receive.New(receiverDB, a.witness.Transaction, a.Key, a.Config, o.Log, lanes)
+	a.workers = &deliver.Workers{Queue: lanes, Config: a.Config, Client: a.Client, Receiver: a.Receiver, Log: o.Log, Version: o.Version}
+	a.reader = deliver.Reader{Queue: lanes, Config: a.Config, Client: a.Client}
 	a.Alerts = &watch.Watcher{DB: a.alertDB, Key: a.Key, Config: a.Config, Log: o.Log, Address: a.Address, Say: sayAlert}
 	a.noteTask(ctx, reloadTask(), nil) // a start has read the config too
-	return workers, a.startJobs(ctx)
+	return a.startJobs(ctx)
 }
 
 func listen(ctx context.Context, addresses ...string) (listeners []net.Listener, err error) {
@@ -213,13 +214,15 @@ func (a *App) ReloadFile(ctx context.Context, path string) {
 func (a *App) Stop() error { return a.stop() }
 
 func (a *App) shutDown() (err error) {
-	a.cancel()
+	a.workers.Drain()
 	for _, server := range a.servers {
 		err = errors.Join(err, server.Stop())
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), tasksTimeout)
 	defer cancel()
 	_ = a.Jobs.Stop(ctx) // a job that is cut off is rescued
+	a.workers.Stop()
+	a.cancel()
 	a.running.Wait()
 	a.Receiver.Close()
 	ctx, cancel = context.WithTimeout(context.Background(), time.Second)

@@ -12,7 +12,7 @@ import (
 	"relevo/internal/desk/correction"
 	"relevo/internal/desk/deadletter/bulk"
 	"relevo/internal/desk/reconcile"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/queue"
 	"relevo/internal/ops/alert"
 	"relevo/internal/ops/jobs"
 	"relevo/internal/ops/retention"
@@ -29,11 +29,11 @@ const (
 
 // Reconcile is the node's reconciling, on the given pool.
 func (a *App) Reconcile(db *gorm.DB) *reconcile.Service {
-	return &reconcile.Service{DB: db, Key: a.Key, Config: a.Config, Client: a.Client, Log: a.log, Corrections: a.corrections(db)}
+	return &reconcile.Service{DB: db, Key: a.Key, Config: a.Config, Reader: a.reader, Log: a.log, Corrections: a.corrections(db)}
 }
 
 func (a *App) corrections(db *gorm.DB) *correction.Service {
-	return &correction.Service{DB: db, Key: a.Key, Config: a.Config, Client: a.Client}
+	return &correction.Service{DB: db, Key: a.Key, Config: a.Config, Reader: a.reader}
 }
 
 func (a *App) bulkActions() bulk.Actions {
@@ -54,7 +54,7 @@ func (a *App) startJobs(ctx context.Context) (err error) {
 	river.AddWorker(workers, river.WorkFunc(a.Alerts.Send))
 	addWorker[jobs.CheckAlerts](workers, func(ctx context.Context) (bool, error) { return false, a.Alerts.Check(ctx) })
 	addWorker[jobs.Recover](workers, func(ctx context.Context) (bool, error) { return false, a.recoverJobs(ctx) })
-	addWorker[jobs.Unshelve](workers, func(ctx context.Context) (bool, error) { return deliver.Unshelve(ctx, a.taskDB) })
+	addWorker[jobs.Unshelve](workers, func(ctx context.Context) (bool, error) { return queue.Unshelve(ctx, a.taskDB) })
 	addWorker[jobs.Purge](workers, func(ctx context.Context) (bool, error) { return retention.Purge(ctx, a.taskDB, a.Config()) })
 	addWorker[jobs.ForgetBulkActions](workers, a.bulkActions().Forget)
 
@@ -106,7 +106,7 @@ func (a *App) recoverJobs(ctx context.Context) error {
 }
 
 func (a *App) recoverUnshelving(ctx context.Context) error {
-	more, err := deliver.Unshelve(ctx, a.taskDB)
+	more, err := queue.Unshelve(ctx, a.taskDB)
 	if err != nil || !more {
 		return err
 	}

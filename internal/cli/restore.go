@@ -15,7 +15,7 @@ import (
 	"relevo/internal/access/secret"
 	"relevo/internal/app"
 	"relevo/internal/config"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/queue"
 	"relevo/internal/ops/backup"
 )
 
@@ -30,7 +30,7 @@ func (g gapFlags) open(r *run, tx *gorm.DB, reason string) ([]string, error) {
 	if cfg, err := config.Load(r.Config); err == nil {
 		systems = slices.AppendSeq(systems, maps.Keys(cfg.Systems))
 	}
-	return deliver.OpenGap(tx, operator, systems, cmp.Or(g.StoppedAt, time.Now()), reason)
+	return queue.OpenGap(tx, operator, systems, cmp.Or(g.StoppedAt, time.Now()), reason)
 }
 
 func (r *run) tellOfGap(paused []string) {

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"relevo/internal/config"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/flow"
 	"relevo/internal/gateway/receive"
 	"relevo/internal/gateway/remote"
 	"relevo/models"
@@ -49,7 +49,7 @@ func (c tryCommand) Run(r *run) error {
 		for _, rehearsal := range trial.Rehearsals {
 			for _, call := range rehearsal.Calls {
 				r.printCall(rehearsal.Flow, call)
-				failed = failed || call.Failed()
+				failed = failed || call.Failed
 			}
 		}
 		r.printf("\n")
@@ -61,7 +61,7 @@ func (c tryCommand) Run(r *run) error {
 	return nil
 }
 
-func (c tryCommand) readAnswers(r *run, source *config.Source) (answers deliver.Answers, err error) {
+func (c tryCommand) readAnswers(r *run, source *config.Source) (answers map[string][]byte, err error) {
 	paths := map[string]string{}
 	if c.Answers != "" {
 		files, err := os.ReadDir(c.Answers)
@@ -83,7 +83,7 @@ func (c tryCommand) readAnswers(r *run, source *config.Source) (answers deliver.
 			return nil, fmt.Errorf("no flow of %s has a step %q", source.Name, step)
 		}
 	}
-	answers = deliver.Answers{}
+	answers = map[string][]byte{}
 	for step, path := range paths {
 		if answers[step], err = r.readFile(path); err != nil {
 			return nil, err
@@ -133,9 +133,9 @@ func (r *run) printEvent(trial receive.Trial) {
 	}
 }
 
-func (r *run) printCall(flow *config.Flow, call deliver.RehearsedCall) {
+func (r *run) printCall(through *config.Flow, call flow.RehearsedCall) {
 	system := call.Step.System
-	r.printf("\nFlow %s, step %s, to %s\n", flow.Name, call.Step.Name, system.Name)
+	r.printf("\nFlow %s, step %s, to %s\n", through.Name, call.Step.Name, system.Name)
 	if call.Once != "" {
 		r.printf("  once: %s\n", call.Once)
 	}
@@ -146,7 +146,7 @@ func (r *run) printCall(flow *config.Flow, call deliver.RehearsedCall) {
 		r.printMessage(system, call.Message)
 	}
 	switch {
-	case call.Failed():
+	case call.Failed:
 		r.printf("  It would fail: %s\n", english(call.Why))
 	case len(call.Awaits) > 0:
 		r.printf("  It uses earlier answers. Give them with --answer %s=FILE\n", strings.Join(call.Awaits, "=FILE --answer "))

@@ -12,6 +12,7 @@ type Lineage struct {
 	Live       []string          // sorted
 	Successors map[string]string // by former name, from `was`
 	Retired    []string
+	Groups     map[string]string // of flows
 }
 
 func (c *Config) readLineages(o *object) {
@@ -27,10 +28,13 @@ func (c *Config) readLineages(o *object) {
 			c.Names[kind] = readLineage(kind, live[kind], o.get(section), retired.get(section))
 		}
 	})
+	for name, flow := range c.Flows {
+		c.Names[models.FlowName].Groups[name] = flow.Group
+	}
 }
 
 func readLineage(kind models.NameKind, live []string, section, retired value) Lineage {
-	l := Lineage{Live: live, Successors: map[string]string{}}
+	l := Lineage{Live: live, Successors: map[string]string{}, Groups: map[string]string{}}
 	gone := func(item value) (name string, ok bool) {
 		switch name = item.text(""); {
 		case !validName.MatchString(name):

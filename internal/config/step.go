@@ -18,6 +18,17 @@ const (
 	Continue   OnFailure = "continue"
 )
 
+// Effect is what a write does for the entity of its event.
+type Effect string
+
+// The choices for `effect`.
+const (
+	OwnRecord    Effect = "record" // it creates or overwrites the entity's own record
+	SharedRecord Effect = "shared" // it writes one that entities share, such as a customer
+	NewFact      Effect = "fact"   // it adds a fact, such as a refund
+	Removal      Effect = "removal"
+)
+
 // Step is one call of a flow, or the undo of one.
 type Step struct {
 	Name    string
@@ -32,6 +43,7 @@ type Step struct {
 	OnceFor       time.Duration // after which the lookup is asked again; zero for never
 	Lookup        *Lookup
 	SkipUnchanged bool
+	Effect        Effect // empty unless the step says
 	OnFailure     OnFailure
 	Result        *mapping.Expr
 	Reference     *mapping.Expr
@@ -69,6 +81,9 @@ func (c *Config) readStep(o *object, f *Flow) *Step {
 	s.Result = o.get("result").expr(answerScope)
 	s.Reference = o.get("reference").expr(answerScope)
 	s.SkipUnchanged = o.get("skip_unchanged").flag(false)
+	if effect := o.get("effect"); effect.set() {
+		s.Effect = choice(effect, OwnRecord, SharedRecord, NewFact, Removal)
+	}
 	s.readDoubt(o)
 
 	s.readOnce(o)
@@ -79,7 +94,7 @@ func (c *Config) readStep(o *object, f *Flow) *Step {
 			s.Undo.readDoubt(o)
 		})
 	}
-	for _, key := range []string{"once", "lookup", "undo", "skip_unchanged"} {
+	for _, key := range []string{"once", "lookup", "undo", "skip_unchanged", "effect"} {
 		if s.Read && o.get(key).set() {
 			o.get(key).fail("is for writes, and this step only reads")
 		}

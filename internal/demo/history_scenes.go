@@ -13,7 +13,7 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/demo/pretend"
 	"relevo/internal/desk/deadletter"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/flow"
 	"relevo/models"
 )
 
@@ -118,7 +118,7 @@ func (p past) knock(ctx context.Context, _ [][]pretend.Webhook) error {
 func (p past) replayAll(ctx context.Context, stories [][]pretend.Webhook) error {
 	p.mend()
 	return p.onLetters(ctx, stories, func(desk deadletter.Desk, id int64) error {
-		return desk.Replay(ctx, id, "The CRM is back", deliver.Waivers{})
+		return desk.Replay(ctx, id, "The CRM is back", flow.Waivers{})
 	})
 }
 

@@ -179,7 +179,7 @@ func (r *Rig) Exec(sql string, args ...any) {
 func (r *Rig) Settle() {
 	r.T.Helper()
 	r.Await("all deliveries to end", func() bool {
-		return r.Count("(SELECT FROM deliveries WHERE state IN ('waiting', 'running') LIMIT 1) AS unfinished") == 0
+		return r.Count("((SELECT FROM deliveries WHERE state IN ('waiting', 'running') LIMIT 1) UNION ALL SELECT FROM reviews) AS unfinished") == 0
 	})
 }
 
@@ -189,8 +189,9 @@ func (r *Rig) Ends(id string, want models.State) {
 	event := models.Event{}
 	event.ID, _ = models.ParseEventID(id)
 	r.Await(id+" to end", func() bool {
+		reviewed := r.Count("reviews") == 0
 		r.Must(r.DB.Where("id = ?", event.ID).Take(&event).Error)
-		return r.Count("deliveries WHERE event_id = ? AND state IN ('waiting', 'running')", event.ID) == 0 &&
+		return reviewed && r.Count("deliveries WHERE event_id = ? AND state IN ('waiting', 'running')", event.ID) == 0 &&
 			event.State != models.Waiting && event.State != models.Running
 	})
 	if event.State != want {
@@ -211,6 +212,9 @@ func (r *Rig) Parks(id string, want models.Cause) (letter models.DeadLetter) {
 	r.T.Helper()
 	event, _ := models.ParseEventID(id)
 	r.Await(id+" to become a dead letter", func() bool {
+		if r.Count("reviews") > 0 {
+			return false
+		}
 		r.Must(r.DB.Where("event_id = ? AND state = 'open'", event).Limit(1).Find(&letter).Error)
 		if letter.ID == 0 && r.Count("events WHERE id = ? AND state IN ('done', 'skipped')", event) > 0 {
 			r.T.Fatalf("%s has ended well, want a dead letter %s", id, want)

@@ -38,14 +38,18 @@ func (m *Masker) partsOf(names []string) (parts []string) {
 	return parts
 }
 
-// ReasonAbout masks a reason as its event's masker would, with no copy of the event. data is its decoded body.
-func ReasonAbout(source *config.Source, body models.EventBody, data any, reason *models.Reason) *models.Reason {
+// ReasonAbout masks a reason as its event's masker would, with no copy of the event. data is its decoded body,
+// and others are whatever else the reason may quote.
+func ReasonAbout(source *config.Source, body models.EventBody, data any, reason *models.Reason, others ...any) *models.Reason {
 	var quoted []string
 	for one := reason; one != nil; one = one.Cause {
 		quoted = slices.AppendSeq(quoted, maps.Values(one.Args))
 	}
 	m := &Masker{known: knownValues{onlyFor: newSieve(strings.Join(quoted, " "))}, onlyLearns: true}
 	m.learnEvent(source, body, data)
+	for _, other := range others {
+		m.Value(other)
+	}
 	return m.Reason(reason)
 }
 

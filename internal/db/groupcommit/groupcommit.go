@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"relevo/internal/db/postgres"
+
 	"gorm.io/gorm"
 )
 
@@ -24,12 +26,12 @@ const (
 	patience  = 25 * time.Millisecond
 )
 
-// Committer commits items in groups. Nothing waits for company: a group is whatever
+// Committer commits items in groups. A lone item commits at once: a group is whatever
 // has gathered while the ones before it were being committed.
 type Committer[T any] struct {
 	db           *gorm.DB
 	transact     Transact
-	work         func(tx *gorm.DB, items []T) error
+	work         func(p *postgres.Pipe, items []T) error
 	first, spare chan struct{} // hold a token for each open transaction
 
 	mu      sync.Mutex
@@ -37,17 +39,17 @@ type Committer[T any] struct {
 }
 
 // Transact runs work in a transaction on db.
-type Transact func(db *gorm.DB, work func(tx *gorm.DB) error) error
+type Transact func(db *gorm.DB, work func(*postgres.Pipe) error) error
 
 type ticket[T any] struct {
 	item T
 	done chan error
 }
 
-// New makes a committer that has up to flights transactions open at a time. work
+// New makes a committer that has up to maxOpen transactions open at a time. work
 // may be given an item again, if its group fails.
-func New[T any](db *gorm.DB, transact Transact, flights int, work func(tx *gorm.DB, items []T) error) *Committer[T] {
-	return &Committer[T]{db: db, transact: transact, work: work, first: make(chan struct{}, 1), spare: make(chan struct{}, flights-1)}
+func New[T any](db *gorm.DB, transact Transact, maxOpen int, work func(p *postgres.Pipe, items []T) error) *Committer[T] {
+	return &Committer[T]{db: db, transact: transact, work: work, first: make(chan struct{}, 1), spare: make(chan struct{}, maxOpen-1)}
 }
 
 // Commit returns once item is committed, or has failed. ctx bounds only the wait
@@ -144,7 +146,7 @@ func (c *Committer[T]) try(ctx context.Context, items []T) (err error) {
 	}()
 	limited, cancel := context.WithTimeout(ctx, commitTimeout)
 	defer cancel()
-	err = c.transact(c.db.WithContext(limited), func(tx *gorm.DB) error { return c.work(tx, items) })
+	err = c.transact(c.db.WithContext(limited), func(p *postgres.Pipe) error { return c.work(p, items) })
 	if err == nil {
 		return nil
 	}

@@ -35,8 +35,7 @@ func newTable(t *testing.T, flights int) *table {
 	if err := tb.db.Exec(`CREATE TABLE numbers (n integer PRIMARY KEY CHECK (n >= 0))`).Error; err != nil {
 		t.Fatal(err)
 	}
-	plainly := func(db *gorm.DB, work func(*gorm.DB) error) error { return db.Transaction(work) }
-	tb.Committer = New(tb.db, plainly, flights, func(tx *gorm.DB, numbers []int) error {
+	tb.Committer = New(tb.db, postgres.Pipeline, flights, func(p *postgres.Pipe, numbers []int) error {
 		if tb.transactions.Add(1) == 1 {
 			close(tb.entered)
 			<-tb.let
@@ -46,9 +45,7 @@ func newTable(t *testing.T, flights int) *table {
 			panic("an unlucky number")
 		}
 		for _, n := range numbers {
-			if err := tx.Exec(`INSERT INTO numbers VALUES (?)`, n).Error; err != nil {
-				return err
-			}
+			p.Queue(`INSERT INTO numbers VALUES ($1)`, n)
 		}
 		return nil
 	})

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"time"
 
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
@@ -55,13 +56,25 @@ func newMigrator(db *gorm.DB) (*goose.Provider, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Waiters ask every second, for half an hour: an index on a large table is slow to build.
-	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 30*60))
-	if err != nil {
-		return nil, err
-	}
-	return goose.NewProvider(goose.DialectPostgres, pool, migrations.FS, goose.WithSessionLocker(locker),
+	return goose.NewProvider(goose.DialectPostgres, pool, migrations.FS, goose.WithSessionLocker(migrationLock{}),
 		goose.WithGoMigrations(goose.NewGoMigration(7, &goose.GoFunc{RunDB: migrateRiver}, nil)))
+}
+
+// migrationLock is goose's own lock. Its waiters ask more often, and for as long as it takes.
+type migrationLock struct{}
+
+func (migrationLock) SessionLock(ctx context.Context, conn *sql.Conn) error {
+	for ; ; time.Sleep(50 * time.Millisecond) {
+		var locked bool
+		if err := conn.QueryRowContext(ctx, `SELECT pg_try_advisory_lock($1)`, lock.DefaultLockID).Scan(&locked); err != nil || locked {
+			return err
+		}
+	}
+}
+
+func (migrationLock) SessionUnlock(ctx context.Context, conn *sql.Conn) error {
+	_, err := conn.ExecContext(ctx, `SELECT pg_advisory_unlock($1)`, lock.DefaultLockID)
+	return err
 }
 
 // migrateRiver runs River's own migrations as one of ours, and so under our lock.

@@ -71,19 +71,19 @@ func open(ctx context.Context, url string, conns int, settings string) (*gorm.DB
 	}
 	conns = max(conns, 1) // database/sql takes 0 for "no limit"
 
-	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+	connections := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
 		return prepareSession(ctx, conn, settings)
 	}))
-	pool.SetMaxOpenConns(conns)
-	pool.SetMaxIdleConns(conns)
-	pool.SetConnMaxIdleTime(5 * time.Minute)
-	pool.SetConnMaxLifetime(time.Hour)
-	if err := pool.PingContext(ctx); err != nil {
-		_ = pool.Close()
+	connections.SetMaxOpenConns(conns)
+	connections.SetMaxIdleConns(conns)
+	connections.SetConnMaxIdleTime(5 * time.Minute)
+	connections.SetConnMaxLifetime(time.Hour)
+	if err := connections.PingContext(ctx); err != nil {
+		_ = connections.Close()
 		return nil, fmt.Errorf("connect to the database: %w", err)
 	}
 
-	return gorm.Open(dialector{postgres.Dialector{Config: &postgres.Config{Conn: pool}}}, &gorm.Config{
+	return gorm.Open(dialector{postgres.Dialector{Config: &postgres.Config{Conn: pool{connections}}}}, &gorm.Config{
 		Logger:                 logger.Discard, // the others print parameters, which hold personal data
 		SkipDefaultTransaction: true,
 		DisableAutomaticPing:   true,
@@ -127,6 +127,9 @@ func prepareSession(ctx context.Context, conn *pgx.Conn, settings string) error 
 		OID:   pgtype.TimestamptzOID,
 		Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC},
 	})
+
+	// Tie-breaks are read from their text, by GORM and by a Pipe alike.
+	conn.TypeMap().RegisterType(&pgtype.Type{Name: "_numeric", OID: pgtype.NumericArrayOID, Codec: &pgtype.TextFormatOnlyCodec{Codec: pgtype.TextCodec{}}})
 
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()

@@ -13,16 +13,18 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 	"gorm.io/gorm"
 
+	"relevo/internal/db/postgres"
 	"relevo/models"
 )
 
 const (
-	// CheckInterval is how often a node with no work looks.
-	CheckInterval = time.Second
+	// checkInterval is how often a node with no work looks.
+	checkInterval = time.Second
 	// peersPatience is how long a node that meets another server waits for the others to look too.
-	peersPatience = 5 * CheckInterval
+	peersPatience = 5 * checkInterval
 	peersPoll     = 50 * time.Millisecond
 )
 
@@ -56,11 +58,12 @@ type finding struct {
 
 const findingSQL = `
 	SELECT concat(pg_postmaster_start_time(), ' ', (SELECT oid FROM pg_database WHERE datname = current_database())) AS server,
-		EXISTS (SELECT FROM unnest(CAST(@commits AS bigint[])) WITH ORDINALITY AS known(commits, slot)
-			WHERE commits > coalesce((SELECT commits FROM witnesses WHERE node = @node AND slot = known.slot - 1), 0)) AS behind`
+		EXISTS (SELECT FROM unnest($2::bigint[]) WITH ORDINALITY AS known(commits, slot)
+			WHERE commits > coalesce((SELECT commits FROM witnesses WHERE node = $1 AND slot = known.slot - 1), 0)) AS behind`
 
-// Transaction runs work on db, and counts it. It does nothing on a database that has gone back, until that has been dealt with.
-func (w *Witness) Transaction(db *gorm.DB, work func(tx *gorm.DB) error) error {
+// Transaction runs work on db, and counts it. It does nothing on a database that has gone back,
+// until that has been dealt with. work must flush before it writes, since its first flush fails on such a one.
+func (w *Witness) Transaction(db *gorm.DB, work func(*postgres.Pipe) error) error {
 	err := w.counted(db, work)
 	if !errors.Is(err, errUnchecked) {
 		return err
@@ -73,12 +76,12 @@ func (w *Witness) Transaction(db *gorm.DB, work func(tx *gorm.DB) error) error {
 
 // SendingTransaction is Transaction for work that lets a request leave. On another server than
 // before, it gives the other nodes a moment, since the lost commits may be theirs.
-func (w *Witness) SendingTransaction(db *gorm.DB, work func(tx *gorm.DB) error) error {
-	guarded := func(tx *gorm.DB) error {
+func (w *Witness) SendingTransaction(db *gorm.DB, work func(*postgres.Pipe) error) error {
+	guarded := func(p *postgres.Pipe) error {
 		if server, trusted := w.servers(); server != trusted {
 			return errUnchecked
 		}
-		return work(tx)
+		return work(p)
 	}
 	err := w.counted(db, guarded)
 	if !errors.Is(err, errUnchecked) {
@@ -91,23 +94,25 @@ func (w *Witness) SendingTransaction(db *gorm.DB, work func(tx *gorm.DB) error) 
 	return w.counted(db, guarded)
 }
 
-func (w *Witness) counted(db *gorm.DB, work func(tx *gorm.DB) error) error {
+func (w *Witness) counted(db *gorm.DB, work func(*postgres.Pipe) error) error {
 	slot, commits := w.takeSlot()
 	committing := false
-	err := db.Transaction(func(tx *gorm.DB) error {
-		var found finding
-		err := tx.Raw(`
+	err := postgres.Pipeline(db, func(p *postgres.Pipe) error {
+		p.Queue(`
 			WITH counted AS (
-				INSERT INTO witnesses VALUES (@node, @slot, @count, now())
+				INSERT INTO witnesses VALUES ($1, $3, $4, now())
 				ON CONFLICT (node, slot) DO UPDATE SET commits = excluded.commits, signed_at = now())`+findingSQL,
-			map[string]any{"node": w.Node, "slot": slot, "count": commits[slot] + 1, "commits": models.Array(commits)}).Scan(&found).Error
-		if err != nil {
-			return err
-		}
-		if server, _ := w.servers(); found.Behind || found.Server != server {
-			return errUnchecked
-		}
-		err = work(tx)
+			w.Node, commits, slot, commits[slot]+1).QueryRow(func(row pgx.Row) error {
+			var found finding
+			if err := row.Scan(&found.Server, &found.Behind); err != nil {
+				return err
+			}
+			if found.Behind || found.Server != w.Server() {
+				return errUnchecked
+			}
+			return nil
+		})
+		err := work(p)
 		committing = err == nil
 		return err
 	})
@@ -145,6 +150,18 @@ func (w *Witness) servers() (checked, trusted string) {
 	return w.server, w.trusted
 }
 
+// Watch checks until ctx ends, so that a node with no work notices too.
+func (w *Witness) Watch(ctx context.Context) {
+	for ticks := time.Tick(checkInterval); ; {
+		select {
+		case <-ticks:
+			_ = w.Check(ctx) // the workers tell of a database that is away
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
 // Check looks for the node's commits, and deals with their loss.
 func (w *Witness) Check(ctx context.Context) error {
 	w.checking.Lock()
@@ -155,7 +172,9 @@ func (w *Witness) Check(ctx context.Context) error {
 
 	db := w.db.WithContext(ctx)
 	var found finding
-	if err := db.Raw(findingSQL, map[string]any{"node": w.Node, "commits": models.Array(commits)}).Scan(&found).Error; err != nil {
+	p := postgres.NewPipe(db)
+	p.Scan([]any{&found.Server, &found.Behind}, findingSQL, w.Node, commits)
+	if err := p.Flush(); err != nil {
 		return err
 	}
 	if !found.Behind && found.Server == server {

@@ -12,7 +12,7 @@ import (
 
 	"relevo/internal/config"
 	"relevo/internal/desk/compare"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/queue"
 	"relevo/internal/ops/jobs"
 	"relevo/models"
 )
@@ -48,7 +48,7 @@ func (s *Service) RecoverJobs(ctx context.Context) error {
 // Follow makes the fresh read that a correction's delivery waits for, and the read-back once that has ended.
 func (s *Service) Follow(ctx context.Context, job *river.Job[jobs.Correction]) error {
 	reader := compare.Reader{
-		Calls:       deliver.Reader{DB: s.DB, Config: s.Config, Client: s.Client},
+		Calls:       s.Reader,
 		Correlation: "correction-" + strconv.FormatInt(job.Args.ID, 10),
 	}
 	for {
@@ -162,7 +162,7 @@ func (f *follower) end(state models.CorrectionState, why *models.Reason) (time.D
 func (f *follower) commit(write func(tx *gorm.DB) (time.Duration, error)) (again time.Duration, err error) {
 	again = soonest
 	err = f.db.Transaction(func(tx *gorm.DB) error {
-		if err := deliver.LockEntities(tx, f.delivery.EntityKey); err != nil {
+		if err := queue.LockEntities(tx, f.delivery.EntityKey); err != nil {
 			return err
 		}
 		c, d, err := load(tx, f.c.ID)

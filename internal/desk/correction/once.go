@@ -6,7 +6,7 @@ import (
 
 	"relevo/internal/config"
 	"relevo/internal/desk/compare"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/flow"
 	"relevo/internal/gateway/receive"
 	"relevo/models"
 )
@@ -14,9 +14,9 @@ import (
 // oncesToFree gives the business keys that stand in the way of making a missing record again.
 func oncesToFree(of *config.Reconciliation, fix *config.Fix, c *models.Correction) (onces []string) {
 	arrival, _ := receive.AsCorrection(fix.Flow, compare.Decode(c.Body), c.Entity) // it was read when it was approved
-	calls := deliver.Rehearse(fix.Flow, &arrival.Event, &arrival.Body, arrival.Data, nil).Calls
+	calls := flow.Try(fix.Flow, arrival.Payload(), flow.Script{}).Calls
 	steps, _ := stepsToFree(of, fix, c, arrival)
-	vars := deliver.EventVars(&arrival.Event, &arrival.Body, arrival.Data)
+	vars := flow.EventVars(&arrival.Event, &arrival.Body, arrival.Data)
 	for _, step := range steps {
 		// A call that needs an earlier step's answer can't be rehearsed, though its `once` can be told.
 		if once, why := step.Once.Key(arrival.Data, vars); why == nil {
@@ -44,8 +44,8 @@ func stepsToFree(of *config.Reconciliation, fix *config.Fix, c *models.Correctio
 
 	event := a.Event
 	event.Aliases = append(slices.Clone(event.Aliases), c.Key)
-	subject := deliver.Subject{Source: a.Source, Event: &event, Vars: deliver.EventVars(&event, &a.Body, a.Data)}
-	unshared := func(s *config.Step) bool { return subject.Effect(fix.Flow, s) != deliver.SharedRecord }
+	subject := flow.Subject{Source: a.Source, Event: &event, Vars: flow.EventVars(&event, &a.Body, a.Data)}
+	unshared := func(s *config.Step) bool { return subject.Effect(fix.Flow, s) != config.SharedRecord }
 	steps = where(func(s *config.Step) bool { return subject.TakesEntityField(s.Once) })
 	if len(steps) > 0 {
 		return steps, nil

@@ -3,8 +3,8 @@ package correction
 import (
 	"context"
 	"errors"
-	"slices"
 	"strconv"
+	"time"
 
 	"gorm.io/gorm"
 
@@ -13,7 +13,8 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/desk/compare"
 	"relevo/internal/desk/deadletter"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/flow"
+	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/receive"
 	"relevo/models"
 )
@@ -85,25 +86,27 @@ func (s *Service) Proposal(ctx context.Context, by models.Actor, id int64, revea
 
 func (s *Service) addCalls(ctx context.Context, cfg *config.Config, p *Proposal, masker *mask.Masker) (err error) {
 	c := &p.Correction
-	var rehearsals []deliver.Rehearsal
-	var freed []*config.Step
+	var rehearsals []flow.Rehearsal
 	switch fix := fixOf(cfg, c); {
 	case c.State != models.Pending:
 	case c.Kind == models.Edit:
 		rehearsals, err = deadletter.Desk{DB: s.DB, Key: s.Key, Config: cfg}.PreviewEdit(ctx, c)
 	case fix != nil && c.Obstacle == nil:
 		arrival, _ := receive.AsCorrection(fix.Flow, compare.Decode(c.Body), c.Entity) // what it can't read, approval reports
-		rehearsals = make([]deliver.Rehearsal, 1)
-		rehearsals[0], err = deliver.Preview(s.DB.WithContext(ctx), s.Key, fix.Flow, &arrival.Event, &arrival.Body)
+		rehearsals = make([]flow.Rehearsal, 1)
+		var script flow.Script
 		if c.Kind == models.Missing && !c.FromUpload {
-			freed, _ = stepsToFree(cfg.Reconciliations[c.Reconciliation], fix, c, arrival)
+			script.Freed = oncesToFree(cfg.Reconciliations[c.Reconciliation], fix, c)
 		}
+		delivery := flow.NewDelivery(&arrival.Event, fix.Flow)
+		delivery.CheckedUntil = new(time.Now().Add(time.Hour))
+		rehearsals[0], err = queue.Deliveries{DB: s.DB.WithContext(ctx), Config: cfg, Key: s.Key}.Rehearse(delivery, arrival.Payload(), script)
 	}
 	for _, rehearsal := range rehearsals {
 		for _, r := range rehearsal.Calls {
 			call := Call{
-				System: r.Step.System.Name, Step: r.Step.Name, Writes: !r.Step.Read, Spent: r.Spent && !slices.Contains(freed, r.Step),
-				Why: masker.Reason(r.Why), Fails: r.Failed(), Awaits: r.Awaits,
+				System: r.Step.System.Name, Step: r.Step.Name, Writes: !r.Step.Read, Spent: r.Spent,
+				Why: masker.Reason(r.Why), Fails: r.Failed, Awaits: r.Awaits,
 			}
 			if m := r.Message; m.Request != nil {
 				call.Method, call.Target = m.Method, masker.Target(m.Show(m.Target))

@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
 	"relevo/internal/desk/compare"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/flow"
+	"relevo/internal/gateway/queue"
 	"relevo/models"
 )
 
@@ -21,7 +23,7 @@ func (f *follower) check(ctx context.Context) (again time.Duration, err error) {
 	if fix != nil {
 		p, err := f.reader.GetPair(ctx, of, c.Key, compare.Decode(c.Record), compare.DecodeList(c.CopyRecord))
 		stale = failedRead(ctx, err)
-		if err != nil && (stale == nil || f.now.Sub(deliver.AwaitingCheckSince(f.delivery)) < checkPatience && !isLasting(stale)) {
+		if err != nil && (stale == nil || f.now.Sub(flow.AwaitingCheckSince(f.delivery)) < checkPatience && !isLasting(stale)) {
 			return 0, err
 		}
 		if stale == nil {
@@ -29,45 +31,47 @@ func (f *follower) check(ctx context.Context) (again time.Duration, err error) {
 		}
 	}
 
-	return f.commit(func(tx *gorm.DB) (time.Duration, error) {
-		held, err := deliver.LoadHeld(tx, f.cfg, f.Key, f.delivery.ID)
-		switch {
-		case err != nil || held == nil:
-			return soonest, err
-		case held.InDoubt() && !truthStands: // a change in the copy may be its own write
-			return 0, f.drop(tx, held, models.Failed, cmp.Or(stale, models.Because(models.ChangedMeantime)))
-		case !held.InDoubt() && stale != nil:
-			return 0, f.drop(tx, held, models.Stale, stale)
+	again = soonest
+	err = f.db.Transaction(func(tx *gorm.DB) error {
+		var ends models.CorrectionState
+		deliveries := queue.Deliveries{DB: tx, Config: f.cfg, Key: f.Key}
+		_, err := deliveries.Amend(f.delivery.ID, func(env flow.Env, work flow.Work) (result flow.Result, _ error) {
+			inDoubt := slices.ContainsFunc(work.Steps, (*models.Step).InDoubt)
+			ends = ""
+			switch {
+			case work.Delivery.Wait != models.WaitCheck || !work.Delivery.DueAt.Equal(f.delivery.DueAt):
+				result.Changes.None = true // another worker has come between
+			case inDoubt && !truthStands: // a change in the copy may be its own write
+				ends, stale = models.Failed, cmp.Or(stale, models.Because(models.ChangedMeantime))
+				result = flow.Drop(env, work, stale)
+			case !inDoubt && stale != nil:
+				ends, result = models.Stale, flow.Drop(env, work, stale)
+			default:
+				result, again = f.pass(env, work, of, fix)
+			}
+			return result, nil
+		})
+		if err != nil || ends == "" {
+			return err
 		}
-		return f.pass(tx, held, of, fix)
+		again = 0
+		return End(tx, f.c, ends, stale)
 	})
-}
-
-// drop ends the delivery and its correction, with nothing more sent.
-func (f *follower) drop(tx *gorm.DB, held *deliver.Held, state models.CorrectionState, why *models.Reason) error {
-	if err := held.Drop(why); err != nil {
-		return err
-	}
-	return End(tx, f.c, state, why)
+	return again, err
 }
 
 // pass lets the delivery write, unless the reads are too old, or an earlier write of the record may yet show.
-func (f *follower) pass(tx *gorm.DB, held *deliver.Held, of *config.Reconciliation, fix *config.Fix) (again time.Duration, err error) {
-	now, err := models.Now(tx)
-	if err != nil {
-		return 0, err
-	}
-	took := now.Sub(f.now)
-	if took > f.readTime() { // the node was frozen after its reads
-		return soonest, nil
+func (f *follower) pass(env flow.Env, work flow.Work, of *config.Reconciliation, fix *config.Fix) (result flow.Result, again time.Duration) {
+	check := flow.Check{At: f.now, Took: env.Now.Sub(f.now), Copy: of.Copy.System}
+	if check.Took > f.readTime() { // the node was frozen after its reads
+		result.Changes.None = true
+		return result, soonest
 	}
 	if f.c.Kind == models.Missing && !f.c.FromUpload { // a file may be out of date, so it frees nothing
-		settled, err := held.FreeOnces(of.Copy.System, oncesToFree(of, fix, f.c), f.now)
-		if err != nil || !settled.IsZero() {
-			return max(settled.Sub(now), soonest), err
-		}
+		check.Frees = oncesToFree(of, fix, f.c)
 	}
-	return soonest, held.Pass(took)
+	result, settled := flow.Pass(env, work, check)
+	return result, max(settled.Sub(env.Now), soonest)
 }
 
 // readBack gives the copy its `settle` time to show the repair.

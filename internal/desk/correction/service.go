@@ -6,7 +6,7 @@ import (
 
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
-	"relevo/internal/gateway/remote"
+	"relevo/internal/gateway/deliver"
 )
 
 // Service is what a node does with corrections.
@@ -14,5 +14,5 @@ type Service struct {
 	DB     *gorm.DB
 	Key    *secret.Key
 	Config func() *config.Config
-	Client *remote.Client
+	Reader deliver.Reader
 }

@@ -3,6 +3,7 @@ package deadletter
 
 import (
 	"context"
+	"errors"
 	"strconv"
 	"strings"
 
@@ -11,7 +12,8 @@ import (
 	"relevo/internal/access/audit"
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/flow"
+	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/receive"
 	"relevo/internal/ops/jobs"
 	"relevo/models"
@@ -27,9 +29,9 @@ type Desk struct {
 
 // Replay sends a letter's event on its way again, through every guard that is
 // not waived. Only a manager waives one, and must say why.
-func (d Desk) Replay(ctx context.Context, id int64, reason string, waive deliver.Waivers) error {
+func (d Desk) Replay(ctx context.Context, id int64, reason string, waive flow.Waivers) error {
 	action := "replay"
-	if waive != (deliver.Waivers{}) {
+	if waive != (flow.Waivers{}) {
 		if err := d.By.Need(models.Manager); err != nil {
 			return err
 		}
@@ -41,14 +43,22 @@ func (d Desk) Replay(ctx context.Context, id int64, reason string, waive deliver
 			action = "not_applied"
 		}
 	}
-	return d.act(ctx, id, change{action, reason, models.LetterOpen, models.LetterReplayed}, func(tx *gorm.DB, letter *models.DeadLetter) error {
+	c := change{action, reason, models.LetterOpen, models.LetterReplayed}
+	return d.act(ctx, id, c, func(tx *gorm.DB, letter *models.DeadLetter) error {
 		if letter.DeliveryID != nil {
-			return d.onParked(tx, letter, func(p *deliver.Parked) error { return p.Replay(waive) })
+			return d.amend(tx, letter, func(env flow.Env, work flow.Work) (flow.Result, error) { return flow.Replay(env, work, waive) })
 		}
 		if letter.Cause == models.KeyConflict && !waive.Order {
 			return models.Conflict(models.Because(models.LetterConflicts))
 		}
-		return receive.Again(tx, d.Config, d.Key, letter.EventID, letter.Cause == models.KeyConflict)
+		again, err := receive.ReadAgain(tx, d.Config, letter.EventID)
+		if err != nil {
+			return err
+		}
+		if err := c.apply(tx, letter); err != nil {
+			return err
+		}
+		return again.Store(tx, d.Key, letter.Cause == models.KeyConflict)
 	})
 }
 
@@ -62,7 +72,9 @@ func (d Desk) Resolve(ctx context.Context, id int64, reason string, result any) 
 		if letter.DeliveryID == nil {
 			return models.Conflict(models.Because(models.NothingToResolve))
 		}
-		return d.onParked(tx, letter, func(p *deliver.Parked) error { return p.Resolve(result, d.By) })
+		return d.amend(tx, letter, func(env flow.Env, work flow.Work) (flow.Result, error) {
+			return flow.Resolve(env, work, result, d.By.Name)
+		})
 	})
 }
 
@@ -71,31 +83,45 @@ func (d Desk) Discard(ctx context.Context, id int64, reason string) error {
 	if err := needReason(reason); err != nil {
 		return err
 	}
-	return d.act(ctx, id, change{"discard", reason, models.LetterOpen, models.LetterDiscarded}, func(tx *gorm.DB, letter *models.DeadLetter) error {
-		return d.setState(tx, letter, models.Discarded)
-	})
+	return d.setAside(ctx, id, change{"discard", reason, models.LetterOpen, models.LetterDiscarded}, models.Discarded, flow.Discard)
 }
 
 // Restore opens a discarded letter again.
 func (d Desk) Restore(ctx context.Context, id int64, reason string) error {
-	return d.act(ctx, id, change{"restore", reason, models.LetterDiscarded, models.LetterOpen}, func(tx *gorm.DB, letter *models.DeadLetter) error {
-		return d.setState(tx, letter, models.Dead)
+	return d.setAside(ctx, id, change{"restore", reason, models.LetterDiscarded, models.LetterOpen}, models.Dead, flow.Restore)
+}
+
+func (d Desk) setAside(ctx context.Context, id int64, c change, state models.State, rule func(flow.Env, flow.Work) flow.Result) error {
+	return d.act(ctx, id, c, func(tx *gorm.DB, letter *models.DeadLetter) error {
+		if letter.DeliveryID != nil {
+			return d.amend(tx, letter, func(env flow.Env, work flow.Work) (flow.Result, error) { return rule(env, work), nil })
+		}
+		if err := c.apply(tx, letter); err != nil {
+			return err
+		}
+		return tx.Model(&models.Event{ID: letter.EventID}).Update("state", state).Error
 	})
 }
 
-func (d Desk) setState(tx *gorm.DB, letter *models.DeadLetter, state models.State) error {
-	if letter.DeliveryID == nil {
-		return tx.Model(&models.Event{ID: letter.EventID}).Update("state", state).Error
-	}
-	return d.onParked(tx, letter, func(p *deliver.Parked) error { return p.Become(state) })
+func (d Desk) deliveries(db *gorm.DB) queue.Deliveries {
+	return queue.Deliveries{DB: db, Config: d.Config, Key: d.Key}
 }
 
-func (d Desk) onParked(tx *gorm.DB, letter *models.DeadLetter, do func(*deliver.Parked) error) error {
-	parked, err := deliver.LoadParked(tx, d.Config, d.Key, letter)
-	if err != nil {
-		return err
+// amend stores what a rule makes of a letter's delivery. Of any number of clicks, one finds the letter as it was read.
+func (d Desk) amend(tx *gorm.DB, letter *models.DeadLetter, rule queue.Rule) error {
+	_, err := d.deliveries(tx).Amend(*letter.DeliveryID, whileAsRead(letter, rule))
+	return err
+}
+
+var errLetterChanged = errors.New("the letter has changed since it was read")
+
+func whileAsRead(letter *models.DeadLetter, rule queue.Rule) queue.Rule {
+	return func(env flow.Env, work flow.Work) (flow.Result, error) {
+		if work.Letter == nil || work.Letter.ID != letter.ID || work.Letter.State != letter.State {
+			return flow.Result{}, errLetterChanged
+		}
+		return rule(env, work)
 	}
-	return do(parked)
 }
 
 func needReason(reason string) error {
@@ -111,26 +137,33 @@ type change struct {
 	from, to       models.LetterState
 }
 
-// act reads the letter under its entity's lock, so of any number of clicks one
-// finds it in the state that it needs.
+// apply changes the state of a letter that has no delivery, and leaves its entity locked.
+func (c change) apply(tx *gorm.DB, letter *models.DeadLetter) error {
+	if err := queue.LockEntities(tx, letter.EntityKey); err != nil {
+		return err
+	}
+	changed := tx.Exec(`UPDATE dead_letters SET state = @to, closed_at = CASE WHEN @to <> 'open' THEN now() END WHERE id = @id AND state = @from`,
+		map[string]any{"from": c.from, "to": c.to, "id": letter.ID})
+	if changed.Error == nil && changed.RowsAffected == 0 {
+		return errLetterChanged
+	}
+	return changed.Error
+}
+
+// act runs an action on a letter that is in the state for it. The action works out what it can before it takes the entity's lock.
 func (d Desk) act(ctx context.Context, id int64, c change, do func(*gorm.DB, *models.DeadLetter) error) error {
 	if err := d.By.Need(models.Support); err != nil {
 		return err
 	}
-	return d.DB.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-		letter, err := lock(tx, id)
-		if err != nil {
-			return err
-		}
-		if letter.State != c.from {
-			return models.Conflict(models.Because(models.LetterClosed, "state", string(letter.State)))
-		}
-		err = tx.Exec(`
-			UPDATE dead_letters SET state = @state, closed_at = CASE WHEN @state <> 'open' THEN now() END,
-				superseded = superseded AND @state IN ('open', 'discarded') WHERE id = @id`, map[string]any{"state": c.to, "id": id}).Error
-		if err != nil {
-			return err
-		}
+	db := d.DB.WithContext(ctx)
+	letter, err := read(db, id)
+	if err != nil {
+		return err
+	}
+	if letter.State != c.from {
+		return models.Conflict(models.Because(models.LetterClosed, "state", string(letter.State)))
+	}
+	err = db.Transaction(func(tx *gorm.DB) error {
 		if err := do(tx, letter); err != nil {
 			return err
 		}
@@ -141,6 +174,13 @@ func (d Desk) act(ctx context.Context, id int64, c change, do func(*gorm.DB, *mo
 			Action: "dead_letter." + c.action, Subject: strconv.FormatInt(id, 10), EntityKey: &letter.EntityKey, Reason: c.reason,
 		})
 	})
+	if errors.Is(err, errLetterChanged) {
+		return d.act(ctx, id, c, do)
+	}
+	if err == nil {
+		d.deliveries(db).ReviewNow(letter.EntityKey)
+	}
+	return err
 }
 
 // followCorrections starts the jobs of the corrections that a letter's change bears on:
@@ -162,18 +202,23 @@ func followCorrections(tx *gorm.DB, letter *models.DeadLetter) error {
 	return nil
 }
 
-func lock(tx *gorm.DB, id int64) (*models.DeadLetter, error) {
-	var found []models.DeadLetter
-	if err := tx.Select("entity_key").Where("id = ?", id).Find(&found).Error; err != nil {
-		return nil, err
-	}
-	if len(found) == 0 {
+func read(db *gorm.DB, id int64) (*models.DeadLetter, error) {
+	var letter models.DeadLetter
+	found := db.Where("id = ?", id).Find(&letter)
+	if found.Error == nil && found.RowsAffected == 0 {
 		return nil, models.NotFound()
 	}
-	if err := deliver.LockEntities(tx, found[0].EntityKey); err != nil {
+	return &letter, found.Error
+}
+
+// lock reads a letter under its entity's lock.
+func lock(tx *gorm.DB, id int64) (*models.DeadLetter, error) {
+	letter, err := read(tx, id)
+	if err != nil {
 		return nil, err
 	}
-	var letter models.DeadLetter
-	err := tx.Where("id = ?", id).Take(&letter).Error
-	return &letter, err
+	if err := queue.LockEntities(tx, letter.EntityKey); err != nil {
+		return nil, err
+	}
+	return read(tx, id)
 }

@@ -2,13 +2,14 @@ package deadletter
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"gorm.io/gorm"
 
 	"relevo/internal/access/mask"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/flow"
 	"relevo/models"
 )
 
@@ -28,7 +29,7 @@ type Detail struct {
 	Versions    *Versions            // of a conflict
 
 	// Waivers are what a manager would have to set aside, where Replay is in the way.
-	Waivers deliver.Waivers
+	Waivers flow.Waivers
 	// Each of these is why that action would be refused, and nil if it would not.
 	Replay, Waived, Resolve, Edit *models.Reason
 
@@ -83,13 +84,26 @@ func (d Desk) readGuards(db *gorm.DB, l *Detail) error {
 		}
 		return nil
 	}
-	return d.onParked(db, &l.DeadLetter, func(p *deliver.Parked) (err error) {
-		l.Replay, l.Resolve, l.NeedsResult = p.ReplayObstacle(deliver.Waivers{}), p.ResolveObstacle(), p.NeedsResult()
-		l.Waivers = deliver.Waivers{Order: l.Superseded, Doubt: l.InDoubt}
-		l.Waived = p.ReplayObstacle(l.Waivers)
-		l.Followers, err = p.Followers()
+	options, err := d.Weigh(db, &l.DeadLetter)
+	if err != nil {
 		return err
-	})
+	}
+	l.Replay, l.Waived, l.Resolve, l.Waivers, l.NeedsResult = options.Replay, options.Waived, options.Resolve, options.Waivers, options.NeedsResult
+	l.Followers, err = d.deliveries(db).LostWith(&l.DeadLetter)
+	return err
+}
+
+// Weigh says what may be done about an open letter that has a delivery.
+func (d Desk) Weigh(db *gorm.DB, letter *models.DeadLetter) (options flow.Options, err error) {
+	err = d.deliveries(db).Inspect(*letter.DeliveryID, whileAsRead(letter, func(env flow.Env, work flow.Work) (result flow.Result, _ error) {
+		result, options = flow.Weigh(env, work)
+		return result, nil
+	}))
+	if errors.Is(err, errLetterChanged) {
+		closed := models.Because(models.LetterClosed, "state", string(models.LetterReplayed))
+		return flow.Options{Replay: closed, Waived: closed, Resolve: closed}, nil
+	}
+	return options, err
 }
 
 func (d Desk) readSteps(db *gorm.DB, l *Detail) error {
@@ -108,14 +122,14 @@ func (d Desk) readSteps(db *gorm.DB, l *Detail) error {
 			l.Applied = append(l.Applied, Applied{step.Name, step.System, new(mask.Masker).Text(step.Reference), step.State})
 		}
 	}
-	if flow := d.Config.Flow(l.Flow); flow != nil && flow.Index(l.Step) >= 0 && !l.Undoing && l.State == models.LetterOpen {
-		for _, step := range flow.Steps[flow.Index(l.Step):] {
+	if through := d.Config.Flow(l.Flow); through != nil && through.Index(l.Step) >= 0 && !l.Undoing && l.State == models.LetterOpen {
+		for _, step := range through.Steps[through.Index(l.Step):] {
 			done := slices.ContainsFunc(l.Applied, func(a Applied) bool { return a.Name == step.Name && a.State == models.StepDone })
 			if !done || step.Name == l.Step {
 				l.Ahead = append(l.Ahead, Planned{step.Name, step.System.Name})
 			}
 		}
-		l.ResultFields = resultFields(flow, flow.Index(l.Step))
+		l.ResultFields = resultFields(through, through.Index(l.Step))
 	}
 
 	var sent []*Sending

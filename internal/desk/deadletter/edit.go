@@ -9,7 +9,7 @@ import (
 
 	"relevo/internal/access/audit"
 	"relevo/internal/config/mapping"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/flow"
 	"relevo/internal/gateway/receive"
 	"relevo/models"
 )
@@ -21,12 +21,18 @@ func (d Desk) Edit(ctx context.Context, id int64, changes map[string]any, reason
 		return 0, err
 	}
 	err = d.DB.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-		letter, err := lock(tx, id)
+		letter, err := read(tx, id)
 		if err != nil {
 			return err
 		}
 		correction, err := d.draftEdit(tx, letter, changes)
 		if err != nil {
+			return err
+		}
+		if letter, err = lock(tx, id); err != nil {
+			return err
+		}
+		if err := mayEdit(tx, letter); err != nil {
 			return err
 		}
 		correction.Author, correction.AuthorMakers, correction.Note = d.By.Name, d.By.Makers, models.Clip(reason, 2000)
@@ -60,16 +66,24 @@ func editObstacle(db *gorm.DB, letter *models.DeadLetter) (*models.Reason, error
 	return nil, nil
 }
 
-func (d Desk) draftEdit(tx *gorm.DB, letter *models.DeadLetter, changes map[string]any) (*models.Correction, error) {
+func mayEdit(tx *gorm.DB, letter *models.DeadLetter) error {
 	if why, err := editObstacle(tx, letter); why != nil || err != nil {
-		return nil, cmp.Or(err, models.Conflict(why))
+		return cmp.Or(err, models.Conflict(why))
 	}
 	var waiting int64
-	key := strconv.FormatInt(letter.ID, 10)
-	err := tx.Model(&models.Correction{}).Where("reconciliation = '' AND key_hash = ? AND state = 'pending'", models.Hash(key)).Count(&waiting).Error
-	if err != nil || waiting > 0 {
-		return nil, cmp.Or(err, models.Conflict(models.Because(models.EditWaiting)))
+	key := models.Hash(strconv.FormatInt(letter.ID, 10))
+	err := tx.Model(&models.Correction{}).Where("reconciliation = '' AND key_hash = ? AND state = 'pending'", key).Count(&waiting).Error
+	if err == nil && waiting > 0 {
+		return models.Conflict(models.Because(models.EditWaiting))
 	}
+	return err
+}
+
+func (d Desk) draftEdit(tx *gorm.DB, letter *models.DeadLetter, changes map[string]any) (*models.Correction, error) {
+	if err := mayEdit(tx, letter); err != nil {
+		return nil, err
+	}
+	key := strconv.FormatInt(letter.ID, 10)
 	event, body, err := d.dataOf(tx, letter)
 	if err != nil {
 		return nil, err
@@ -106,9 +120,9 @@ func (d Desk) dataOf(tx *gorm.DB, letter *models.DeadLetter) (event models.Event
 	if letter.DeliveryID == nil {
 		err = tx.Where("event_id = ?", letter.EventID).Find(&body).Error
 	} else {
-		err = d.onParked(tx, letter, func(p *deliver.Parked) error {
-			body = p.Body()
-			return nil
+		err = d.deliveries(tx).Inspect(*letter.DeliveryID, func(_ flow.Env, work flow.Work) (flow.Result, error) {
+			body = *work.Payload.Body
+			return flow.Result{}, nil
 		})
 	}
 	if err == nil && body.EventID == 0 {
@@ -136,15 +150,16 @@ func (d Desk) editedArrival(tx *gorm.DB, event models.Event, body models.EventBo
 
 // ApplyEdit replays a letter with an approved edit, and gives the event that carries it.
 func (d Desk) ApplyEdit(ctx context.Context, edit *models.Correction) (carrier models.EventID, err error) {
-	err = d.act(ctx, *edit.LetterID, change{"replay", edit.Note, models.LetterOpen, models.LetterReplayed}, func(tx *gorm.DB, letter *models.DeadLetter) error {
+	c := change{"replay", edit.Note, models.LetterOpen, models.LetterReplayed}
+	err = d.act(ctx, *edit.LetterID, c, func(tx *gorm.DB, letter *models.DeadLetter) error {
 		if why, err := editObstacle(tx, letter); why != nil || err != nil {
 			return cmp.Or(err, models.Conflict(why))
 		}
 		carrier = letter.EventID
 		if letter.DeliveryID != nil {
-			return d.onParked(tx, letter, func(p *deliver.Parked) error {
-				p.UseEdit(edit.ID)
-				return p.Replay(deliver.Waivers{})
+			return d.amend(tx, letter, func(env flow.Env, work flow.Work) (flow.Result, error) {
+				work.Delivery.CorrectionID = &edit.ID
+				return flow.Replay(env, work, flow.Waivers{})
 			})
 		}
 		event, body, err := d.dataOf(tx, letter)
@@ -153,6 +168,9 @@ func (d Desk) ApplyEdit(ctx context.Context, edit *models.Correction) (carrier m
 		}
 		arrival, err := d.editedArrival(tx, event, body, edit)
 		if err != nil {
+			return err
+		}
+		if err := c.apply(tx, letter); err != nil {
 			return err
 		}
 		if carrier, err = receive.StoreCorrection(tx, d.Key, arrival, edit); err != nil {
@@ -165,17 +183,18 @@ func (d Desk) ApplyEdit(ctx context.Context, edit *models.Correction) (carrier m
 }
 
 // PreviewEdit gives the requests that approving an edit would lead to.
-func (d Desk) PreviewEdit(ctx context.Context, edit *models.Correction) (rehearsals []deliver.Rehearsal, err error) {
+func (d Desk) PreviewEdit(ctx context.Context, edit *models.Correction) (rehearsals []flow.Rehearsal, err error) {
 	db := d.DB.WithContext(ctx)
 	var letter models.DeadLetter
 	if err := db.Where("id = ? AND state = 'open'", *edit.LetterID).Find(&letter).Error; err != nil || letter.ID == 0 {
 		return nil, err
 	}
 	if letter.DeliveryID != nil {
-		err = d.onParked(db, &letter, func(p *deliver.Parked) error {
-			rehearsal, err := p.Preview(edit.Body)
-			rehearsals = append(rehearsals, rehearsal)
-			return err
+		rehearsals = make([]flow.Rehearsal, 1)
+		err = d.deliveries(db).Inspect(*letter.DeliveryID, func(env flow.Env, work flow.Work) (result flow.Result, _ error) {
+			work.Payload = work.Payload.Edited(edit.Body)
+			result, rehearsals[0] = flow.Rehearse(env, work, flow.Script{})
+			return result, nil
 		})
 		return rehearsals, err
 	}
@@ -187,8 +206,8 @@ func (d Desk) PreviewEdit(ctx context.Context, edit *models.Correction) (rehears
 	if err != nil {
 		return nil, err
 	}
-	for _, flow := range arrival.Flows {
-		rehearsal, err := deliver.Preview(db, d.Key, flow, &arrival.Event, &arrival.Body)
+	for _, through := range arrival.Flows {
+		rehearsal, err := d.deliveries(db).Rehearse(flow.NewDelivery(&arrival.Event, through), arrival.Payload(), flow.Script{})
 		if err != nil {
 			return nil, err
 		}

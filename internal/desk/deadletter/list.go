@@ -8,6 +8,7 @@ import (
 
 	"relevo/internal/access/mask"
 	"relevo/internal/db/paging"
+	"relevo/internal/gateway/queue"
 	"relevo/models"
 )
 
@@ -33,6 +34,11 @@ type Listed struct {
 
 // List reads a page of dead letters, newest first.
 func List(ctx context.Context, db *gorm.DB, filter Filter, request paging.Request) (paging.Page[Listed], error) {
+	if request.Cursor == "" {
+		if err := queue.AwaitReviews(db.WithContext(ctx)); err != nil {
+			return paging.Page[Listed]{}, err
+		}
+	}
 	query := filter.Query(db.WithContext(ctx)).
 		Select(`dead_letters.*, (SELECT labels FROM events WHERE events.id = dead_letters.event_id) AS labels,
 			(SELECT personal_parts FROM events WHERE events.id = dead_letters.event_id) AS personal_parts`)

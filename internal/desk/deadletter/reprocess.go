@@ -6,7 +6,7 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/access/audit"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/receive"
 	"relevo/models"
 )
@@ -38,7 +38,14 @@ func (d Desk) Reprocess(ctx context.Context, id models.EventID, reason string) e
 		if err != nil {
 			return err
 		}
-		if err := deliver.LockEntities(tx, event.EntityKey); err != nil {
+		if why := ReprocessObstacle(event); why != nil {
+			return models.Conflict(why)
+		}
+		again, err := receive.ReadAgain(tx, d.Config, id)
+		if err != nil {
+			return err
+		}
+		if err := queue.LockEntities(tx, event.EntityKey); err != nil {
 			return err
 		}
 		if event, err = readEvent(tx, id); err != nil { // as it is under the lock
@@ -47,7 +54,7 @@ func (d Desk) Reprocess(ctx context.Context, id models.EventID, reason string) e
 		if why := ReprocessObstacle(event); why != nil {
 			return models.Conflict(why)
 		}
-		if err := receive.Again(tx, d.Config, d.Key, id, false); err != nil {
+		if err := again.Store(tx, d.Key, false); err != nil {
 			return err
 		}
 		if event, err = readEvent(tx, id); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"relevo/internal/desk/compare"
 	"relevo/internal/desk/correction"
@@ -56,7 +57,7 @@ func (r *runner) confirm(ctx context.Context) error {
 			return err
 		}
 	}
-	return r.commit(func(tx *gorm.DB) error { return models.Save(tx, models.Put(suspects)) })
+	return r.commit(func(tx *gorm.DB) error { return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(suspects).Error })
 }
 
 // judge sets a suspect's verdict. It gives what it read, if it read anything.

@@ -12,7 +12,6 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
 	"relevo/internal/desk/compare"
-	"relevo/internal/gateway/deliver"
 	"relevo/internal/ops/alert"
 	"relevo/internal/ops/jobs"
 	"relevo/models"
@@ -55,7 +54,7 @@ func (s *Service) RecoverJobs(ctx context.Context) error {
 func (s *Service) Work(ctx context.Context, job *river.Job[jobs.Run]) error {
 	r := &runner{Service: s, run: &models.Run{}, of: s.Config().Reconciliations[job.Args.Reconciliation], db: s.DB.WithContext(ctx)}
 	r.reader = compare.Reader{
-		Calls:       deliver.Reader{DB: s.DB, Config: s.Config, Client: s.Client},
+		Calls:       s.Reader,
 		Correlation: "run-" + strconv.FormatInt(job.Args.ID, 10),
 	}
 	if err := r.db.Where("id = ?", job.Args.ID).Find(r.run).Error; err != nil || r.run.ID == 0 {

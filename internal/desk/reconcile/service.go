@@ -9,7 +9,7 @@ import (
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
 	"relevo/internal/desk/correction"
-	"relevo/internal/gateway/remote"
+	"relevo/internal/gateway/deliver"
 )
 
 // Service is a node's share of reconciling.
@@ -17,7 +17,7 @@ type Service struct {
 	DB     *gorm.DB
 	Key    *secret.Key
 	Config func() *config.Config
-	Client *remote.Client
+	Reader deliver.Reader
 	Log    *slog.Logger
 
 	Corrections *correction.Service

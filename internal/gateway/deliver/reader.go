@@ -1,13 +1,13 @@
 package deliver
 
 import (
+	"cmp"
 	"context"
+	"math/rand/v2"
 	"time"
 
-	"github.com/google/uuid"
-	"gorm.io/gorm"
-
 	"relevo/internal/config"
+	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/remote"
 	"relevo/models"
 )
@@ -20,10 +20,9 @@ const (
 	placePoll      = 20 * time.Millisecond
 )
 
-// Reader makes reads that belong to no delivery, within the same limits: each
-// takes a lane of its own while it is in flight.
+// Reader makes reads that belong to no delivery, within the same limits.
 type Reader struct {
-	DB     *gorm.DB
+	Queue  *queue.Queue
 	Config func() *config.Config
 	Client *remote.Client
 }
@@ -41,7 +40,7 @@ func (r Reader) Read(ctx context.Context, call remote.Call, question remote.Ques
 			renewed = true
 		case v.Reason.Has(models.Throttled) && tries < throttledTries,
 			v.Health == remote.Failing && tries < readTries:
-			pause(ctx, min(remote.Pause(call.System.Retry, tries), longestPause))
+			pause(ctx, min(remote.Pause(call.System.Retry, tries, rand.Uint64()), longestPause))
 		default:
 			return answer, v, nil
 		}
@@ -65,23 +64,10 @@ func (r Reader) refusedOldCredentials(call remote.Call, v remote.Verdict) bool {
 }
 
 func (r Reader) readOnce(ctx context.Context, call *remote.Call, question remote.Question) (answer remote.Answer, v remote.Verdict, err error) {
-	lane := &models.Lane{System: call.System.Name, EntityKey: uuid.New(), Fence: new(uuid.New())}
-	for began := time.Now(); ; {
-		call.System = r.presentSystem(*call)
-		wait, err := r.enter(ctx, call.System, lane)
-		if err != nil {
-			return answer, v, err
-		}
-		if wait == 0 {
-			break
-		}
-		waited := time.Since(began)
-		if waited+wait > longestRest {
-			return answer, remote.Verdict{Meaning: models.MeaningNotApplied, Reason: models.Because(models.SystemResting)}, nil
-		}
-		pause(ctx, max(wait, min(waited/10, pollInterval))) // a system that hangs is asked for a place less often
+	slot, err := r.awaitSlot(ctx, call)
+	if slot == nil {
+		return answer, remote.Verdict{Meaning: models.MeaningNotApplied, Reason: models.Because(models.SystemResting)}, err
 	}
-
 	if call.Credential, err = r.Client.Credential(ctx, call.System); err == nil {
 		limited, cancel := context.WithTimeout(ctx, call.System.Timeout)
 		answer = r.Client.Send(limited, *call)
@@ -94,51 +80,28 @@ func (r Reader) readOnce(ctx context.Context, call *remote.Call, question remote
 	if r.refusedOldCredentials(*call, v) {
 		v.Health = remote.Unclear
 	}
-	if left := r.leave(context.WithoutCancel(ctx), call.System, lane, v); err == nil {
-		err = left
-	}
-	if err == nil {
-		err = ctx.Err()
-	}
-	return answer, v, err
+	left := r.Queue.Leave(context.WithoutCancel(ctx), r.Config(), call.System, slot, v)
+	return answer, v, cmp.Or(err, left, ctx.Err())
 }
 
-// enter takes a place among the system's calls, or says how long to wait for one.
-func (r Reader) enter(ctx context.Context, system *config.System, lane *models.Lane) (wait time.Duration, err error) {
-	err = r.DB.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-		b, err := lockBacklog(tx, system.Name)
+// awaitSlot gives nil if the system lets nothing in for too long.
+func (r Reader) awaitSlot(ctx context.Context, call *remote.Call) (*queue.Slot, error) {
+	for began := time.Now(); ; {
+		call.System = r.presentSystem(*call)
+		slot, receipt, err := r.Queue.Enter(ctx, call.System)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if allowed := b.allowance(system); allowed.Requests == 0 || b.Name == "" {
-			wait = max(allowed.Next.Sub(b.Now), placePoll)
-			return nil
+		if receipt.Outcome == queue.Stored {
+			return slot, nil
 		}
-		// If this node dies, the lease runs out and a worker finds the lane empty.
-		lane.DueAt = b.Now.Add(system.Timeout + time.Second)
-		if err := tx.Create(lane).Error; err != nil {
-			return err
+		waited := time.Since(began)
+		if waited+receipt.Wait > longestRest {
+			return nil, nil
 		}
-		return b.spend(tx, system, 1, 0)
-	})
-	return wait, err
-}
-
-func (r Reader) leave(ctx context.Context, system *config.System, lane *models.Lane, v remote.Verdict) error {
-	ctx, cancel := context.WithTimeout(ctx, claimTimeout)
-	defer cancel()
-	return r.DB.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-		b := &batch{tx: tx}
-		b.check(tx.Exec(`SELECT set_config('synchronous_commit', 'off', true)`).Error)
-		b.check(tx.Delete(lane).Error)
-		b.readClock()
-		b.tellLimits(system, r.Config().OwnerOf(system), func(limits remote.Limits) {
-			// A listing that fails is no reason to hold back deliveries, unless it was the breaker's probe.
-			if v.Health == remote.Failing && limits.State.OpenUntil == nil {
-				v.Health = remote.Unclear
-			}
-			limits.Hear(v)
-		})
-		return b.err
-	})
+		// A system that hangs is asked for a place less often.
+		if !pause(ctx, max(receipt.Wait, placePoll, min(waited/10, queue.PollInterval))) {
+			return nil, ctx.Err()
+		}
+	}
 }

@@ -5,164 +5,203 @@ import (
 	"errors"
 	"log/slog"
 	"runtime/debug"
-	"slices"
 	"time"
-
-	"gorm.io/gorm"
 
 	"relevo/internal/access/mask"
 	"relevo/internal/config"
 	"relevo/internal/db/groupcommit"
-	"relevo/internal/gateway/names"
+	"relevo/internal/gateway/flow"
+	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/remote"
 	"relevo/models"
 )
 
-// A turn is one lease on a lane, and the one request, at most, that it allows.
-type turn struct {
-	cfg     *config.Config
-	blocked names.Blocked
-	system  *config.System
-	lease   *lease
+// A call that is refused keeps its lane for a few short waits, which spares a reload under a rate limit.
+const (
+	longestWait = 2 * time.Second
+	maxWaits    = 5
+)
 
-	sent *call // once it has an answer to record
-	// What the last commit left:
-	job   *job     // nil if the lane was empty, or is no longer ours
-	woken []string // the systems that it gave work to
+// spareTries is how often a turn is tried again, as after a connection to the database has broken.
+const spareTries = 3
+
+// carry takes a delivery from lane to lane, for as long as it can go on at once.
+func (w *Workers) carry(lease *queue.Lease) {
+	for lease != nil {
+		lease = w.hold(lease)
+	}
 }
 
-// call is an attempt, from when it is written down until its answer is.
-type call struct {
-	remote.Call
-	cargo    *cargo
-	attempt  models.Attempt
-	question remote.Question
-	get      *config.Get // of a lookup
-	deadline time.Time   // by this node's clock
-
-	answer  remote.Answer
-	verdict remote.Verdict
-}
-
-// take runs a turn. If it fails, the lease runs out and the lane is claimed anew.
-func (d *dispatcher) take(ctx context.Context, t *turn) {
-	defer d.wake()
-	defer d.inFlight.Add(-1)
-	defer d.leases.drop(t.lease)
-	defer func() {
-		if cause := recover(); cause != nil {
-			d.Log.Error("a worker crashed", "system", d.system, "panic", cause, "stack", string(debug.Stack()))
+// hold takes turns under one lease, and gives the next if there is one. If they keep
+// failing, the lease runs out and the lane is claimed anew.
+func (w *Workers) hold(lease *queue.Lease) *queue.Lease {
+	defer w.Queue.Drop(lease)
+	defer w.survive("a worker of " + lease.System())
+	t := &turn{workers: w, lease: lease, share: w.budget.share(lease.System())}
+	defer t.share.release()
+	for failures := 0; ; {
+		next, err := t.take(w.calls)
+		switch {
+		case err == nil && next != lease:
+			return next
+		case err == nil:
+		case failures < spareTries && pause(w.calls, queue.PollInterval):
+			failures++
+		default:
+			w.Log.Warn("a turn was cut short, and its lane will be claimed again", "system", lease.System(), "error", err)
+			return nil
 		}
-	}()
-
-	// A login comes first, so that it takes none of the attempt's time.
-	credential, err := d.Client.Credential(ctx, t.system)
-	if err == nil {
-		err = d.commit(ctx, t)
-	}
-	if err == nil && t.job != nil && t.job.call != nil {
-		t.sent = t.job.call
-		d.send(ctx, t, credential)
-		err = d.commit(ctx, t)
-	}
-	if err != nil {
-		d.Log.Warn("a turn was cut short, and its lane will be claimed again", "system", d.system, "error", err)
 	}
 }
 
-func (d *dispatcher) send(ctx context.Context, t *turn, credential remote.Credential) {
-	c := t.sent
-	ctx, cancel := context.WithDeadline(ctx, c.deadline)
+func (w *Workers) survive(what string) {
+	if cause := recover(); cause != nil {
+		w.Log.Error(what+" crashed", "panic", cause, "stack", string(debug.Stack()))
+	}
+}
+
+// A turn is one request, at most, of the delivery at the head of a lane.
+type turn struct {
+	workers *Workers
+	lease   *queue.Lease
+	share   share
+	waits   int // refusals in a row
+
+	admitted *queue.Admission
+	system   *config.System
+}
+
+// take runs a turn, and gives the lease under which the delivery goes on.
+func (t *turn) take(ctx context.Context) (next *queue.Lease, err error) {
+	w, lease := t.workers, t.lease
+	if t.admitted, err = w.admit(ctx, forever); err != nil {
+		return nil, err
+	}
+	t.system = t.admitted.Systems[lease.System()]
+	if t.system == nil || lease.Work.Delivery.ID == 0 || w.claims.Err() != nil || t.share.isOutgrown(lease.Size) {
+		return nil, w.Queue.Release(context.WithoutCancel(ctx), lease)
+	}
+	if lease.Work.Payload == nil {
+		t.share.release()
+		if t.share.reserveWork(w.claims, lease.Size) != nil {
+			return lease, nil // the node is stopping
+		}
+		if err := w.Queue.Load(ctx, lease); err != nil {
+			return nil, err
+		}
+	}
+	// A login comes first, so that it takes none of the attempt's time.
+	credential, err := w.Client.Credential(ctx, t.system)
+	if err != nil {
+		return nil, err
+	}
+
+	result, receipt, err := t.commit(ctx, false, flow.Advance)
+	switch call := result.Call; {
+	case err != nil || receipt.Outcome == queue.Lost:
+		return nil, err
+	case receipt.Outcome == queue.Refused:
+		return t.awaitPlace(ctx, receipt.Wait)
+	case call != nil:
+		t.waits, call.Credential = 0, credential
+		return t.call(ctx, call, receipt.Deadline)
+	}
+	t.report(ctx, &result, nil)
+	return receipt.Next, nil
+}
+
+func (t *turn) awaitPlace(ctx context.Context, wait time.Duration) (next *queue.Lease, err error) {
+	t.waits++
+	if wait == 0 || wait > longestWait || t.waits > maxWaits || t.system.Interval == 0 {
+		return nil, t.workers.Queue.Release(context.WithoutCancel(ctx), t.lease)
+	}
+	pause(t.workers.claims, wait)
+	return t.lease, nil
+}
+
+// call makes a call that has been written down, and records its answer.
+func (t *turn) call(ctx context.Context, call *flow.Call, deadline time.Time) (next *queue.Lease, err error) {
+	w := t.workers
+	limited, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	if !d.leases.live(t.lease) {
+	if !w.Queue.Live(t.lease) {
 		cancel()
 	}
-	c.Credential = credential
-	c.answer = d.Client.Send(ctx, c.Call)
-	c.answer, c.verdict = c.Wipe(c.answer, remote.Judge(c.answer, c.question, time.Now()))
-	c.verdict.Reason = t.job.masked(c.verdict.Reason, c.verdict.Data)
-	if c.verdict.Meaning == models.MeaningStaleToken {
-		d.Client.Refused(t.system, credential)
+	call.Reserve = t.share.reserveAnswer
+	defer t.share.releaseAnswer()
+	answer := w.Client.Send(limited, call.Call)
+	t.lease.Size += len(answer.Body)
+
+	result, receipt, err := t.commit(ctx, true, func(env flow.Env, work flow.Work) flow.Result {
+		result := flow.Record(env, work, call, answer)
+		if result.Heard.Meaning == models.MeaningStaleToken {
+			w.Client.Refused(t.system, call.Credential)
+		}
+		return result
+	})
+	if err != nil || receipt.Outcome != queue.Stored {
+		return nil, err
 	}
+	t.report(ctx, &result, &answer)
+	return receipt.Next, nil
 }
 
-// commit waits for a database that is down, since an answer that is not recorded
-// becomes doubt.
-func (d *dispatcher) commit(ctx context.Context, t *turn) error {
-	err := d.committer.Commit(context.WithoutCancel(ctx), t)
-	for spare := 2; err != nil && t.sent != nil && spare > 0 && ctx.Err() == nil; {
-		if !errors.Is(err, groupcommit.ErrDatabaseDown) {
+// commit runs a rule until it has all its facts and they still hold when its result is stored.
+func (t *turn) commit(ctx context.Context, answered bool, rule func(flow.Env, flow.Work) flow.Result) (result flow.Result, receipt queue.Receipt, err error) {
+	if t.lease.Size > largeWork {
+		defer t.workers.budget.decodeLarge()()
+		defer t.lease.Work.Payload.Shed()
+	}
+	// An answer that is not recorded becomes doubt, so it waits for a database that is down.
+	for spare := spareTries; ; pause(ctx, queue.PollInterval) {
+		result, receipt, err = t.tryCommit(context.WithoutCancel(ctx), answered, rule)
+		if err != nil && !errors.Is(err, groupcommit.ErrDatabaseDown) {
 			spare--
 		}
-		pause(ctx, pollInterval)
-		err = d.committer.Commit(context.WithoutCancel(ctx), t)
-	}
-	if err != nil {
-		return err
-	}
-	for _, system := range t.woken {
-		d.Wake(system)
-	}
-	d.report(ctx, t)
-	return nil
-}
-
-// commitTurns prepares some turns and records others, in one transaction.
-func (d *dispatcher) commitTurns(tx *gorm.DB, turns []*turn) error {
-	b := &batch{tx: tx, key: d.Key, node: d.Witness.Node, fetched: d.Fetched}
-	lanes := b.lockLanes(d.system, turns)
-	b.loadNames()
-	jobs := b.loadHeads(d.system, lanes, turns)
-	b.loadPauses()
-	for _, t := range turns {
-		t.job = nil
-		if lane := lanes[t.lease.fence]; lane == nil {
-			b.completeLate(t.sent)
-		} else if j := jobs[lane.EntityKey]; j != nil && (t.sent == nil || j.awaits(t.sent)) {
-			t.job = j
-			j.startTurn(t, lane)
+		if err == nil || !answered || spare < 0 || ctx.Err() != nil {
+			result.Heard.Data, result.Heard.Vars = nil, nil
+			return result, receipt, err
 		}
 	}
-	b.jobs = slices.DeleteFunc(b.jobs, func(j *job) bool { return j.cfg == nil }) // those that no turn has started
-	b.advance()
-
-	var released []*models.Lane
-	var shelved []*job
-	for _, lane := range lanes {
-		if j := jobs[lane.EntityKey]; j != nil && j.shelved {
-			shelved = append(shelved, j)
-		} else if j == nil || j.call == nil {
-			released = append(released, lane)
-		}
-	}
-	b.save()
-	b.releaseLanes(d.system, released)
-	b.shelveLanes(d.system, shelved)
-	b.updateLimits(turns)
-	for _, t := range turns {
-		t.woken = b.opened.systems()
-	}
-	return b.err
 }
 
-func (d *dispatcher) report(ctx context.Context, t *turn) {
-	j := t.job
-	if j == nil || j.call != nil || t.sent == nil && j.delivery.State == models.Waiting {
+func (t *turn) tryCommit(ctx context.Context, answered bool, rule func(flow.Env, flow.Work) flow.Result) (result flow.Result, receipt queue.Receipt, err error) {
+	q, lease := t.workers.Queue, t.lease
+	for err == nil {
+		env := q.Env(t.admitted, lease)
+		result = rule(env, lease.Work)
+		switch {
+		case result.Needs == flow.NeedReceipt && len(result.NeedsOnces) == 0:
+			err = t.workers.Receiver.Fetched(ctx, env.Flow(lease.Work.Delivery.Flow).Source, lease, result.Record)
+		case !result.Complete():
+			err = q.Answer(ctx, env, lease, &result)
+		default:
+			if receipt, err = q.Commit(ctx, t.system, lease, env, &result, answered); receipt.Outcome != queue.Stale {
+				return result, receipt, err
+			}
+		}
+	}
+	return result, receipt, err
+}
+
+// report logs an attempt, or a delivery that has ended with none.
+func (t *turn) report(ctx context.Context, result *flow.Result, answer *remote.Answer) {
+	d, e := &result.Work.Delivery, result.Work.Payload.Event
+	if answer == nil && d.FinishedAt == nil {
 		return
 	}
-	level, e := slog.LevelInfo, j.event
+	level := slog.LevelInfo
 	key, entity := mask.LogAttrs(e)
-	fields := []slog.Attr{
+	fields := append(make([]slog.Attr, 0, 16),
 		slog.String("event", e.ID.String()), key, entity,
-		slog.String("version", e.Version), slog.String("source", e.Source), slog.String("flow", j.delivery.Flow),
-		slog.String("system", d.system), slog.String("state", string(j.delivery.State)), slog.Int("attempt", j.delivery.Attempts),
+		slog.String("version", e.Version), slog.String("source", e.Source), slog.String("flow", d.Flow),
+		slog.String("system", t.system.Name), slog.String("state", string(d.State)), slog.Int("attempt", d.Attempts))
+	if answer != nil {
+		fields = append(fields, slog.String("purpose", string(result.Changes.Attempts[0].Purpose)), slog.String("meaning", string(result.Heard.Meaning)),
+			slog.Int("status", answer.Status), slog.Int64("duration_ms", answer.Took.Milliseconds()))
 	}
-	if c := t.sent; c != nil {
-		fields = append(fields, slog.String("purpose", string(c.attempt.Purpose)), slog.String("meaning", string(c.verdict.Meaning)),
-			slog.Int("status", c.answer.Status), slog.Int64("duration_ms", c.answer.Took.Milliseconds()))
+	if letter := result.Changes.Letter; letter != nil {
+		level, fields = slog.LevelWarn, append(fields, slog.String("cause", string(letter.Cause)))
 	}
-	if j.letter != nil {
-		level, fields = slog.LevelWarn, append(fields, slog.String("cause", string(j.letter.Cause)))
-	}
-	d.Log.LogAttrs(ctx, level, "delivery", append(fields, slog.String("correlation_id", e.CorrelationID))...)
+	t.workers.Log.LogAttrs(ctx, level, "delivery", append(fields, slog.String("correlation_id", e.CorrelationID))...)
 }

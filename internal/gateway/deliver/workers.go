@@ -1,125 +1,222 @@
-// Package deliver takes each event through its flows, so that every write takes
-// effect once and in order.
+// Package deliver is the loop that takes deliveries through their flows:
 //
-// A worker claims a lane, and gives the delivery at its head one turn:
-//
-//	claim    commit a lease on the lane, within the system's limits
-//	prepare  decide what comes next, and commit the attempt
-//	send     with no transaction open
-//	record   commit the outcome and let the lane go, if the lease still holds
+//	lease   a lane, as it is opened or by a claim
+//	advance ask flow what comes next, and commit the attempt
+//	send    with no transaction open
+//	record  ask flow what the answer means, and commit that
 //
 // First attempts, retries, lookups, undos and replays all take this one path.
 package deliver
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"gorm.io/gorm"
-
-	"relevo/internal/access/secret"
 	"relevo/internal/config"
-	"relevo/internal/db/witness"
+	"relevo/internal/gateway/queue"
+	"relevo/internal/gateway/receive"
 	"relevo/internal/gateway/remote"
-	"relevo/models"
 )
 
 const (
-	defaultLease = 15 * time.Second
-	drainTimeout = 35 * time.Second // a little over a call's default timeout
+	drainTimeout     = 35 * time.Second // a little over a call's default timeout
+	announceInterval = 5 * time.Second
+	// A vacuum reads whole indexes, so with a large backlog it takes at most 1/n of the time.
+	vacuumShare = 30
 )
 
-// Fetched takes the record that a notice's fetch has read, in the transaction
-// that ends the fetch. It says what became of it.
-type Fetched func(tx *gorm.DB, source *config.Source, notice *models.Event, noticeBody *models.EventBody, record any) (*models.Reason, error)
-
-// Workers is one node's share of the delivering. Set its fields, then call Run.
+// Workers is one node's share of the delivering. Set its fields, then call Start.
 type Workers struct {
-	DB      *gorm.DB
-	Key     *secret.Key
-	Config  func() *config.Config
-	Client  *remote.Client
-	Log     *slog.Logger
-	Version string
-	Fetched Fetched
-	Witness *witness.Witness
-	// Lease is how long a lane stays with a node that has gone silent, and so how
-	// long its work waits after a crash. It is renewed, so calls may take longer.
-	// The default is 15 s.
-	Lease time.Duration
+	Queue    *queue.Queue
+	Config   func() *config.Config
+	Client   *remote.Client
+	Receiver *receive.Receiver // of the records that notices point to
+	Log      *slog.Logger
+	Version  string
 
+	budget      budget
 	admitting   sync.Mutex
-	admitted    atomic.Pointer[admission]
-	leases      leases
-	dispatchers sync.Map // *dispatcher by system
-	turns       sync.WaitGroup
-	unswept     atomic.Int64 // turns
-	nextSweep   atomic.Int64 // Unix nanoseconds
+	admitted    atomic.Pointer[queue.Admission]
+	dispatchers sync.Map // the names of the systems that have one
+
+	claims, calls        context.Context // each ends when no more of these may be made
+	endClaims, cutCalls  context.CancelFunc
+	loops, turns, upkeep sync.WaitGroup
 }
 
-// Run delivers until ctx ends, and then lets the calls in flight finish.
-func (w *Workers) Run(ctx context.Context) {
-	w.Lease = cmp.Or(w.Lease, defaultLease)
-	calls, cutCalls := context.WithCancel(context.WithoutCancel(ctx))
-	defer cutCalls()
-	renewals, stopRenewals := context.WithCancel(context.WithoutCancel(ctx))
-	defer stopRenewals()
-	go w.renewLeases(renewals)
+// Start begins to deliver.
+func (w *Workers) Start(ctx context.Context) {
+	w.calls, w.cutCalls = context.WithCancel(context.WithoutCancel(ctx))
+	w.claims, w.endClaims = context.WithCancel(w.calls)
+	w.loops.Go(w.poll)
+	w.loops.Go(w.review)
+	w.loops.Go(w.takeOffers)
+	w.loops.Go(w.vacuum)
+	w.upkeep.Go(func() {
+		for pause(w.calls, w.Queue.RenewEvery()) {
+			if err := w.Queue.Renew(w.calls); err != nil {
+				w.Log.Debug("could not renew the leases", "error", err)
+			}
+		}
+	})
+}
 
-	var dispatching sync.WaitGroup
-	for known, checked := (*admission)(nil), time.Now(); ctx.Err() == nil; pause(ctx, pollInterval) {
-		if time.Since(checked) > witness.CheckInterval {
-			if err := w.Witness.Check(ctx); err != nil {
-				w.trouble(ctx, "check for lost commits", err)
-				continue
-			}
-			checked = time.Now()
-		}
-		admitted, err := w.admit(ctx, known != nil && time.Since(known.at) > announceInterval)
-		if err != nil {
-			w.trouble(ctx, "announce this node", err)
-			continue
-		}
-		if admitted == known {
-			continue
-		}
-		known = admitted
-		for _, system := range admitted.systems {
-			d := w.newDispatcher(system)
-			if _, running := w.dispatchers.LoadOrStore(system, d); !running {
-				dispatching.Go(func() { d.run(ctx, calls) })
-			}
-		}
+// Drain has the node take on no more work. Calls in flight go on until Stop.
+func (w *Workers) Drain() {
+	w.Queue.Close()
+	w.endClaims()
+	time.AfterFunc(drainTimeout, w.cutCalls)
+}
+
+// Stop returns once the calls in flight have ended. It comes after Drain, and after the receiver has stopped.
+func (w *Workers) Stop() {
+	w.loops.Wait()
+	for len(w.Queue.Leases) > 0 {
+		w.start(<-w.Queue.Leases)
 	}
-
-	dispatching.Wait()
-	defer time.AfterFunc(drainTimeout, cutCalls).Stop()
 	w.turns.Wait()
-	w.retire(renewals)
+	w.cutCalls()
+	w.upkeep.Wait()
+	w.Queue.Retire()
 }
 
-// Wake tells this node that a system has new work, so that it need not wait to
-// find it. Other nodes find it by polling.
-func (w *Workers) Wake(system string) {
-	if found, ok := w.dispatchers.Load(system); ok {
-		found.(*dispatcher).wake() //nolint:forcetypeassert // the only type stored
+func (w *Workers) start(lease *queue.Lease) { w.turns.Go(func() { w.carry(lease) }) }
+
+// takeOffers starts on the lanes that the receiver has leased.
+func (w *Workers) takeOffers() {
+	for {
+		select {
+		case lease := <-w.Queue.Leases:
+			w.start(lease)
+		case <-w.claims.Done():
+			return
+		}
 	}
 }
 
-func (w *Workers) trouble(ctx context.Context, doing string, err error) {
-	if ctx.Err() == nil {
+// poll finds the work that other nodes have queued, and keeps a dispatcher running for each system.
+func (w *Workers) poll() {
+	for ctx := w.claims; ctx.Err() == nil; pause(ctx, queue.PollInterval) {
+		admitted, err := w.admit(ctx, announceInterval)
+		if err == nil {
+			err = w.Queue.Poll(ctx, admitted.Systems)
+		}
+		if err != nil {
+			w.trouble("look for work", err)
+			continue
+		}
+		for system := range admitted.Systems {
+			if _, running := w.dispatchers.LoadOrStore(system, true); !running {
+				w.loops.Go(func() { w.dispatch(system) })
+			}
+		}
+	}
+}
+
+// admit gives the running config, once its names are registered: until then, nothing may be sent under them.
+// The other nodes are told again if they last were longer ago than maxAge.
+func (w *Workers) admit(ctx context.Context, maxAge time.Duration) (*queue.Admission, error) {
+	isCurrent := func(a *queue.Admission) bool { return a != nil && a.Config == w.Config() && time.Since(a.At) < maxAge }
+	if last := w.admitted.Load(); isCurrent(last) {
+		return last, nil
+	}
+	w.admitting.Lock()
+	defer w.admitting.Unlock()
+	if last := w.admitted.Load(); isCurrent(last) {
+		return last, nil
+	}
+	admitted, err := w.Queue.Announce(ctx, w.Config(), w.Version)
+	if err == nil {
+		w.admitted.Store(admitted)
+	}
+	return admitted, err
+}
+
+const forever = time.Duration(1<<63 - 1)
+
+// dispatch claims the lanes of one system, so that a sick one holds up no other.
+func (w *Workers) dispatch(name string) {
+	defer w.dispatchers.Delete(name)
+	woken := w.Queue.Woken(name)
+	for w.claims.Err() == nil {
+		admitted, err := w.admit(w.claims, forever)
+		if err != nil {
+			w.trouble("announce this node", err)
+			continue
+		}
+		if admitted.Systems[name] == nil {
+			return
+		}
+		leases, rest, err := w.Queue.Claim(w.calls, admitted.Systems[name])
+		if err != nil {
+			w.trouble("claim work for "+name, err)
+			continue
+		}
+		for _, lease := range leases {
+			w.start(lease)
+		}
+		select {
+		case <-woken:
+		case <-time.After(rest):
+		case <-w.claims.Done():
+		}
+	}
+}
+
+// review keeps parked and following deliveries up to date with their entities.
+func (w *Workers) review() {
+	const atOnce = 4
+	for w.claims.Err() == nil {
+		reviews, err := w.Queue.ClaimReviews(w.calls, atOnce)
+		if err != nil {
+			w.trouble("claim reviews", err)
+			continue
+		}
+		var reviewers sync.WaitGroup
+		for _, review := range reviews {
+			reviewers.Go(func() {
+				defer w.survive("a review")
+				if err := w.Queue.Review(w.calls, w.Config(), review); err != nil {
+					w.trouble("review an entity's dead letters", err)
+				}
+			})
+		}
+		reviewers.Wait()
+		if len(reviews) == 0 {
+			select {
+			case <-w.Queue.ReviewsDue:
+			case <-w.claims.Done():
+			}
+		}
+	}
+}
+
+func (w *Workers) vacuum() {
+	for rest := time.Second; pause(w.claims, rest); {
+		began := time.Now()
+		if err := w.Queue.Vacuum(w.claims); err != nil {
+			w.trouble("vacuum the lanes", err)
+		}
+		rest = max(time.Second, vacuumShare*time.Since(began))
+	}
+}
+
+func (w *Workers) trouble(doing string, err error) {
+	if w.claims.Err() == nil {
 		w.Log.Warn("could not "+doing, "error", err)
-		pause(ctx, time.Second)
+		pause(w.claims, time.Second)
 	}
 }
 
-func pause(ctx context.Context, d time.Duration) {
+// pause reports whether ctx has outlasted it.
+func pause(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-time.After(d):
+		return true
 	case <-ctx.Done():
+		return false
 	}
 }

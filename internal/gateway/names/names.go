@@ -36,7 +36,8 @@ func admit(stored models.Names, kind models.NameKind, lineage config.Lineage, no
 	lineUp := hex.EncodeToString(models.Hash(strings.Join(lineage.Live, " "))[:6])
 	for _, name := range lineage.Live {
 		row := named(name)
-		if row.Retired = false; !slices.Contains(row.LineUps, lineUp) {
+		row.Retired, row.FlowGroup = false, lineage.Groups[name]
+		if !slices.Contains(row.LineUps, lineUp) {
 			row.LineUps = append(slices.Clone(row.LineUps), lineUp)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"relevo/internal/config"
 	"relevo/models"
@@ -97,7 +98,10 @@ func save(tx *gorm.DB, stored, rows models.Names) error {
 			}
 		}
 	}
-	return models.Save(tx, models.Put(changed))
+	if len(changed) == 0 {
+		return nil
+	}
+	return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(changed).Error
 }
 
 // handOver has what holds back a former name hold back its successor too.

@@ -1,7 +1,6 @@
 package receive
 
 import (
-	"cmp"
 	"strings"
 
 	"gorm.io/gorm"
@@ -11,23 +10,21 @@ import (
 	"relevo/models"
 )
 
-// Again takes a stored event that was set aside or skipped through the receiver
-// once more, under the present config. It was verified when it came, so its
-// timestamp is not checked. forced accepts a conflict: it gets a key of its own if
-// its key is taken, and its record becomes the one that is known under its id.
-func Again(tx *gorm.DB, cfg *config.Config, key *secret.Key, id models.EventID, forced bool) error {
+// ReadAgain reads a stored event that was set aside or skipped once more, under the present
+// config. It was verified when it came, so its timestamp is not checked.
+func ReadAgain(tx *gorm.DB, cfg *config.Config, id models.EventID) (*Again, error) {
 	event, body := models.Event{ID: id}, models.EventBody{EventID: id}
 	if err := tx.Take(&event).Error; err != nil {
-		return err
+		return nil, err
 	}
 	if found := tx.Limit(1).Find(&body); found.Error != nil {
-		return found.Error
+		return nil, found.Error
 	} else if found.RowsAffected == 0 {
-		return models.Conflict(models.Because(models.BodyPurged))
+		return nil, models.Conflict(models.Because(models.BodyPurged))
 	}
 	source := cfg.Source(event.Source)
 	if source == nil {
-		return models.Conflict(models.Because(models.SourceGone, "source", event.Source))
+		return nil, models.Conflict(models.Because(models.SourceGone, "source", event.Source))
 	}
 
 	var broken *models.Reason
@@ -36,11 +33,24 @@ func Again(tx *gorm.DB, cfg *config.Config, key *secret.Key, id models.EventID, 
 		broken = models.Because(models.BodyUnreadable, "detail", err.Error())
 	}
 	a := newArrival(source, body, stored, event.CorrelationID)
-	a.forced = forced
 	a.identify(broken)
 	if a.Event.Key != "" && strings.HasPrefix(event.Key, a.Event.Key+changeBackMark) {
 		a.setKey(event.Key)
 	}
+	return &Again{event, a}, nil
+}
+
+// Again is a stored event, and what the receiver makes of it now.
+type Again struct {
+	stored  models.Event
+	arrival *Arrival
+}
+
+// Store takes the event through the receiver. forced accepts a conflict: it gets a key of its own if
+// its key is taken, and its record becomes the one that is known under its id.
+func (again *Again) Store(tx *gorm.DB, key *secret.Key, forced bool) error {
+	event, a := again.stored, again.arrival
+	a.forced = forced
 	if forced {
 		if err := a.avoidTakenKey(tx); err != nil {
 			return err
@@ -51,7 +61,10 @@ func Again(tx *gorm.DB, cfg *config.Config, key *secret.Key, id models.EventID, 
 	var record models.IdempotencyRecord
 	err := tx.Raw(`DELETE FROM idempotency_records WHERE source = ? AND key_hash = ? AND event_id = ? RETURNING *`,
 		event.Source, event.KeyHash, event.ID).Scan(&record).Error
-	if err = cmp.Or(err, store(tx, key, []*Arrival{a})); err != nil || record.Repeats == 0 {
+	if err != nil {
+		return err
+	}
+	if err := store(tx, key, []*Arrival{a}); err != nil || record.Repeats == 0 {
 		return err
 	}
 	return tx.Exec(`UPDATE idempotency_records SET repeats = ?, repeated_at = ? WHERE source = ? AND key_hash = ? AND event_id = ?`,

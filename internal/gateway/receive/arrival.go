@@ -11,7 +11,7 @@ import (
 	"relevo/internal/access/mask"
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/flow"
 	"relevo/models"
 )
 
@@ -33,6 +33,7 @@ type Arrival struct {
 	fingerprint   []byte // nil if it is never a repeat
 	recordKeyHash []byte // of the sender's own key for the record, if it has one
 	forced        bool   // a manager has accepted it in spite of a conflict
+	followsState  bool   // it is a fetched record, whose key is its state
 	searched      []string
 	correction    *models.Correction // that it carries out
 	result        Result
@@ -142,7 +143,7 @@ func (a *Arrival) route() {
 		a.setAside(models.InvalidEvent, why)
 		return
 	}
-	if a.Flows, e.Reason = deliver.Route(a.Source, e, &a.Body, a.Data); e.Reason.Has(models.NoFlowForType) && a.Source.ParkUnknown {
+	if a.Flows, e.Reason = flow.Route(a.Source, e, &a.Body, a.Data); e.Reason.Has(models.NoFlowForType) && a.Source.ParkUnknown {
 		a.setAside(models.InvalidEvent, e.Reason)
 	}
 }

@@ -69,6 +69,6 @@ func (r *Receiver) SendByHand(ctx context.Context, db *gorm.DB, by models.Actor,
 	if err != nil {
 		return nil, err
 	}
-	r.receipt(ctx, source, reading.Arrivals) // logs them, and wakes the workers
+	r.receipt(ctx, source, reading.Arrivals) // logs them
 	return results, nil
 }

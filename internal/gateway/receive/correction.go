@@ -12,17 +12,19 @@ import (
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/db/postgres"
+	"relevo/internal/gateway/flow"
+	"relevo/internal/gateway/queue"
 	"relevo/models"
 )
 
 // AsCorrection reads data as an event of a flow's source, for that flow alone.
 // entity serves where the source's own rules give none.
-func AsCorrection(flow *config.Flow, data any, entity string) (*Arrival, *models.Reason) {
-	a := newArrival(flow.Source, models.EventBody{}, asContent(data), "")
-	e, rules := &a.Event, flow.Source.Event
+func AsCorrection(through *config.Flow, data any, entity string) (*Arrival, *models.Reason) {
+	a := newArrival(through.Source, models.EventBody{}, asContent(data), "")
+	e, rules := &a.Event, through.Source.Event
 	eventType, _ := rules.Type.Text(data, a.vars) // it has no sender to name one
-	e.Type, e.Entity, a.Flows = cmp.Or(models.Clip(eventType, maxLabel), "correction"), entity, []*config.Flow{flow}
+	e.Type, e.Entity, a.Flows = cmp.Or(models.Clip(eventType, maxLabel), "correction"), entity, []*config.Flow{through}
 	a.readLabels()
 	why := cmp.Or(a.readEntity(), a.readOrder())
 	_ = a.readLife() // the rules are written for webhooks, and need not fit a listed record
@@ -47,12 +49,13 @@ func AsEdit(tx *gorm.DB, source *config.Source, body models.EventBody, data any,
 	if err != nil {
 		return nil, err
 	}
-	known, err := loadKnown(tx, []*Arrival{a}, renamed)
-	if err != nil {
+	p := postgres.NewPipe(tx)
+	rows := readKnown(p, []*Arrival{a})
+	if err := p.Flush(); err != nil {
 		return nil, err
 	}
-	if why := a.otherRecord(known.of(&a.Event)); why != nil {
-		a.setAside(models.KeyConflict, why)
+	if why := a.otherRecord(newKnown(*rows, renamed).of(&a.Event)); why != nil {
+		a.conflict(why)
 	}
 	return a, a.avoidTakenKey(tx)
 }
@@ -83,12 +86,16 @@ func StoreCorrection(tx *gorm.DB, key *secret.Key, a *Arrival, correction *model
 	return a.result.ID, err
 }
 
-func (a *Arrival) newDelivery(flow *config.Flow) *models.Delivery {
-	d := deliver.NewDelivery(&a.Event, flow)
-	if c := a.correction; c != nil {
-		if d.CorrectionID = &c.ID; c.Kind != models.Edit {
-			d.CheckedUntil = new(time.Unix(0, 0))
-		}
+// Payload is the arrival as the rules of a flow take it.
+func (a *Arrival) Payload() *flow.Payload { return flow.NewPayload(&a.Event, &a.Body, a.Data) }
+
+func (a *Arrival) fresh(through *config.Flow) queue.Fresh {
+	d := flow.NewDelivery(&a.Event, through)
+	if a.correction != nil {
+		d.CorrectionID = &a.correction.ID
 	}
-	return d
+	if a.isCorrection() {
+		d.CheckedUntil = new(time.Unix(0, 0))
+	}
+	return queue.Fresh{Delivery: d, Payload: a.Payload(), System: through.Steps[0].System}
 }

@@ -1,38 +1,44 @@
 package receive
 
 import (
+	"context"
+	"errors"
 	"strconv"
 	"strings"
 
-	"gorm.io/gorm"
-
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/flow"
+	"relevo/internal/gateway/queue"
 	"relevo/models"
 )
 
-// Fetched receives the record that a notice pointed to. It is a deliver.Fetched.
-func (r *Receiver) Fetched(tx *gorm.DB, source *config.Source, notice *models.Event, noticeBody *models.EventBody, record any) (*models.Reason, error) {
-	arrivals := ReadFetched(source, notice, noticeBody, record)
-	if len(arrivals) == 0 {
-		return models.Because(models.RecordUnknown), nil
-	}
+var errLeaseLost = errors.New("the notice's lane has passed to another worker")
+
+// Fetched receives the record that a leased notice pointed to, and tells the lease's work what became of it.
+// A worker that has lost its lease stores nothing, since a later fetch may have read a newer state.
+func (r *Receiver) Fetched(ctx context.Context, source *config.Source, lease *queue.Lease, record any) error {
+	notice, facts := lease.Work.Payload, &lease.Work.Facts
+	arrivals := ReadFetched(source, notice.Event, notice.Body, record)
 	for _, a := range arrivals {
 		if source.Event.ByState && a.Cause == "" {
-			if err := a.followLastState(tx); err != nil {
-				return nil, err
-			}
+			a.followsState = true
+			a.keepFirstName(r.queue.Names())
 		}
 	}
-	if err := store(tx, r.key, arrivals); err != nil {
-		return nil, err
+	facts.Receipt = models.Because(models.RecordUnknown)
+	if len(arrivals) > 0 {
+		if err := r.commit(ctx, &submission{arrivals: arrivals, fetchedBy: lease}); err != nil {
+			return err
+		}
+		code, first := models.RecordFetched, arrivals[0].result
+		if first.Outcome == Duplicate {
+			code = models.RecordUnchanged
+		}
+		facts.Receipt = models.Because(code, "event", first.ID.String())
 	}
-	code, first := models.RecordFetched, arrivals[0].result
-	if first.Outcome == Duplicate {
-		code = models.RecordUnchanged
-	}
-	return models.Because(code, "event", first.ID.String()), nil
+	facts.Known |= flow.NeedReceipt
+	return nil
 }
 
 // ReadFetched identifies the events in the answer to a notice's fetch.
@@ -51,31 +57,30 @@ func ReadFetched(source *config.Source, notice *models.Event, noticeBody *models
 	return arrivals
 }
 
-// followLastState makes a record's state a repeat only of the state just before
-// it. A record that goes from A to B and back has changed twice.
-func (a *Arrival) followLastState(tx *gorm.DB) error {
-	renamed, err := models.LoadRenamed(tx)
-	if err != nil {
-		return err
-	}
+// keepFirstName has an entity that is named after its source go by the source's first name.
+func (a *Arrival) keepFirstName(renamed models.Names) {
 	e := &a.Event
-	record := e.Key[:strings.LastIndex(e.Key, "@")]
-	if e.Entity == e.Source+":"+record { // an entity that is named after its source keeps the first name
+	if record := a.recordID(); e.Entity == e.Source+":"+record {
 		e.Entity = renamed.Root(models.SourceName, e.Source) + ":" + record
 		e.EntityKey = models.EntityKey(e.Entity)
 	}
-	if err := deliver.LockEntities(tx, e.EntityKey); err != nil {
-		return err
-	}
+}
+
+func (a *Arrival) recordID() string { return a.Event.Key[:strings.LastIndex(a.Event.Key, "@")] }
+
+// followLastState makes a record's state a repeat only of the state just before
+// it. A record that goes from A to B and back has changed twice.
+func (s *storing) followLastState(e *entry) error {
 	var last []models.Event
-	err = tx.Where("entity_key = ? AND source IN ? AND starts_with(key, ?)", e.EntityKey, renamed.Kin(models.SourceName, e.Source), record+"@").
-		Order("id DESC").Limit(1).Find(&last).Error
+	event := &e.Event
+	err := s.pipe.DB().Where("entity_key = ? AND source IN ? AND starts_with(key, ?)",
+		event.EntityKey, s.renamed.Kin(models.SourceName, event.Source), e.recordID()+"@").Order("id DESC").Limit(1).Find(&last).Error
 	switch {
 	case len(last) == 0:
-	case strings.HasPrefix(last[0].Key, e.Key):
-		e.Key, e.KeyHash = last[0].Key, last[0].KeyHash
+	case strings.HasPrefix(last[0].Key, event.Key):
+		event.Key, event.KeyHash = last[0].Key, last[0].KeyHash
 	default:
-		a.setKey(e.Key + changeBackMark + last[0].ID.String())
+		e.setKey(event.Key + changeBackMark + last[0].ID.String())
 	}
 	return err
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"relevo/internal/config/mapping"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/flow"
 	"relevo/internal/gateway/remote"
 	"relevo/models"
 )
@@ -20,7 +20,7 @@ func (a *Arrival) readNotice() *models.Reason {
 	e, step := &a.Event, a.Source.Fetch.Steps[0]
 	eventType, _ := a.Source.Envelope.Type.Text(a.Data, a.vars)
 	e.Type = models.Clip(eventType, maxLabel)
-	message, why := remote.Build(step.System, &step.Request, a.Data, deliver.EventVars(e, &a.Body, a.Data), nil)
+	message, why := remote.Build(step.System, &step.Request, a.Data, flow.EventVars(e, &a.Body, a.Data), nil)
 	if why != nil {
 		return why
 	}

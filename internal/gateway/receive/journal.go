@@ -1,7 +1,6 @@
 package receive
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"maps"
@@ -14,6 +13,8 @@ import (
 	"gorm.io/gorm/clause"
 
 	"relevo/internal/access/mask"
+	"relevo/internal/db/postgres"
+	"relevo/internal/gateway/queue"
 	"relevo/models"
 )
 
@@ -75,8 +76,7 @@ func (j *journal) flush() {
 
 	var tallies models.Tallies
 	for _, r := range rejections {
-		tallies.Count(models.TallyRejected, r.Source, 0)
-		tallies[slices.IndexFunc(tallies, func(t models.Tally) bool { return t.Subject == r.Source })].Count += r.Count - 1
+		tallies.Add(models.Tally{Kind: models.TallyRejected, Subject: r.Source, Count: r.Count})
 		j.log.Warn("requests were rejected", "source", r.Source, "reason", r.Code, "count", r.Count, "correlation_id", r.CorrelationID)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
@@ -87,9 +87,14 @@ func (j *journal) flush() {
 		DoUpdates: append(clause.AssignmentColumns(strings.Fields("reason status address correlation_id last_at")),
 			clause.Assignment{Column: clause.Column{Name: "count"}, Value: gorm.Expr("rejections.count + excluded.count")}),
 	}
-	err := models.Save(db, models.Put(uses), tallies.Write())
-	if len(rejections) > 0 {
-		err = cmp.Or(err, db.Clauses(addUp).Create(rejections).Error)
+	p := postgres.NewPipe(db)
+	queue.Count(p, tallies)
+	err := p.Flush()
+	if err == nil && len(uses) > 0 {
+		err = db.Clauses(clause.OnConflict{UpdateAll: true}).Create(uses).Error
+	}
+	if err == nil && len(rejections) > 0 {
+		err = db.Clauses(addUp).Create(rejections).Error
 	}
 	if err != nil {
 		j.log.Debug("the receiver's notes were not written", "error", err)

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"gorm.io/gorm"
 
+	"relevo/internal/db/postgres"
 	"relevo/models"
 )
 
@@ -25,24 +25,27 @@ type knownKey struct {
 	source string
 }
 
-// loadKnown costs one query for all the arrivals, and none unless one of them needs it.
-func loadKnown(tx *gorm.DB, arrivals []*Arrival, renamed models.Names) (knownEntities, error) {
-	known := knownEntities{map[knownKey]*models.KnownEntity{}, map[knownKey]*models.KnownEntity{}, renamed}
+// readKnown gives what is filled in when the pipe is flushed. It asks nothing unless an arrival needs it.
+func readKnown(p *postgres.Pipe, arrivals []*Arrival) *[]*models.KnownEntity {
 	var entities []uuid.UUID
 	for _, a := range arrivals {
 		if a.tellsCreation() || a.followsNewest() {
 			entities = append(entities, a.Event.EntityKey)
 		}
 	}
-	if len(entities) == 0 {
-		return known, nil
-	}
 	var rows []*models.KnownEntity
-	err := tx.Raw(`SELECT * FROM known_entities WHERE entity_key = ANY(?) ORDER BY greatest(first_event, newest_event)`, models.UUIDs(entities)).Scan(&rows).Error
+	if len(entities) > 0 {
+		postgres.Select(p, &rows, `SELECT * FROM known_entities WHERE entity_key = ANY($1) ORDER BY greatest(first_event, newest_event)`, models.UUIDs(entities))
+	}
+	return &rows
+}
+
+func newKnown(rows []*models.KnownEntity, renamed models.Names) knownEntities {
+	known := knownEntities{map[knownKey]*models.KnownEntity{}, map[knownKey]*models.KnownEntity{}, renamed}
 	for _, row := range rows {
 		known.rows[known.keyOf(row.EntityKey, row.Source)] = row
 	}
-	return known, err
+	return known
 }
 
 func (k knownEntities) keyOf(entity uuid.UUID, source string) knownKey {
@@ -64,8 +67,22 @@ func (k knownEntities) change(event *models.Event) *models.KnownEntity {
 	return row
 }
 
-func (k knownEntities) write() models.Write {
-	return models.Put(slices.Collect(maps.Values(k.changed)))
+func (k knownEntities) write(p *postgres.Pipe) {
+	postgres.Write(p, slices.Collect(maps.Values(k.changed)), `
+		INSERT INTO known_entities
+		SELECT entity_key, source, created_at, key_hash, first_event, newest_event, sequence::numeric, ties::numeric[], type, content
+		FROM unnest($1::uuid[], $2::text[], $3::timestamptz[], $4::bytea[], $5::bigint[], $6::bigint[], $7::text[], $8::text[], $9::text[], $10::text[])
+			AS known(entity_key, source, created_at, key_hash, first_event, newest_event, sequence, ties, type, content)
+		ON CONFLICT (entity_key, source) DO UPDATE
+		SET (record_created_at, record_key_hash, first_event, newest_event, newest_sequence, newest_ties, newest_type, newest_content) = (
+			excluded.record_created_at, excluded.record_key_hash, excluded.first_event, excluded.newest_event,
+			excluded.newest_sequence, excluded.newest_ties, excluded.newest_type, excluded.newest_content)`,
+		func(k *models.KnownEntity) []any {
+			return []any{
+				[16]byte(k.EntityKey), k.Source, k.RecordCreatedAt, k.RecordKeyHash, int64(k.FirstEvent), int64(k.NewestEvent),
+				models.DecimalText(k.NewestSequence), k.NewestTies.Literal(), k.NewestType, k.NewestContent,
+			}
+		})
 }
 
 // speaksForEntity is false for what is not the sender's word on a real record.
@@ -108,10 +125,9 @@ func (s *storing) checkRecord(e *entry) error {
 	known := s.known.of(&e.Event)
 	if why := e.otherRecord(known); why != nil && !e.forced {
 		// If its key is taken, it is a repeat or a conflict of keys, whichever record it is about.
-		var taken int64
-		err := s.tx.Model(&models.IdempotencyRecord{}).Where("source = ANY(?) AND key_hash = ?", s.namesOf(e), e.Event.KeyHash).Count(&taken).Error
-		if taken == 0 {
-			e.setAside(models.KeyConflict, why)
+		taken, err := s.recordOf(e, e.Event.KeyHash)
+		if taken == nil {
+			e.conflict(why)
 		}
 		e.isOtherRecord = true
 		return err
@@ -161,16 +177,3 @@ func contentOf(key string) string {
 
 // changeBackMark joins a key that has been used to the event that its record has changed back from.
 const changeBackMark = "/"
-
-// acceptChangeBack gives a change back a key of its own.
-func (s *storing) acceptChangeBack(e *entry) error {
-	e.setKey(e.Event.Key + changeBackMark + s.known.of(&e.Event).NewestEvent.String())
-	won, err := s.reserve([]*entry{e})
-	if err != nil {
-		return err
-	}
-	if !won[e.Event.ID] {
-		return s.repeat(e)
-	}
-	return s.accept(e)
-}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -17,15 +16,16 @@ import (
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
 	"relevo/internal/db/groupcommit"
+	"relevo/internal/db/postgres"
+	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/receive/budget"
 	"relevo/internal/gateway/receive/provider"
 	"relevo/models"
 )
 
 const (
-	// Flights is how many commits the receiver has under way, and so how many
-	// connections it needs.
-	Flights = 3
+	// MaxOpenTx is how many commits the receiver has under way.
+	MaxOpenTx = 3
 
 	// Past either of these, a sender is better served by a quick 503.
 	maxWaiting = 512
@@ -48,9 +48,9 @@ type Receiver struct {
 	config func() *config.Config
 	key    *secret.Key
 	log    *slog.Logger
-	wake   func(system string)
+	queue  *queue.Queue
 
-	committer *groupcommit.Committer[[]*Arrival]
+	committer *groupcommit.Committer[*submission]
 	budget    *budget.Budget
 	waiting   atomic.Int64
 	journal   journal
@@ -59,10 +59,10 @@ type Receiver struct {
 }
 
 // New makes a receiver. db should be a pool of its own, so that nothing else can
-// keep it waiting. wake is told of each system that has new work.
-func New(db *gorm.DB, transact groupcommit.Transact, key *secret.Key, cfg func() *config.Config, log *slog.Logger, wake func(system string)) *Receiver {
-	r := &Receiver{config: cfg, key: key, log: log, wake: wake, budget: budget.New(), journal: journal{db: db, log: log}}
-	r.committer = groupcommit.New(db, transact, Flights, r.storeRequests)
+// keep it waiting.
+func New(db *gorm.DB, transact groupcommit.Transact, key *secret.Key, cfg func() *config.Config, log *slog.Logger, q *queue.Queue) *Receiver {
+	r := &Receiver{config: cfg, key: key, log: log, queue: q, budget: budget.New(), journal: journal{db: db, log: log}}
+	r.committer = groupcommit.New(db, transact, MaxOpenTx, r.storeRequests)
 	return r
 }
 
@@ -136,7 +136,9 @@ func (r *Receiver) Accept(ctx context.Context, request Request, stream budget.St
 	if reading.Greeting != nil {
 		return Receipt{Status: http.StatusOK, Reply: reading.Greeting}, nil
 	}
-	if err := r.commit(ctx, reading.Arrivals); err != nil {
+	limited, cancel := context.WithTimeout(ctx, maxWait)
+	defer cancel()
+	if err := r.commit(limited, &submission{arrivals: reading.Arrivals}); err != nil {
 		return Receipt{}, r.notStored(request, err)
 	}
 	return r.receipt(ctx, source, reading.Arrivals), nil
@@ -169,14 +171,38 @@ func (r *Receiver) reject(request Request, rejection *Rejection) error {
 // Close writes what is left of the receiver's notes.
 func (r *Receiver) Close() { r.journal.flush() }
 
-func (r *Receiver) commit(ctx context.Context, arrivals []*Arrival) error {
-	ctx, cancel := context.WithTimeout(ctx, maxWait)
-	defer cancel()
-	return r.committer.Commit(ctx, arrivals)
+// A submission is one request's arrivals, or one fetch's.
+type submission struct {
+	arrivals  []*Arrival
+	fetchedBy *queue.Lease
+	enqueued  *queue.Enqueued // of its whole group
 }
 
-func (r *Receiver) storeRequests(tx *gorm.DB, requests [][]*Arrival) error {
-	return (&storing{tx: tx, key: r.key, fromSenders: true}).store(slices.Concat(requests...))
+func (r *Receiver) commit(ctx context.Context, s *submission) error {
+	err := r.committer.Commit(ctx, s)
+	if postgres.IsUniqueViolation(err) { // another entity has just taken its key
+		err = r.committer.Commit(ctx, s)
+	}
+	if err == nil {
+		s.enqueued.Start()
+	}
+	return err
+}
+
+func (r *Receiver) storeRequests(p *postgres.Pipe, submissions []*submission) error {
+	s := &storing{pipe: p, key: r.key, queue: r.queue}
+	var arrivals []*Arrival
+	for _, one := range submissions {
+		arrivals, s.fromSenders = append(arrivals, one.arrivals...), s.fromSenders || one.fetchedBy == nil
+		if one.fetchedBy != nil {
+			s.fetchedBy = append(s.fetchedBy, one.fetchedBy)
+		}
+	}
+	enqueued, err := s.store(arrivals)
+	for _, one := range submissions {
+		one.enqueued = enqueued
+	}
+	return err
 }
 
 func (r *Receiver) receipt(ctx context.Context, source *config.Source, arrivals []*Arrival) Receipt {
@@ -185,11 +211,6 @@ func (r *Receiver) receipt(ctx context.Context, source *config.Source, arrivals 
 	for _, a := range arrivals {
 		receipt.Results = append(receipt.Results, a.result)
 		anyGood = anyGood || a.result.Outcome == Accepted || a.result.Outcome == Duplicate
-		for _, flow := range a.Flows {
-			if a.result.Outcome == Accepted {
-				r.wake(flow.Steps[0].System.Name)
-			}
-		}
 		e := &a.Event
 		key, entity := mask.LogAttrs(e)
 		r.log.LogAttrs(ctx, slog.LevelInfo, "event",

@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"slices"
 
-	"github.com/jackc/pgx/v5/pgtype"
 	"gorm.io/gorm"
 
 	"relevo/internal/ops/alert"
@@ -32,44 +31,20 @@ func (a *Arrival) avoidTakenKey(tx *gorm.DB) error {
 	return err
 }
 
-// namesOf are those under which an entry's source may have stored a key.
-func (s *storing) namesOf(e *entry) pgtype.Array[string] {
-	return models.Array(s.renamed.Kin(models.SourceName, e.Event.Source))
-}
-
-// withoutFormerKeys leaves out the entries whose keys were taken under another name of their source.
-func (s *storing) withoutFormerKeys(entries []*entry) (kept []*entry, err error) {
-	for _, e := range entries {
-		var taken int64
-		if names := s.namesOf(e); len(names.Elements) > 1 {
-			err := s.tx.Model(&models.IdempotencyRecord{}).Where("source = ANY(?) AND key_hash = ?", names, e.Event.KeyHash).Count(&taken).Error
-			if err != nil {
-				return nil, err
-			}
-		}
-		if taken == 0 {
-			kept = append(kept, e)
-		}
-	}
-	return kept, nil
-}
-
 // repeat handles an arrival whose key is taken: by the same data, or by other data.
-func (s *storing) repeat(e *entry) error {
-	var records []models.IdempotencyRecord
-	err := s.tx.Raw(`
-		UPDATE idempotency_records SET repeats = repeats + 1, repeated_at = ?
-		WHERE source = ANY(?) AND key_hash = ANY(?) AND fingerprint = ?
-		RETURNING event_id, refs, CASE WHEN state = 'waiting' AND EXISTS (
-			SELECT FROM deliveries WHERE event_id = idempotency_records.event_id AND state = 'running') THEN 'running' ELSE state END AS state`,
-		s.now, s.namesOf(e), models.Array([][]byte{e.Event.KeyHash, models.Hash(e.forcedKey())}), e.fingerprint).Scan(&records).Error
-	if err != nil {
-		return err
+func (s *storing) repeat(e *entry, first *models.IdempotencyRecord) error {
+	if !bytes.Equal(first.Fingerprint, e.fingerprint) {
+		forced, err := s.recordOf(e, models.Hash(e.forcedKey()))
+		if err != nil {
+			return err
+		}
+		if forced == nil || !bytes.Equal(forced.Fingerprint, e.fingerprint) {
+			e.conflict(models.Because(models.KeyReused, "first", first.EventID.String()))
+			return s.keepAside(e)
+		}
+		first = forced
 	}
-	if len(records) == 0 {
-		return s.conflict(e)
-	}
-	first := records[0]
+	first.Repeats++
 	if e.original.Event.ID != 0 { // a replay, which the sender's own retry has overtaken
 		e.Event.State, e.Event.Reason = models.Skipped, models.Because(models.AlreadyReceived, "first", first.EventID.String())
 		s.add(e, Duplicate)
@@ -78,13 +53,9 @@ func (s *storing) repeat(e *entry) error {
 	return nil
 }
 
-func (s *storing) conflict(e *entry) error {
-	var first models.IdempotencyRecord
-	if err := s.tx.Where("source = ANY(?) AND key_hash = ?", s.namesOf(e), e.Event.KeyHash).Take(&first).Error; err != nil {
-		return err
-	}
-	e.setAside(models.KeyConflict, models.Because(models.KeyReused, "first", first.EventID.String()))
-	return s.keepAside(e)
+// conflict sets an arrival aside for a reason that quotes none of its data, and so needs no masking.
+func (a *Arrival) conflict(why *models.Reason) {
+	a.Cause, a.Flows, a.Event.Reason, a.Event.Milestones = models.KeyConflict, nil, why, nil
 }
 
 // keepAside stores an event as a dead letter, unless its sender is only retrying one that is.
@@ -100,7 +71,7 @@ func (s *storing) keepAside(e *entry) error {
 	}
 
 	var same []*models.DeadLetter
-	err := s.tx.Where("source = ? AND fingerprint = ? AND state IN ('open', 'discarded')", letter.Source, letter.Fingerprint).Find(&same).Error
+	err := s.pipe.DB().Where("source = ? AND fingerprint = ? AND state IN ('open', 'discarded')", letter.Source, letter.Fingerprint).Find(&same).Error
 	if at := slices.IndexFunc(s.letters, func(l *models.DeadLetter) bool {
 		return l.Source == letter.Source && bytes.Equal(l.Fingerprint, letter.Fingerprint)
 	}); at >= 0 {
@@ -112,7 +83,7 @@ func (s *storing) keepAside(e *entry) error {
 		if err != nil || e.Cause != models.KeyConflict {
 			return err
 		}
-		return alert.Raise(s.tx, models.AlertKeyConflict, e.Source.Name, e.Source.Owner)
+		return alert.Raise(s.pipe.DB(), models.AlertKeyConflict, e.Source.Name, e.Source.Owner)
 	}
 
 	if e.original.Event.ID != 0 {

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/receive"
 	"relevo/models"
 	. "relevo/test/apptest"
@@ -178,10 +178,10 @@ func TestAFloodOfForgeriesTakesNoRoom(t *testing.T) {
 func TestAStoppedReceiverAsksSendersToRetry(t *testing.T) {
 	r, _ := start(t, source(plain))
 	admin := models.Actor{Name: "admin@example.com", Role: models.Admin}
-	r.Must(deliver.Pause(t.Context(), r.DB, r.Node.Config(), admin, models.PauseReceiver, "", "moving"))
+	r.Must(queue.Pause(t.Context(), r.DB, r.Node.Config(), admin, models.PauseReceiver, "", "moving"))
 	answer := r.Post("shop", `{"id": 1}`)
 	Equal(t, "the answer", fmt.Sprint(answer.Status, answer.Header.Get("Retry-After") != ""), "503 true")
-	r.Must(deliver.Resume(t.Context(), r.DB, admin, models.PauseReceiver, "", ""))
+	r.Must(queue.Resume(t.Context(), r.DB, admin, models.PauseReceiver, "", ""))
 	r.Send(`{"id": 1}`)
 }
 

@@ -121,7 +121,7 @@ func (s *storing) neighbours(event *models.Event) (before *models.Event, tied []
 
 // lastEvents are the other events of an entity from one source that have a sequence, in order.
 func (s *storing) lastEvents(event *models.Event) (others []*models.Event, err error) {
-	err = s.tx.Raw(`SELECT id, source, entity_key, sequence, ties FROM events WHERE entity_key = ? ORDER BY id DESC LIMIT ?`,
+	err = s.pipe.DB().Raw(`SELECT id, source, entity_key, sequence, ties FROM events WHERE entity_key = ? ORDER BY id DESC LIMIT ?`,
 		event.EntityKey, maxNeighbours).Scan(&others).Error
 	others = slices.DeleteFunc(append(others, s.events...), func(other *models.Event) bool {
 		return other.EntityKey != event.EntityKey || !s.renamed.Same(models.SourceName, other.Source, event.Source) ||
@@ -143,11 +143,14 @@ func (s *storing) placeAfter(e *entry, before *models.Event, tied []*models.Even
 		ids[1+i], places[i] = int64(other.ID), other.Ties[len(other.Ties)-1].Decimal
 	}
 	var bodies []*models.EventBody
-	if err := s.tx.Where("event_id = ANY(?)", models.Array(ids)).Find(&bodies).Error; err != nil {
+	if err := s.pipe.DB().Where("event_id = ANY(?)", models.Array(ids)).Find(&bodies).Error; err != nil {
 		return decimal.Zero, err
 	}
 	rule, changes := e.Source.Event.Change, make([]change, len(ids))
-	for _, body := range append(bodies, s.bodies...) {
+	for _, stored := range s.entries {
+		bodies = append(bodies, &stored.Body)
+	}
+	for _, body := range bodies {
 		if at := slices.Index(ids, int64(body.EventID)); at >= 0 {
 			data, _ := mapping.Decode(body.ContentType, body.Body) // it was read when it came
 			changes[at] = changeOf(rule, data, varsOf(*body))

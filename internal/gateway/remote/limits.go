@@ -2,7 +2,6 @@ package remote
 
 import (
 	"math"
-	"math/rand/v2"
 	"time"
 
 	"relevo/internal/config"
@@ -73,15 +72,19 @@ func (l Limits) Allow(inFlight int) Allowance {
 	return a
 }
 
-// Spend counts requests that start, of which some are retries. Negative numbers
-// give back what was not used after all.
-func (l Limits) Spend(requests, retries int) {
-	s := l.State
-	if requests > 0 && s.RateAt.Before(l.Now) {
+// CanRetry reports whether the budget has a retry left.
+func (l Limits) CanRetry() bool { return l.budget() >= 1 }
+
+// Spend counts a request that starts.
+func (l Limits) Spend(retry bool) {
+	s, budget := l.State, l.budget()+l.System.Retry.Budget
+	if s.RateAt.Before(l.Now) {
 		s.RateAt = l.Now
 	}
-	s.RateAt = s.RateAt.Add(time.Duration(requests) * l.interval())
-	s.Budget, s.BudgetAt = max(0, l.budget()+float64(requests)*l.System.Retry.Budget-float64(retries)), l.Now
+	if retry {
+		budget--
+	}
+	s.RateAt, s.Budget, s.BudgetAt = s.RateAt.Add(l.interval()), max(0, budget), l.Now
 }
 
 func (l Limits) interval() time.Duration {
@@ -96,8 +99,8 @@ func (l Limits) budget() float64 {
 	return retryBurst + (tokens-retryBurst)*math.Exp(-elapsed.Seconds()/budgetMemory.Seconds())
 }
 
-// Hear takes in what an answer says about the system.
-func (l Limits) Hear(v Verdict) {
+// Observe takes in what an answer says about the system.
+func (l Limits) Observe(v Verdict) {
 	s := l.State
 	if until := l.Now.Add(v.Hold); v.Hold > 0 && (s.HeldUntil == nil || until.After(*s.HeldUntil)) {
 		s.HeldUntil = &until
@@ -118,8 +121,8 @@ func (l Limits) Hear(v Verdict) {
 }
 
 // Pause is the wait after a number of failed tries: from a half to the whole of
-// a span that doubles from First up to Max.
-func Pause(retry config.Retry, tries int) time.Duration {
+// a span that doubles from First up to Max, as a random number picks.
+func Pause(retry config.Retry, tries int, random uint64) time.Duration {
 	span := min(float64(retry.First)*math.Exp2(float64(max(tries, 1)-1)), float64(retry.Max))
-	return time.Duration(span * (1 + rand.Float64()) / 2) //nolint:gosec // jitter
+	return time.Duration(span * (1 + float64(random)/math.MaxUint64) / 2)
 }

@@ -42,12 +42,12 @@ func TestPausesDoubleWithinTheirBounds(t *testing.T) {
 		for range tries - 1 {
 			span = min(2*span, retry.Max)
 		}
-		if pause := Pause(retry, tries); pause < span/2-time.Microsecond || pause > span {
+		if pause := Pause(retry, tries, rapid.Uint64().Draw(t, "random")); pause < span/2-time.Microsecond || pause > span {
 			t.Fatalf("the pause is %v, for a span of %v", pause, span)
 		}
 	})
 	retry := config.Retry{First: time.Hour, Max: time.Hour}
-	if one, another := Pause(retry, 1), Pause(retry, 1); one == another {
+	if one, another := Pause(retry, 1, 0), Pause(retry, 1, 1<<63); one == another {
 		t.Error("there is no jitter")
 	}
 }
@@ -125,7 +125,9 @@ func TestNoPatternOfClaimsBeatsTheRateOrTheBudget(t *testing.T) {
 		for _, gap := range rapid.SliceOfN(rapid.IntRange(0, 100), 1, 300).Draw(t, "gaps") {
 			limits.Now = limits.Now.Add(time.Duration(gap) * time.Millisecond)
 			allowed := limits.Allow(0)
-			limits.Spend(allowed.Requests, allowed.Retries)
+			for n := range allowed.Requests {
+				limits.Spend(n < allowed.Retries)
+			}
 			starts, retries = append(starts, slices.Repeat([]time.Time{limits.Now}, allowed.Requests)...), retries+allowed.Retries
 		}
 		for i := range max(0, len(starts)-perSecond-1) {

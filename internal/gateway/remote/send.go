@@ -28,6 +28,8 @@ import (
 // MaxAnswer is the most that is read of an answer's body, once unpacked.
 const MaxAnswer = 8 << 20
 
+const smallAnswer = 64 << 10
+
 // Call is a message on its way to a system.
 type Call struct {
 	System     *config.System
@@ -40,6 +42,8 @@ type Call struct {
 	Unprotected bool
 	Correlation string
 	Traceparent string
+	// Reserve, if set, is asked for room before an answer is read past smallAnswer.
+	Reserve func(ctx context.Context, bytes int64) error
 }
 
 // Answer is what came of a call.
@@ -86,7 +90,7 @@ func (c *Client) Send(ctx context.Context, call Call) (answer Answer) {
 	began := time.Now()
 	response, err := transport.RoundTrip(request)
 	if err == nil {
-		answer, err = read(response, call.echoWiper())
+		answer, err = call.read(ctx, response)
 	}
 	answer.Took, answer.Sent = time.Since(began), connected.Load() && (answer.Status != 0 || !refusedByTLS(err))
 	switch {
@@ -210,9 +214,26 @@ func signStandard(h http.Header, key []byte, id string, body []byte) {
 	h.Set("Webhook-Signature", "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)))
 }
 
-func read(response *http.Response, wipe *strings.Replacer) (Answer, error) {
+func (call Call) readBody(ctx context.Context, response *http.Response) ([]byte, error) {
+	start, err := io.ReadAll(io.LimitReader(response.Body, smallAnswer))
+	if err != nil || len(start) < smallAnswer {
+		return start, err
+	}
+	size := int64(MaxAnswer + 1)
+	if response.ContentLength > 0 {
+		size = min(size, response.ContentLength)
+	}
+	if call.Reserve != nil {
+		if err := call.Reserve(ctx, size); err != nil {
+			return start, err
+		}
+	}
+	return io.ReadAll(io.MultiReader(bytes.NewReader(start), io.LimitReader(response.Body, size-smallAnswer)))
+}
+
+func (call Call) read(ctx context.Context, response *http.Response) (Answer, error) {
 	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, MaxAnswer+1))
+	body, err := call.readBody(ctx, response)
 	answer := Answer{
 		Status: response.StatusCode, Headers: make(map[string]string, len(response.Header)),
 		Body: body, TooLarge: len(body) > MaxAnswer, cookies: response.Cookies(),
@@ -220,7 +241,7 @@ func read(response *http.Response, wipe *strings.Replacer) (Answer, error) {
 	for name, values := range response.Header {
 		answer.Headers[strings.ToLower(name)] = strings.Join(values, ", ")
 	}
-	if wipe != nil {
+	if wipe := call.echoWiper(); wipe != nil {
 		answer.Body = []byte(wipe.Replace(string(body)))
 		for name, value := range answer.Headers {
 			answer.Headers[name] = wipe.Replace(value)

@@ -17,8 +17,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/stdlib"
 	"gorm.io/gorm"
 
 	"relevo/internal/db/postgres"
@@ -53,7 +51,7 @@ func WriteFile(ctx context.Context, db *gorm.DB, path, secretKey string) error {
 func Write(ctx context.Context, db *gorm.DB, to io.Writer, secretKey string) error {
 	archive := zip.NewWriter(to)
 	snapshot := &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}
-	return inTransaction(ctx, db, snapshot, func(tx *gorm.DB, copying copier) error {
+	return inTransaction(ctx, db, snapshot, func(tx *gorm.DB) error {
 		manifest, err := describe(tx)
 		if err != nil {
 			return fmt.Errorf("this does not look like a Relevo database: %w", err)
@@ -64,8 +62,9 @@ func Write(ctx context.Context, db *gorm.DB, to io.Writer, secretKey string) err
 			if err != nil {
 				return err
 			}
-			err = copying(func(conn *pgconn.PgConn) (pgconn.CommandTag, error) {
-				return conn.CopyTo(ctx, file, "COPY "+quoted(table)+" TO STDOUT")
+			err = postgres.Raw(tx, func(conn *pgx.Conn) error {
+				_, err := conn.PgConn().CopyTo(ctx, file, "COPY "+quoted(table)+" TO STDOUT")
+				return err
 			})
 			if err != nil {
 				return fmt.Errorf("copy %s: %w", table, err)
@@ -123,26 +122,14 @@ func tables(tx *gorm.DB) (names []string, err error) {
 
 func quoted(name string) string { return pgx.Identifier{name}.Sanitize() }
 
-// A copier lends the transaction's own connection, since database/sql has no COPY.
-type copier func(func(*pgconn.PgConn) (pgconn.CommandTag, error)) error
-
-func inTransaction(ctx context.Context, db *gorm.DB, options *sql.TxOptions, do func(*gorm.DB, copier) error) error {
-	return db.WithContext(ctx).Connection(func(pinned *gorm.DB) error {
-		conn := pinned.Statement.ConnPool.(*sql.Conn) //nolint:forcetypeassert // what Connection gives
-		copying := func(run func(*pgconn.PgConn) (pgconn.CommandTag, error)) error {
-			return conn.Raw(func(driver any) error {
-				_, err := run(driver.(*stdlib.Conn).Conn().PgConn()) //nolint:forcetypeassert // our only driver
-				return err
-			})
+func inTransaction(ctx context.Context, db *gorm.DB, options *sql.TxOptions, do func(*gorm.DB) error) error {
+	return db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
+		// The file may be slow, and the server's own settings must not change how values are written.
+		err := tx.Exec(`SELECT set_config(name, value, true) FROM (VALUES
+			('idle_in_transaction_session_timeout', '0'), ('statement_timeout', '0'), ('datestyle', 'ISO')) AS settings(name, value)`).Error
+		if err != nil {
+			return err
 		}
-		return pinned.Session(&gorm.Session{NewDB: true}).Transaction(func(tx *gorm.DB) error {
-			// The file may be slow, and the server's own settings must not change how values are written.
-			err := tx.Exec(`SELECT set_config(name, value, true) FROM (VALUES
-				('idle_in_transaction_session_timeout', '0'), ('statement_timeout', '0'), ('datestyle', 'ISO')) AS settings(name, value)`).Error
-			if err != nil {
-				return err
-			}
-			return do(tx, copying)
-		}, options)
-	})
+		return do(tx)
+	}, options)
 }

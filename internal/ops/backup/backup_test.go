@@ -13,7 +13,7 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/db/postgres"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/queue"
 	"relevo/internal/ops/backup"
 	"relevo/models"
 	. "relevo/test/apptest"
@@ -101,7 +101,7 @@ func (w *world) restoreInto(url string) (*gorm.DB, error) {
 	}
 	defer archive.Close()
 	return db, archive.Restore(w.T.Context(), db, func(tx *gorm.DB) error {
-		_, err := deliver.OpenGap(tx, models.Actor{Name: "test", Role: models.Admin}, nil, time.Now(), "restored")
+		_, err := queue.OpenGap(tx, models.Actor{Name: "test", Role: models.Admin}, nil, time.Now(), "restored")
 		return err
 	})
 }
@@ -173,7 +173,7 @@ func TestAfterARestoreOnlyAKeyThatWasInUseProtects(t *testing.T) {
 
 	w.Ends(keyed, models.Done)
 	forgotten := w.Parks(unkeyed, models.OutcomeUnknown)
-	Equal(t, "its reason", forgotten.Reason.Code, deliver.Forgotten)
+	Equal(t, "its reason", forgotten.Reason.Code, models.Forgotten)
 	w.Act(models.Support, forgotten, "replay", "", 409)
 	w.Replay(letter)
 	w.Parks(letter.EventID.String(), models.OutcomeUnknown)

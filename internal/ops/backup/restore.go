@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5"
 	"gorm.io/gorm"
 
 	"relevo/internal/db/postgres"
@@ -54,12 +54,12 @@ func (a *Archive) Restore(ctx context.Context, db *gorm.DB, finish func(tx *gorm
 	if err := postgres.MigrateTo(ctx, db, a.Schema); err != nil {
 		return err
 	}
-	err := inTransaction(ctx, db, &sql.TxOptions{}, func(tx *gorm.DB, copying copier) error {
+	err := inTransaction(ctx, db, &sql.TxOptions{}, func(tx *gorm.DB) error {
 		if version, err := postgres.SchemaVersion(tx); err != nil || version != a.Schema {
 			return errors.Join(err, ErrNotEmpty)
 		}
 		for _, table := range a.Tables {
-			if err := a.load(ctx, copying, table); err != nil {
+			if err := a.load(ctx, tx, table); err != nil {
 				return fmt.Errorf("restore %s: %w", table, err)
 			}
 		}
@@ -84,14 +84,15 @@ func (a *Archive) Restore(ctx context.Context, db *gorm.DB, finish func(tx *gorm
 }
 
 // load fails on a file that is damaged, since ZIP checks each one's sum at its end.
-func (a *Archive) load(ctx context.Context, copying copier, table string) error {
+func (a *Archive) load(ctx context.Context, tx *gorm.DB, table string) error {
 	file, err := a.files.Open(table + ".copy")
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	return copying(func(conn *pgconn.PgConn) (pgconn.CommandTag, error) {
-		return conn.CopyFrom(ctx, file, "COPY "+quoted(table)+" FROM STDIN")
+	return postgres.Raw(tx, func(conn *pgx.Conn) error {
+		_, err := conn.PgConn().CopyFrom(ctx, file, "COPY "+quoted(table)+" FROM STDIN")
+		return err
 	})
 }
 

@@ -1,8 +1,9 @@
 package jobs
 
 import (
-	"database/sql"
 	"errors"
+
+	"relevo/internal/db/postgres"
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
@@ -67,8 +68,8 @@ func InsertMissing[T interface {
 }
 
 func insert(tx *gorm.DB, args river.JobArgs) (*rivertype.JobInsertResult, error) {
-	sqlTx, ok := tx.Statement.ConnPool.(*sql.Tx)
-	if !ok {
+	sqlTx := postgres.SQLTx(tx)
+	if sqlTx == nil {
 		return nil, errors.New("a job can only be inserted in a transaction")
 	}
 	// A shared client would not tell the workers of an insert that closely follows another.

@@ -11,7 +11,7 @@ import (
 	"relevo/internal/access/mask"
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/queue"
 	"relevo/models"
 )
 
@@ -39,7 +39,7 @@ func Erase(ctx context.Context, db *gorm.DB, cfg *config.Config, key *secret.Key
 	e := &erasure{cfg: cfg, key: key, entity: models.EntityKey(entity), name: models.Clean(entity), masker: new(mask.Masker)}
 	err = db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
 		e.tx = tx
-		if err := deliver.LockEntities(tx, e.entity); err != nil {
+		if err := queue.LockEntities(tx, e.entity); err != nil {
 			return err
 		}
 		for _, step := range []func() error{

@@ -13,7 +13,7 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/queue"
 	"relevo/models"
 )
 
@@ -133,7 +133,7 @@ func (s *sweep) events(tx *gorm.DB, ids string, before time.Time, stays string, 
 		return more, rest, nil
 	}
 	// Only under the locks is it certain that nobody is replaying one of them.
-	if err := deliver.LockEntities(tx, entities...); err != nil {
+	if err := queue.LockEntities(tx, entities...); err != nil {
 		return false, 0, err
 	}
 	err = tx.Raw(`SELECT id FROM events WHERE id = ANY(?) AND NOT (`+stays+`)`, models.Array(candidates)).Scan(&free).Error

@@ -8,7 +8,6 @@ import (
 	"gorm.io/gorm/clause"
 
 	"relevo/internal/desk/deadletter"
-	"relevo/internal/gateway/deliver"
 	"relevo/models"
 )
 
@@ -92,11 +91,11 @@ func (a Actions) countDoubts(db *gorm.DB, s Selection) (count int64, err error) 
 		return 0, err
 	}
 	for _, letter := range letters {
-		parked, err := deliver.LoadParked(db, a.Config(), a.Key, &letter)
+		options, err := deadletter.Desk{Config: a.Config(), Key: a.Key}.Weigh(db, &letter)
 		if err != nil {
 			return 0, err
 		}
-		if parked.ReplayObstacle(deliver.Waivers{}) != nil {
+		if options.Replay != nil {
 			count++
 		}
 	}

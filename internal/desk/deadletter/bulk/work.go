@@ -12,7 +12,7 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/desk/deadletter"
-	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/flow"
 	"relevo/internal/ops/jobs"
 	"relevo/models"
 )
@@ -104,7 +104,7 @@ func (it *item) do(ctx context.Context, a Actions, tx *gorm.DB, id int64) error 
 func apply(ctx context.Context, desk deadletter.Desk, b *models.BulkAction) error {
 	switch b.Action {
 	case models.BulkReplay:
-		return desk.Replay(ctx, b.LastTarget, b.Reason, deliver.Waivers{})
+		return desk.Replay(ctx, b.LastTarget, b.Reason, flow.Waivers{})
 	case models.BulkDiscard:
 		return desk.Discard(ctx, b.LastTarget, b.Reason)
 	case models.BulkAssign:

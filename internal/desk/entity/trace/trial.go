@@ -55,7 +55,7 @@ func maskTrial(tried receive.Trial) Trial {
 		for _, rehearsed := range rehearsal.Calls {
 			call := TrialCall{
 				Flow: rehearsal.Flow.Name, Step: rehearsed.Step.Name, System: rehearsed.Step.System.Name,
-				Why: masker.Reason(rehearsed.Why), Fails: rehearsed.Failed(), Awaits: rehearsed.Awaits,
+				Why: masker.Reason(rehearsed.Why), Fails: rehearsed.Failed, Awaits: rehearsed.Awaits,
 			}
 			call.setRequest(masker, rehearsed.Message.Request, rehearsed.Message.Body)
 			trial.Calls = append(trial.Calls, call)

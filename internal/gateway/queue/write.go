@@ -1,0 +1,247 @@
+package queue
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/google/uuid"
+
+	"relevo/internal/access/audit"
+	"relevo/internal/config"
+	"relevo/internal/db/postgres"
+	"relevo/internal/gateway/flow"
+	"relevo/internal/ops/alert"
+	"relevo/models"
+)
+
+// itself is the actor of what Relevo does unasked.
+var itself = models.Actor{Name: "Relevo", Role: models.Admin}
+
+// write stores the commits that still hold.
+func (g *group) write(p *postgres.Pipe) error {
+	if err := g.tellPeople(p); err != nil {
+		return err
+	}
+	var rows changedRows
+	var reviewed []uuid.UUID
+	for i, c := range g.stored {
+		c.firstID = g.firstIDs[i]
+		rows.add(p, c)
+		if d := &c.result.Work.Delivery; d.FinishedAt != nil || d.Wait == models.WaitAfter || len(c.result.Changes.Marks) > 0 || c.lease == nil {
+			reviewed = append(reviewed, d.EntityKey)
+		}
+	}
+	rows.write(p)
+	g.writeLanes(p)
+	g.writeLimits(p)
+	callForReviews(p, reviewed, &g.reviews)
+	return nil
+}
+
+// tellPeople raises the group's alerts and writes its audit records. Most groups have none.
+func (g *group) tellPeople(p *postgres.Pipe) error {
+	for _, change := range g.breakers {
+		if err := change.tell(p.DB()); err != nil {
+			return err
+		}
+	}
+	for _, c := range g.stored {
+		changes := &c.result.Changes
+		if system := changes.Drifted; system != nil {
+			if err := alert.Raise(p.DB(), models.AlertContractDrift, system.Name, c.env.Config.OwnerOf(system)); err != nil {
+				return err
+			}
+		}
+		if letter := changes.Letter; changes.LetterAction != "" {
+			record := models.AuditRecord{Action: changes.LetterAction, Subject: strconv.FormatInt(letter.ID, 10), EntityKey: &letter.EntityKey}
+			if err := audit.Record(p.DB(), itself, record); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// writeLanes comes after the deliveries are written, since they say when a lane is next due.
+func (g *group) writeLanes(p *postgres.Pipe) {
+	var released []models.Lane
+	for _, c := range g.commits {
+		switch {
+		case c.work == nil:
+		case c.Outcome == Lost && c.lease != nil:
+			completeLate(p, c)
+			released = append(released, c.work.Lane) // if it is still this node's
+		case c.Outcome != Stored:
+		case c.result == nil:
+			released = append(released, c.work.Lane)
+		case g.moveOn(p, c):
+			released = append(released, c.work.Lane)
+		}
+	}
+	releaseLanes(p, released, &g.staying)
+	g.opening.write(p)
+	if g.q != nil {
+		g.q.released.Add(int64(len(released)))
+	}
+}
+
+// moveOn sees to the lanes of a stored delivery, and reports whether its lease ends.
+func (g *group) moveOn(p *postgres.Pipe, c *commit) (release bool) {
+	after, changes := &c.result.Work, &c.result.Changes
+	d, lane := &after.Delivery, &after.Lane
+	if changes.Hold {
+		writeHold(p, lane, d.ID)
+	}
+	if c.lease == nil {
+		if d.FinishedAt == nil || c.work.Delivery.FinishedAt == nil {
+			g.opening.add(*after, nil)
+		}
+		return false
+	}
+	if lane.Lapses > 0 && (c.heard != nil || changes.Letter != nil) {
+		p.Queue(`UPDATE lanes SET lapses = 0 WHERE entity_key = $1 AND system = $2`, lane.EntityKey, lane.System)
+		lane.Lapses = 0
+	}
+	switch {
+	case c.starts:
+		return false
+	case c.result.Shelve:
+		shelve(p, lane, d)
+		return false
+	case goesOn(c) && d.System == lane.System && !g.q.closed.Load():
+		c.Next = c.lease
+		return false
+	case d.FinishedAt == nil && d.System != lane.System:
+		var next *config.System
+		if goesOn(c) && c.lease.Size <= SmallWork {
+			next = c.env.Config.Systems[d.System]
+		}
+		if c.offer = g.opening.add(*after, next); c.offer != nil {
+			c.offer.Size = c.lease.Size
+		}
+	}
+	return true
+}
+
+// goesOn reports whether a delivery could take another turn at once.
+func goesOn(c *commit) bool {
+	d := &c.result.Work.Delivery
+	return d.FinishedAt == nil && d.Wait == models.WaitTurn && !d.DueAt.After(c.env.Now)
+}
+
+func writeHold(p *postgres.Pipe, lane *models.Lane, delivery int64) {
+	p.Queue(`UPDATE lanes SET held_until = $3, held_by = $4 WHERE entity_key = $1 AND system = $2 AND ($4::bigint IS NOT NULL OR held_by = $5)`,
+		lane.EntityKey, lane.System, lane.HeldUntil, lane.HeldBy, delivery)
+	if lane.HeldUntil == nil {
+		p.Queue(`UPDATE deliveries SET wait = '', due_at = now() WHERE entity_key = $1 AND system = $2 AND state = 'waiting' AND wait = 'lane'`,
+			lane.EntityKey, lane.System)
+	}
+}
+
+// completeLate is all that a worker may do once it has lost its lease.
+func completeLate(p *postgres.Pipe, c *commit) {
+	if c.heard == nil {
+		return
+	}
+	a := c.result.Changes.Attempts[0]
+	p.Queue(`UPDATE attempts SET (finished_at, meaning, reason, status, headers, answer) = ($2, $3, $4, $5, $6, $7)
+		WHERE id = $1 AND step_id = $8 AND status = 0`,
+		a.ID, a.FinishedAt, a.Meaning, postgres.JSON(a.Reason), a.Status, postgres.JSON(a.Headers), a.Answer, a.StepID)
+}
+
+// Count adds to the present minute's tallies.
+func Count(p *postgres.Pipe, tallies models.Tallies) {
+	postgres.Write(p, tallies, `
+		INSERT INTO tallies
+		SELECT date_trunc('minute', now()), kind, subject, pg_backend_pid(), count, millis
+		FROM unnest($1::text[], $2::text[], $3::bigint[], $4::bigint[]) AS part(kind, subject, count, millis)
+		ON CONFLICT (minute, kind, subject, backend) DO UPDATE
+		SET count = tallies.count + excluded.count, millis = tallies.millis + excluded.millis`,
+		func(t models.Tally) []any { return []any{string(t.Kind), t.Subject, t.Count, t.Millis} })
+}
+
+// changedRows are the rows of a group that go in one statement for each table.
+type changedRows struct {
+	deliveries []*models.Delivery
+	steps      []changedStep
+	attempts   []*models.Attempt
+	onces      []*models.Once
+	marks      []models.Mark
+	refs       []models.Ref
+	finished   []finishedFlow
+	events     []*changedEvent
+	tallies    models.Tallies
+}
+
+type changedStep struct {
+	*models.Step
+	built bool
+}
+
+type changedEvent struct {
+	*models.Event
+	refs map[string]any
+}
+
+// add takes a commit's changes. Those that are rare go into the pipe at once, one statement each.
+func (r *changedRows) add(p *postgres.Pipe, c *commit) {
+	changes, d := &c.result.Changes, &c.result.Work.Delivery
+	r.deliveries, r.attempts, r.marks = append(r.deliveries, d), append(r.attempts, changes.Attempts...), append(r.marks, changes.Marks...)
+	for _, step := range changes.Steps {
+		r.steps = append(r.steps, changedStep{step, slices.Contains(changes.Built, step)})
+	}
+	for _, change := range changes.Onces {
+		r.addOnce(p, change)
+	}
+	for _, ref := range changes.Refs {
+		if ref.Value == "" {
+			p.Queue(`DELETE FROM refs WHERE (entity_key, system, source) = ($1, $2, $3)`, ref.EntityKey, ref.System, ref.Source)
+		} else {
+			r.refs = append(r.refs, ref)
+		}
+	}
+	if changes.FinishedFor != "" {
+		r.finished = append(r.finished, finishedFlow{d.EntityKey, changes.FinishedFor})
+	}
+	for _, doubt := range changes.Doubted {
+		p.Queue(`INSERT INTO gap_doubts VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, d.ID, doubt.Name, doubt.Item, doubt.Undo)
+	}
+	if changes.Letter != nil {
+		WriteLetter(p, changes.Letter)
+	}
+	r.addEvent(c)
+	for _, tally := range changes.Tallies {
+		r.tallies.Add(tally)
+	}
+}
+
+func (r *changedRows) addOnce(p *postgres.Pipe, change flow.OnceChange) {
+	if change.After == change.Before {
+		return
+	}
+	if once := change.Before; change.After == nil {
+		p.Queue(`DELETE FROM onces WHERE (source, system, hash) = ($1, $2, $3)`, once.Source, once.System, once.Hash)
+	} else {
+		r.onces = append(r.onces, change.After)
+	}
+}
+
+// addEvent notes an event whose state or references may have changed.
+func (r *changedRows) addEvent(c *commit) {
+	after := &c.result.Work
+	givesReference := slices.ContainsFunc(c.result.Changes.Steps, func(s *models.Step) bool { return s.Reference != "" })
+	if c.work.Delivery.FinishedAt == nil && after.Delivery.FinishedAt == nil && !givesReference {
+		return
+	}
+	event := &changedEvent{after.Payload.Event, after.References()}
+	at := slices.IndexFunc(r.events, func(e *changedEvent) bool { return e.ID == event.ID })
+	switch {
+	case at < 0:
+		r.events = append(r.events, event)
+	case r.events[at].refs == nil:
+		r.events[at] = event
+	default:
+		maps.Copy(r.events[at].refs, event.refs)
+	}
+}
