@@ -61,12 +61,13 @@ func (t *times) p95() float64 {
 	return percentile(all, 0.95)
 }
 
-// destination answers at once, but for /never.
+// destination counts what comes to /orders. It answers /steps/ at once, and /never/ never.
 type destination struct {
 	address string
 	server  *http.Server
 	mux     *http.ServeMux
 	arrived atomic.Int64
+	delay   atomic.Int64 // before it answers
 	lag     times
 }
 
@@ -78,12 +79,18 @@ func newDestination(ctx context.Context) *destination {
 		_, _ = io.Copy(io.Discard, r.Body)
 		<-r.Context().Done()
 	})
-	d.mux.HandleFunc("POST /orders", func(w http.ResponseWriter, r *http.Request) {
+	d.mux.HandleFunc("POST /steps/", func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		_, _ = io.WriteString(w, `{"id":"SO-1"}`)
+	})
+	d.mux.HandleFunc("/orders", func(w http.ResponseWriter, r *http.Request) {
 		start := make([]byte, len(`{"sent":1234567890123456`))
 		_, _ = io.ReadFull(r.Body, start)
 		if sent, err := strconv.ParseInt(string(bytes.TrimPrefix(start, []byte(`{"sent":`))), 10, 64); err == nil {
 			d.lag.add(time.Since(time.UnixMicro(sent)))
 		}
+		_, _ = io.Copy(io.Discard, r.Body)
+		time.Sleep(time.Duration(d.delay.Load()))
 		d.arrived.Add(1)
 		_, _ = io.WriteString(w, `{"ok":true}`)
 	})
@@ -93,9 +100,11 @@ func newDestination(ctx context.Context) *destination {
 
 func (d *destination) close() { _ = d.server.Close() }
 
-// load is signed orders over loopback, for a set time.
+// load is signed orders over loopback, for a set time or number.
 type load struct {
 	length      time.Duration
+	requests    int64                             // zero for no limit
+	body        func(out []byte, id int64) []byte // by default a 2 KB order
 	connections int
 	rate        float64     // a second, in all; zero for as fast as they are answered
 	hold        func() bool // while true, nothing is sent
@@ -106,7 +115,10 @@ type load struct {
 
 func (s *site) send(l *load) {
 	began := time.Now()
-	var turns atomic.Int64
+	var turns, sent atomic.Int64
+	if l.body == nil {
+		l.body = func(out []byte, id int64) []byte { return order(out, id, "order.confirmed") }
+	}
 	var senders sync.WaitGroup
 	for range max(l.connections, connections) {
 		senders.Go(func() {
@@ -121,8 +133,13 @@ func (s *site) send(l *load) {
 				}
 				if l.hold != nil && l.hold() {
 					time.Sleep(5 * time.Millisecond)
-				} else {
-					c.post(l)
+					continue
+				}
+				if l.requests > 0 && sent.Add(1) > l.requests {
+					return
+				}
+				for !c.post(l) && l.requests > 0 && s.Err() == nil {
+					time.Sleep(50 * time.Millisecond)
 				}
 			}
 		})
@@ -146,16 +163,17 @@ func (c *client) hangUp() {
 	}
 }
 
-func (c *client) post(l *load) {
+// post reports whether the order was accepted.
+func (c *client) post(l *load) bool {
 	if c.conn == nil {
 		conn, err := new(net.Dialer).DialContext(c, "tcp", strings.TrimPrefix(c.address, "http://"))
 		if err != nil {
 			l.broken.Add(1)
-			return
+			return false
 		}
 		c.conn, c.answers = conn, bufio.NewReader(conn)
 	}
-	c.body = order(c.body[:0], atomic.AddInt64(&c.orders, 1), "order.confirmed")
+	c.body = l.body(c.body[:0], atomic.AddInt64(&c.orders, 1))
 	mac := hmac.New(sha256.New, []byte(signing))
 	mac.Write(c.body)
 	c.request = fmt.Appendf(c.request[:0], "POST /hooks/shop HTTP/1.1\r\nHost: relevo\r\nContent-Type: application/json\r\n"+
@@ -181,4 +199,5 @@ func (c *client) post(l *load) {
 	if err != nil || response.Close {
 		c.hangUp()
 	}
+	return err == nil && response.StatusCode == http.StatusOK
 }

@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -24,6 +25,7 @@ var (
 	history = flag.Int("history", 10_000_000, "events behind the pages")
 	records = flag.Int("records", 1_000_000, "records on each side of the larger reconciliation")
 	soak    = flag.Duration("soak", 20*time.Minute, "length of the long run")
+	only    = flag.String("shape", "", "a word in the names of the shapes to measure; by default all")
 	binary  = flag.String("binary", "", "the relevo to measure; by default it is built from this folder")
 )
 
@@ -33,16 +35,20 @@ type measure struct {
 }
 
 var measures = []measure{
-	{"throughput", throughput}, {"latency", latency}, {"overload", overload}, {"backlog", largeBacklog},
+	{"compare", compare}, {"shapes", shapes}, {"idle", idle}, {"throughput", throughput}, {"overload", overload}, {"backlog", largeBacklog},
 	{"purge", purge}, {"reconcile", reconciling}, {"pages", pages}, {"soak", longRun},
 }
 
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
+	var names []string
+	for _, m := range measures {
+		names = append(names, m.name)
+	}
 	for _, name := range flag.Args() {
-		if !slices.ContainsFunc(measures, func(m measure) bool { return m.name == name }) {
-			log.Fatalf("there is no measure %q: the choices are throughput, latency, overload, backlog, purge, reconcile, pages and soak", name)
+		if !slices.Contains(names, name) {
+			log.Fatalf("there is no measure %q: the choices are %s", name, strings.Join(names, ", "))
 		}
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

@@ -27,9 +27,20 @@ func (s *site) accepting() float64 {
 	return float64(l.accepted.Load()) / sample.Seconds()
 }
 
+// delays gives the p95 from sending to the 200 and to the destination, in milliseconds, at a rate that leaves the cores idle.
+func (s *site) delays() (toAccept, toArrive float64) {
+	const rate = 200
+	s.send(&load{length: time.Second, rate: rate}) // to open the connections
+	s.sleep(200 * time.Millisecond)
+	s.erp.lag.p95()
+	l := &load{length: *sample, rate: rate}
+	s.send(l)
+	return l.acceptTime.p95(), s.erp.lag.p95()
+}
+
 func throughput(b *bench) {
 	figures := inRounds(func() []float64 {
-		floor, _ := b.floor(0)
+		floor := b.floor()
 		s := b.newSite("")
 		defer s.close()
 		b.sleep(3 * time.Second)
@@ -46,24 +57,6 @@ func throughput(b *bench) {
 	report("accepted, with delivery paused", "%.0f/s, %.2f of the floor", figures[3], figures[4])
 	report("memory, idle and at its peak", "%.0f MB, %.0f MB", figures[5], figures[6])
 	report("stored for each 2 KB event", "%.0f bytes", figures[7])
-}
-
-func latency(b *bench) {
-	const rate = 200
-	figures := inRounds(func() []float64 {
-		_, floor := b.floor(rate)
-		s := b.newSite("")
-		defer s.close()
-		s.send(&load{length: time.Second, rate: rate}) // to open the connections
-		s.erp.lag.p95()
-		l := &load{length: *sample, rate: rate}
-		s.send(l)
-		accept, arrive := l.acceptTime.p95(), s.erp.lag.p95()
-		return []float64{floor, accept, accept / floor, arrive, arrive / accept}
-	})
-	report("floor's p95 at 200/s", "%.2f ms", figures[0])
-	report("p95 from sending to the 200", "%.2f ms, %.1f times the floor's", figures[1], figures[2])
-	report("p95 from sending to the destination", "%.2f ms, %.1f times that", figures[3], figures[4])
 }
 
 func overload(b *bench) {
