@@ -28,8 +28,7 @@ const (
 )
 
 // States lists every state, most pressing first. An event is in the first of
-// these that any of its deliveries is in. One that is running is stored as
-// waiting, which spares each attempt two writes.
+// these that any of its deliveries is in. The view `events` gives one that is running as waiting.
 var States = []State{Dead, Running, Waiting, Compensated, Discarded, Done, Skipped}
 
 // EventID identifies an event, and orders events by arrival.

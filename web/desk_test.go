@@ -115,7 +115,7 @@ func TestAnExportOpensInExcelAndHoldsNoFormula(t *testing.T) {
 		e.Key, e.Labels["customer"], e.Labels["amount"] = customerEmail, "Muñoz;@SUM(A1),-2+3", "-1234.5"
 	})
 	s.must(s.db.Exec(`
-		INSERT INTO events (source, key, key_hash, type, version, entity, entity_key, received_at, correlation_id, state)
+		INSERT INTO events (source, key, key_hash, type, version, entity, entity_key, received_at, correlation_id, outcome)
 		SELECT 'shop', n, '', '', '', n, gen_random_uuid(), now(), '', 'done' FROM generate_series(1, ?) AS n`, 2*paging.MaxLimit).Error)
 
 	v := s.browser(models.Support)

@@ -51,7 +51,7 @@ func (s *site) receive(number string, changes ...func(*models.Event)) *seeded {
 		change(&event)
 	}
 	event.KeyHash, event.EntityKey = models.Hash(event.Key), models.EntityKey(event.Entity)
-	s.create(&event)
+	s.must(s.db.Omit("state").Create(&event).Error)
 
 	body, err := json.Marshal(map[string]any{"order": map[string]any{
 		"id": number, "email": customerEmail, "phone": customerPhone, "notes": privateNote, "sku": "ACEITE-5L " + hostile,
@@ -67,9 +67,9 @@ func (s *site) receive(number string, changes ...func(*models.Event)) *seeded {
 		terms.Terms = append(terms.Terms, s.key.Term(models.LinkTerm(link)))
 	}
 	s.create(&terms)
-	s.create(&models.IdempotencyRecord{
-		Source: event.Source, KeyHash: event.KeyHash, Fingerprint: body, EventID: event.ID, State: event.State, CreatedAt: event.ReceivedAt,
-	})
+	s.must(s.db.Omit("state", "refs").Create(&models.IdempotencyRecord{
+		Source: event.Source, KeyHash: event.KeyHash, Fingerprint: body, EventID: event.ID, CreatedAt: event.ReceivedAt,
+	}).Error)
 	delivery := models.Delivery{
 		EventID: event.ID, Flow: "orders", EntityKey: event.EntityKey, State: models.Waiting,
 		Step: "create", System: "erp", DueAt: event.ReceivedAt, CreatedAt: event.ReceivedAt,
@@ -140,7 +140,7 @@ func (e *seeded) succeeds(reference string) *seeded {
 
 func (e *seeded) ends(state models.State) *seeded {
 	e.update(&e.delivery, map[string]any{"state": state, "finished_at": e.clock})
-	e.update(&e.event, map[string]any{"state": state})
+	e.update(&e.event, map[string]any{"outcome": state})
 	return e
 }
 

@@ -50,7 +50,7 @@ const recount = `
 
 // backdate moves what has just happened to when the shop says that it did.
 func (d *Demo) backdate(ctx context.Context) error {
-	statements := []string{"ANALYZE events, deliveries, steps, attempts", planMoves}
+	statements := []string{"ANALYZE stored_events, deliveries, steps, attempts", planMoves}
 	for _, rows := range datedRows {
 		var changes []string
 		for column := range strings.FieldsSeq(rows.columns) {

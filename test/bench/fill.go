@@ -25,14 +25,15 @@ const made = `WITH made AS (
 
 var (
 	ofEvents = []string{
-		`INSERT INTO events (id, source, key, key_hash, type, version, entity, entity_key, received_at, correlation_id, labels, aliases, state)
+		`INSERT INTO stored_events (id, source, key, key_hash, type, version, entity, entity_key, received_at, correlation_id, labels, aliases, outcome)
 		 SELECT id, 'shop', 'evt_' || id, sha256(convert_to('evt_' || id, 'UTF8')), 'order.confirmed', '', entity, entity_key, at, md5(id::text),
-			jsonb_build_object('number', 'A-' || id, 'customer', 'Ana Muñoz', 'amount', '34.50', 'currency', 'EUR'), jsonb_build_array('A-' || id), @state FROM made`,
+			jsonb_build_object('number', 'A-' || id, 'customer', 'Ana Muñoz', 'amount', '34.50', 'currency', 'EUR'), jsonb_build_array('A-' || id),
+			CASE WHEN @state = 'dead' THEN 'dead' END FROM made`,
 		`INSERT INTO event_bodies (event_id, content_type, body)
 		 SELECT id, 'application/json', convert_to(format('{"id":"evt_%s","order":{"id":%1$s,"number":"A-%1$s"}}', id), 'UTF8') FROM made`,
 		`INSERT INTO event_terms SELECT id, ARRAY(SELECT abs(hashint8extended(id, n) / 2) FROM generate_series(1, 5) AS n) FROM made`,
-		`INSERT INTO idempotency_records (source, key_hash, fingerprint, event_id, state, repeats, created_at)
-		 SELECT 'shop', sha256(convert_to('evt_' || id, 'UTF8')), sha256(''), id, @state, 0, at FROM made`,
+		`INSERT INTO stored_records (source, key_hash, fingerprint, event_id, repeats, created_at)
+		 SELECT 'shop', sha256(convert_to('evt_' || id, 'UTF8')), sha256(''), id, 0, at FROM made`,
 		`INSERT INTO deliveries (id, event_id, flow, entity_key, sequence, state, step, system, wait, due_at, attempts, undoing, forced, created_at, finished_at)
 		 SELECT id, id, @flow, entity_key, NULL, @state, 'create', @system, '', at, (@state <> 'waiting')::int, false, false, at,
 			CASE WHEN @state <> 'waiting' THEN at END FROM made`,

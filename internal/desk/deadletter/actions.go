@@ -99,7 +99,7 @@ func (d Desk) setAside(ctx context.Context, id int64, c change, state models.Sta
 		if err := c.apply(tx, letter); err != nil {
 			return err
 		}
-		return tx.Model(&models.Event{ID: letter.EventID}).Update("state", state).Error
+		return tx.Exec(`UPDATE stored_events SET outcome = ? WHERE id = ?`, state, letter.EventID).Error
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"relevo/internal/access/mask"
 	"relevo/internal/gateway/flow"
+	"relevo/internal/gateway/queue"
 	"relevo/models"
 )
 
@@ -55,6 +56,12 @@ type Sending struct {
 // Read gives a letter in full, and says which actions its guards allow.
 func (d Desk) Read(ctx context.Context, id int64) (*Detail, error) {
 	letter, err := ByID(ctx, d.DB, id)
+	if err == nil {
+		err = queue.AwaitReview(d.DB.WithContext(ctx), letter.EntityKey)
+	}
+	if err == nil {
+		letter, err = ByID(ctx, d.DB, id)
+	}
 	if err != nil {
 		return nil, err
 	}

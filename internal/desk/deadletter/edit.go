@@ -9,6 +9,7 @@ import (
 
 	"relevo/internal/access/audit"
 	"relevo/internal/config/mapping"
+	"relevo/internal/db/postgres"
 	"relevo/internal/gateway/flow"
 	"relevo/internal/gateway/receive"
 	"relevo/models"
@@ -176,8 +177,8 @@ func (d Desk) ApplyEdit(ctx context.Context, edit *models.Correction) (carrier m
 		if carrier, err = receive.StoreCorrection(tx, d.Key, arrival, edit); err != nil {
 			return err
 		}
-		event.State, event.Reason = models.Skipped, models.Because(models.Corrected, "event", carrier.String())
-		return tx.Model(&event).Select("State", "Reason").Updates(&event).Error
+		why := models.Because(models.Corrected, "event", carrier.String())
+		return tx.Exec(`UPDATE stored_events SET outcome = 'skipped', reason = ? WHERE id = ?`, string(postgres.JSON(why)), event.ID).Error
 	})
 	return carrier, err
 }

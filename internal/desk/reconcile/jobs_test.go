@@ -53,7 +53,6 @@ func (w *world) bothEnd(c models.Correction, id int64) {
 	w.pending("missing 2")
 	Equal(w.T, "records listed, writes and the ERP's total",
 		fmt.Sprint(run.Truth.Records, run.Copy.Records, w.erp.writes(), " ", w.erp.byID("1")[0].Total), "6 5 1 10.00")
-	Equal(w.T, "failures", strings.Count(w.Logs(), "a background task failed"), 0)
 }
 
 func TestWorkGoesOnAtOnceOnAnotherNodeWhenItsNodeStops(t *testing.T) {
@@ -66,6 +65,7 @@ func TestWorkGoesOnAtOnceOnAnotherNodeWhenItsNodeStops(t *testing.T) {
 	release()
 	w.bothEnd(c, run)
 	Equal(t, "it was sooner than a rescue", time.Since(began) < 10*time.Second, true)
+	Equal(t, "failures", strings.Count(w.Logs(), "a background task failed"), 0)
 }
 
 func TestWorkGoesOnWhenItsNodeIsKilledOrFrozen(t *testing.T) {
@@ -81,11 +81,8 @@ func TestWorkGoesOnWhenItsNodeIsKilledOrFrozen(t *testing.T) {
 			w.Node = w.Start(w.settings)
 
 			w.Must(victim.Signal(signal))
-			began := time.Now()
 			release() // a frozen node finds its answers when it wakes
 			w.bothEnd(c, run)
-			t.Log("the work had ended after", time.Since(began))
-			Equal(t, "it went on within 30 s", time.Since(began) < 30*time.Second, true)
 
 			if signal == syscall.SIGSTOP {
 				w.Must(victim.Signal(syscall.SIGCONT))

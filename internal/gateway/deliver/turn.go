@@ -78,7 +78,7 @@ func (t *turn) take(ctx context.Context) (next *queue.Lease, err error) {
 		return nil, err
 	}
 	t.system = t.admitted.Systems[lease.System()]
-	if t.system == nil || lease.Work.Delivery.ID == 0 || w.claims.Err() != nil || t.share.isOutgrown(lease.Size) {
+	if !t.mayGoOn() {
 		return nil, w.Queue.Release(context.WithoutCancel(ctx), lease)
 	}
 	if lease.Work.Payload == nil {
@@ -101,7 +101,7 @@ func (t *turn) take(ctx context.Context) (next *queue.Lease, err error) {
 	case err != nil || receipt.Outcome == queue.Lost:
 		return nil, err
 	case receipt.Outcome == queue.Refused:
-		return t.awaitPlace(ctx, receipt.Wait)
+		return t.awaitRate(ctx, receipt.Wait)
 	case call != nil:
 		t.waits, call.Credential = 0, credential
 		return t.call(ctx, call, receipt.Deadline)
@@ -110,7 +110,16 @@ func (t *turn) take(ctx context.Context) (next *queue.Lease, err error) {
 	return receipt.Next, nil
 }
 
-func (t *turn) awaitPlace(ctx context.Context, wait time.Duration) (next *queue.Lease, err error) {
+// mayGoOn waits for a place. If there is none, or the config or the node is on its way out, the lane is to be let go.
+func (t *turn) mayGoOn() bool {
+	w, lease := t.workers, t.lease
+	if t.system == nil || lease.Work.Delivery.ID == 0 || t.share.isOutgrown(lease.Size) {
+		return false
+	}
+	return w.Queue.AwaitPlace(w.claims, t.system, lease) && w.claims.Err() == nil && t.admitted.Config == w.Config()
+}
+
+func (t *turn) awaitRate(ctx context.Context, wait time.Duration) (next *queue.Lease, err error) {
 	t.waits++
 	if wait == 0 || wait > longestWait || t.waits > maxWaits || t.system.Interval == 0 {
 		return nil, t.workers.Queue.Release(context.WithoutCancel(ctx), t.lease)
@@ -131,6 +140,9 @@ func (t *turn) call(ctx context.Context, call *flow.Call, deadline time.Time) (n
 	defer t.share.releaseAnswer()
 	answer := w.Client.Send(limited, call.Call)
 	t.lease.Size += len(answer.Body)
+	if call.Attempt.Purpose == models.Send && answer.Status/100 == 2 && t.system.Interval == 0 {
+		w.Queue.LeavePlace(t.lease)
+	}
 
 	result, receipt, err := t.commit(ctx, true, func(env flow.Env, work flow.Work) flow.Result {
 		result := flow.Record(env, work, call, answer)

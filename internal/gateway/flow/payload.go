@@ -112,23 +112,6 @@ func (t *turn) refs() map[string]any {
 	return refs
 }
 
-// References are the ids that a delivery has been given, by system; null for one that it has undone.
-func (w *Work) References() (refs map[string]any) {
-	for _, row := range w.Steps {
-		if row.Reference == "" || row.State != models.StepDone && (row.State != models.StepUndone || refs[row.System] != nil) {
-			continue
-		}
-		if refs == nil {
-			refs = map[string]any{}
-		}
-		refs[row.System] = nil
-		if row.State == models.StepDone {
-			refs[row.System] = row.Reference
-		}
-	}
-	return refs
-}
-
 // decoded reads JSON that this package has encoded. Nothing is null.
 func decoded(stored []byte) any {
 	if len(stored) == 0 {

@@ -16,6 +16,7 @@ const (
 	// PollInterval is how soon a node finds work that another node has queued.
 	PollInterval = 200 * time.Millisecond
 
+	maxClaim     = 256 // lanes
 	claimTimeout = 15 * time.Second
 	shortestRest = 2 * time.Millisecond
 	// A lane whose lease has run out this often may be what kills its worker. Only
@@ -116,7 +117,7 @@ func (q *Queue) Claim(ctx context.Context, system *config.System) (leases []*Lea
 
 	var small []*Lease
 	for _, l := range leases {
-		if l.Work.Delivery.ID != 0 && l.Size <= SmallWork {
+		if l.Work.Delivery.ID != 0 && l.weight == l.Size {
 			small = append(small, l)
 		}
 	}
@@ -124,7 +125,7 @@ func (q *Queue) Claim(ctx context.Context, system *config.System) (leases []*Lea
 	return leases, 0, nil
 }
 
-// isFull spares the database a look while lanes are known to be due, and none can be taken.
+// isFull spares the database a look while lanes are known to be due, and too few can be taken to be worth it.
 func (q *Queue) isFull(system *config.System) (full bool, rest time.Duration) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -133,7 +134,12 @@ func (q *Queue) isFull(system *config.System) (full bool, rest time.Duration) {
 	if !allowed.Next.IsZero() {
 		rest = max(allowed.Next.Sub(q.snapshot.Load().clock()), shortestRest)
 	}
-	return g.state != nil && g.backlog && allowed.Requests == 0, rest
+	return g.state != nil && g.backlog && allowed.Requests <= q.ahead(system)/4, rest
+}
+
+type claimedLane struct {
+	models.Lane
+	FirstID int64
 }
 
 // head is the delivery whose turn it is, and the bytes that there are to load for it.
@@ -153,13 +159,12 @@ const sizeOfWork = `coalesce((SELECT octet_length(body) FROM event_bodies WHERE 
 // It does not wait for the disk: no call leaves before its attempt's own commit, which takes this one along.
 func (q *Queue) leaseLanes(p *postgres.Pipe, system string, allowed remote.Allowance) (leases []*Lease, err error) {
 	const due = `SELECT ctid, fence, due_at FROM lanes WHERE system = $1 AND due_at <= now() AND `
-	const lost = due + `fence IS NOT NULL AND fence <> ALL($2) AND `
+	const lost = due + `fence IS NOT NULL AND fence NOT IN (SELECT unnest($2::uuid[])) AND `
 	const first = ` ORDER BY due_at LIMIT `
 	const lock = ` FOR UPDATE SKIP LOCKED`
 	var (
-		lanes []*models.Lane
+		lanes []*claimedLane
 		heads []*head
-		ids   []int64
 	)
 	began := time.Now()
 	p.Queue(`SELECT set_config('synchronous_commit', 'off', true)`)
@@ -173,20 +178,20 @@ func (q *Queue) leaseLanes(p *postgres.Pipe, system string, allowed remote.Allow
 		WHERE ctid = ANY(ARRAY(
 			SELECT ctid FROM (TABLE lost UNION ALL TABLE suspect UNION ALL TABLE retries UNION ALL TABLE firsts) AS candidates
 			ORDER BY fence IS NULL, due_at LIMIT $3))
-		RETURNING *`, system, q.fences(), allowed.Requests, allowed.Retries, q.leaseTime, suspectLapses)
+		RETURNING *, nextval('call_ids') AS first_id`,
+		system, q.fences(), min(allowed.Requests, maxClaim), min(allowed.Retries, maxClaim), q.leaseTime, suspectLapses)
 	postgres.Select(p, &heads, `
 		SELECT head.*, (`+sizeOfWork+`)::bigint AS size FROM lanes, LATERAL (`+headOfLane+`) AS head
 		WHERE lanes.system = $1 AND lanes.fence IS NOT NULL AND lanes.due_at = now() + $2
 		  AND (head.state = 'running' OR head.due_at <= now())`, system, q.leaseTime)
-	drawIDs(p, allowed.Requests, &ids)
 	if err := p.Flush(); err != nil {
 		return nil, err
 	}
 
 	byEntity := make(map[uuid.UUID]*Lease, len(lanes))
-	for i, lane := range lanes {
-		l := &Lease{firstID: ids[i]}
-		l.Work.Lane, byEntity[lane.EntityKey], leases = *lane, l, append(leases, l)
+	for _, lane := range lanes {
+		l := &Lease{firstID: lane.FirstID}
+		l.Work.Lane, byEntity[lane.EntityKey], leases = lane.Lane, l, append(leases, l)
 	}
 	for _, h := range heads {
 		if l := byEntity[h.EntityKey]; l != nil {

@@ -30,13 +30,13 @@ type opening struct {
 }
 
 // add notes a delivery's lane. With a system, it offers to lease it, and gives the lease that would be.
-func (o *opening) add(work flow.Work, system *config.System) (offer *Lease) {
+func (o *opening) add(work flow.Work, size int, system *config.System) (offer *Lease) {
 	d := &work.Delivery
 	lane := models.Lane{System: d.System, EntityKey: d.EntityKey, DueAt: d.DueAt}
-	if o.q != nil && system != nil && o.takeRoom(system) {
+	if o.q != nil && system != nil && size <= SmallWork && o.takeRoom(system) {
 		lane.Fence = new(uuid.New())
 		work.Lane = lane
-		offer = &Lease{Work: work}
+		offer = &Lease{Work: work, Size: size}
 		o.offers = append(o.offers, offer)
 	}
 	o.lanes = append(o.lanes, lane)
@@ -133,10 +133,7 @@ type Enqueued struct {
 func Enqueue(p *postgres.Pipe, q *Queue, fresh []Fresh, cancelled []uuid.UUID) *Enqueued {
 	e := &Enqueued{opening: opening{q: q}}
 	for _, f := range fresh {
-		if len(f.Payload.Body.Body) > SmallWork {
-			f.System = nil
-		}
-		e.offers = append(e.offers, e.opening.add(flow.Work{Delivery: *f.Delivery, Payload: f.Payload}, f.System))
+		e.offers = append(e.offers, e.opening.add(flow.Work{Delivery: *f.Delivery, Payload: f.Payload}, len(f.Payload.Body.Body), f.System))
 	}
 	if len(fresh) > 0 {
 		postgres.SelectValues(p, &e.ids, `

@@ -22,6 +22,7 @@ type gate struct {
 	told    int       // and what it had
 	backlog bool      // lanes are due, so new work goes behind them
 	wake    chan struct{}
+	line    line
 }
 
 // gateOf must be called with q.mu held.
@@ -57,7 +58,7 @@ func (q *Queue) allowance(system *config.System) remote.Allowance {
 		return remote.Allowance{}
 	}
 	now := s.clock()
-	allowed := remote.Limits{System: system, State: g.state, Now: now}.Allow(q.othersCalls(g.state, now) + max(g.leases, g.calls))
+	allowed := remote.Limits{System: system, State: g.state, Now: now}.Allow(q.othersCalls(g.state, now) + max(g.leases, g.calls) - q.ahead(system))
 	if system.Interval > 0 { // leases that have yet to call will take the next places
 		allowed.Requests = max(allowed.Requests-max(g.leases-g.calls, 0), 0)
 		allowed.Retries = min(allowed.Retries, allowed.Requests)

@@ -24,7 +24,12 @@ type Lease struct {
 	entity  uuid.UUID
 	slot    Slot
 	firstID int64
-	end     time.Time // by this node's clock, and never later than by the database's; Queue.mu guards it
+	weight  int // its share of Queue.leasedBytes
+
+	// Queue.mu guards these.
+	end     time.Time // by this node's clock, and never later than by the database's
+	placed  bool
+	granted chan struct{} // closed when it gets a place; nil until it first asks
 }
 
 // System is whose lane it is.
@@ -41,6 +46,10 @@ func (q *Queue) hold(leases []*Lease, began time.Time) {
 		l.end, l.slot = began.Add(q.leaseTime), Slot{system: l.Work.Lane.System, retry: l.Work.Lane.Retry}
 		q.leases[l.fence()] = l
 		q.gateOf(l.System()).leases++
+		if l.Size <= SmallWork && q.leasedBytes <= maxAheadBytes {
+			l.weight = l.Size
+			q.leasedBytes += l.weight
+		}
 	}
 }
 
@@ -49,7 +58,8 @@ func (q *Queue) Drop(l *Lease) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	g := q.gateOf(l.System())
-	q.setTaken(&l.slot, false)
+	q.leavePlace(l)
+	q.leasedBytes -= l.weight
 	delete(q.leases, l.fence())
 	g.leases--
 	if g.backlog {

@@ -47,6 +47,8 @@ type Queue struct {
 	mu      sync.Mutex
 	leases  map[uuid.UUID]*Lease // by fence
 	systems map[string]*gate
+	// leasedBytes is the size of the leases' small work.
+	leasedBytes int
 }
 
 // New makes a queue. db should come from postgres.OpenByKey. lease is how long a lane stays
@@ -54,7 +56,7 @@ type Queue struct {
 // renewed, so calls may take longer. The default is 15 s.
 func New(db *gorm.DB, key *secret.Key, w *witness.Witness, lease time.Duration) *Queue {
 	q := &Queue{
-		Leases: make(chan *Lease, 1024), ReviewsDue: make(chan struct{}, 1),
+		Leases: make(chan *Lease, maxAhead), ReviewsDue: make(chan struct{}, 1),
 		db: db, key: key, witness: w, leaseTime: cmp.Or(lease, defaultLease),
 		leases: map[uuid.UUID]*Lease{}, systems: map[string]*gate{},
 	}

@@ -92,11 +92,19 @@ func (ds Deliveries) ReviewNow(entity uuid.UUID) {
 }
 
 // AwaitReviews gives the reviews that are under way a moment to end, so that a list of dead letters is up to date.
-func AwaitReviews(db *gorm.DB) error {
-	const patience, pause = 100 * time.Millisecond, 2 * time.Millisecond
+func AwaitReviews(db *gorm.DB) error { return await(db.Table("reviews"), 100*time.Millisecond) }
+
+// AwaitReview is for a page about one entity, and so can afford more patience.
+func AwaitReview(db *gorm.DB, entity uuid.UUID) error {
+	return await(db.Table("reviews").Where("entity_key = ?", entity), time.Second)
+}
+
+func await(reviews *gorm.DB, patience time.Duration) error {
+	const pause = 2 * time.Millisecond
+	underWay := reviews.Select("true").Limit(1).Session(&gorm.Session{})
 	for giveUp := time.Now().Add(patience); time.Now().Before(giveUp); time.Sleep(pause) {
-		var underWay bool
-		if err := db.Raw(`SELECT EXISTS (SELECT FROM reviews)`).Scan(&underWay).Error; err != nil || !underWay {
+		var found bool
+		if err := underWay.Scan(&found).Error; err != nil || !found {
 			return err
 		}
 	}

@@ -1,16 +1,17 @@
 package queue
 
 import (
-	"slices"
-
 	"relevo/internal/db/postgres"
 	"relevo/models"
 )
 
-// write changes a row by inserting it over its key, since such a statement has no plan that could go wrong.
+// Each UPDATE here finds its row by `= ANY(ARRAY[key])`. With a plain `=`, a plan that
+// was made while the table was small would read all of it for each group.
+
 func (r *changedRows) write(p *postgres.Pipe) {
 	writeDeliveries(p, r.deliveries)
 	writeSteps(p, r.steps)
+	writeBodies(p, r.built)
 	writeAttempts(p, r.attempts)
 	writeOnces(p, r.onces)
 	writeMarks(p, r.marks)
@@ -23,21 +24,28 @@ func (r *changedRows) write(p *postgres.Pipe) {
 		})
 	postgres.Write(p, r.finished, `INSERT INTO finished_flows SELECT * FROM unnest($1::uuid[], $2::text[]) ON CONFLICT DO NOTHING`,
 		func(f finishedFlow) []any { return []any{[16]byte(f.EntityKey), f.Flow} })
-	writeEventStates(p, r.events)
+	writeOutcomes(p, r.events)
 	Count(p, r.tallies)
+}
+
+// written are the rows of one table: those that are new, and those that have changed.
+type written[R any] struct{ inserted, updated []R }
+
+func (w *written[R]) add(row R, isNew bool) {
+	if isNew {
+		w.inserted = append(w.inserted, row)
+	} else {
+		w.updated = append(w.updated, row)
+	}
 }
 
 func writeDeliveries(p *postgres.Pipe, deliveries []*models.Delivery) {
 	postgres.Write(p, deliveries, `
-		INSERT INTO deliveries (id, state, reason, step, redo, system, wait, due_at, attempts, undoing, forced, replayed,
-			correction_id, checked_until, finished_at, event_id, flow, entity_key, created_at)
-		SELECT *, 0, '', '00000000000000000000000000000000', now()
+		UPDATE deliveries SET (id, state, reason, step, redo, system, wait, due_at, attempts, undoing, forced, replayed,
+			correction_id, checked_until, finished_at) = ROW(changed.*)
 		FROM unnest($1::bigint[], $2::text[], $3::jsonb[], $4::text[], $5::jsonb[], $6::text[], $7::text[], $8::timestamptz[], $9::int[],
-			$10::bool[], $11::bool[], $12::bool[], $13::bigint[], $14::timestamptz[], $15::timestamptz[])
-		ON CONFLICT (id) DO UPDATE SET (state, reason, step, redo, system, wait, due_at, attempts, undoing, forced, replayed,
-			correction_id, checked_until, finished_at) = (
-			excluded.state, excluded.reason, excluded.step, excluded.redo, excluded.system, excluded.wait, excluded.due_at, excluded.attempts,
-			excluded.undoing, excluded.forced, excluded.replayed, excluded.correction_id, excluded.checked_until, excluded.finished_at)`,
+			$10::bool[], $11::bool[], $12::bool[], $13::bigint[], $14::timestamptz[], $15::timestamptz[]) AS changed(delivery)
+		WHERE id = ANY(ARRAY[delivery])`,
 		func(d *models.Delivery) []any {
 			return []any{
 				d.ID, string(d.State), postgres.JSON(d.Reason), d.Step, postgres.JSON(d.Redo), d.System, string(d.Wait), d.DueAt, d.Attempts,
@@ -46,69 +54,67 @@ func writeDeliveries(p *postgres.Pipe, deliveries []*models.Delivery) {
 		})
 }
 
-// writeSteps does not send a body again unless it has changed.
-func writeSteps(p *postgres.Pipe, steps []changedStep) {
+// writeSteps leaves the body of a step that exists to writeBodies.
+func writeSteps(p *postgres.Pipe, steps written[*models.Step]) {
+	const columns = `id, replaced, system, state, reason, cause, key, request, as_came, once_hash, adopted, tries, unanswered, looks, absence,
+		stale_token, keyed_until, doubt_from, open_attempt, drift_attempt, result, reference, finished_at`
+	const arrays = `$1::bigint[], $2::bool[], $3::text[], $4::text[], $5::jsonb[], $6::text[], $7::uuid[], $8::jsonb[], $9::bool[], $10::bytea[],
+		$11::bool[], $12::int[], $13::int[], $14::int[], $15::jsonb[], $16::int[], $17::timestamptz[], $18::timestamptz[], $19::bigint[],
+		$20::bigint[], $21::bytea[], $22::text[], $23::timestamptz[]`
+	values := func(s *models.Step) []any {
+		return []any{
+			s.ID, s.Replaced, s.System, string(s.State), postgres.JSON(s.Reason), string(s.Cause), [16]byte(s.Key), postgres.JSON(s.Request),
+			s.AsCame, s.OnceHash, s.Adopted, s.Tries, s.Unanswered, s.Looks, postgres.JSON(s.Absence), s.StaleToken,
+			s.KeyedUntil, s.DoubtFrom, s.OpenAttempt, s.DriftAttempt, s.Result, s.Reference, s.FinishedAt,
+		}
+	}
+	postgres.Write(p, steps.inserted, `
+		INSERT INTO steps (`+columns+`, delivery_id, name, item, item_value, undo, writes, created_at, body)
+		SELECT * FROM unnest(`+arrays+`,
+			$24::bigint[], $25::text[], $26::int[], $27::bytea[], $28::bool[], $29::bool[], $30::timestamptz[], $31::bytea[])`,
+		func(s *models.Step) []any {
+			return append(values(s), s.DeliveryID, s.Name, s.Item, s.ItemValue, s.Undo, s.Writes, s.CreatedAt, s.Body)
+		})
+	postgres.Write(p, steps.updated, `
+		UPDATE steps SET (`+columns+`) = ROW(changed.*) FROM unnest(`+arrays+`) AS changed(step) WHERE id = ANY(ARRAY[step])`, values)
+}
+
+func writeBodies(p *postgres.Pipe, steps []*models.Step) {
 	postgres.Write(p, steps, `
-		INSERT INTO steps (id, delivery_id, name, item, item_value, undo, writes, created_at, body,
-			replaced, system, state, reason, cause, key, request, as_came, once_hash, adopted, tries, unanswered, looks, absence, stale_token,
-			keyed_until, doubt_from, open_attempt, drift_attempt, result, reference, finished_at)
-		SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::text[], $4::int[], $5::bytea[], $6::bool[], $7::bool[], $8::timestamptz[], $9::bytea[],
-			$10::bool[], $11::text[], $12::text[], $13::jsonb[], $14::text[], $15::uuid[], $16::jsonb[], $17::bool[], $18::bytea[], $19::bool[],
-			$20::int[], $21::int[], $22::int[], $23::jsonb[], $24::int[],
-			$25::timestamptz[], $26::timestamptz[], $27::bigint[], $28::bigint[], $29::bytea[], $30::text[], $31::timestamptz[])
-		ON CONFLICT (id) DO UPDATE SET body = coalesce(excluded.body, steps.body),
-			(replaced, system, state, reason, cause, key, request, as_came, once_hash, adopted, tries, unanswered, looks, absence, stale_token,
-			keyed_until, doubt_from, open_attempt, drift_attempt, result, reference, finished_at) = (
-			excluded.replaced, excluded.system, excluded.state, excluded.reason, excluded.cause, excluded.key, excluded.request,
-			excluded.as_came, excluded.once_hash, excluded.adopted, excluded.tries, excluded.unanswered, excluded.looks, excluded.absence,
-			excluded.stale_token, excluded.keyed_until, excluded.doubt_from, excluded.open_attempt, excluded.drift_attempt,
-			excluded.result, excluded.reference, excluded.finished_at)`,
-		func(s changedStep) []any {
-			var body []byte
-			if s.built {
-				body = s.Body
-			}
-			if s.built && s.Adopted && body == nil {
-				body = []byte{} // in place of its own
-			}
-			return []any{
-				s.ID, s.DeliveryID, s.Name, s.Item, s.ItemValue, s.Undo, s.Writes, s.CreatedAt, body,
-				s.Replaced, s.System, string(s.State), postgres.JSON(s.Reason), string(s.Cause), [16]byte(s.Key), postgres.JSON(s.Request),
-				s.AsCame, s.OnceHash, s.Adopted, s.Tries, s.Unanswered, s.Looks, postgres.JSON(s.Absence), s.StaleToken,
-				s.KeyedUntil, s.DoubtFrom, s.OpenAttempt, s.DriftAttempt, s.Result, s.Reference, s.FinishedAt,
-			}
-		})
+		UPDATE steps SET body = built FROM unnest($1::bigint[], $2::bytea[]) AS changed(step, built) WHERE id = ANY(ARRAY[step])`,
+		func(s *models.Step) []any { return []any{s.ID, s.Body} })
 }
 
-func writeAttempts(p *postgres.Pipe, attempts []*models.Attempt) {
-	postgres.Write(p, attempts, `
-		INSERT INTO attempts (id, step_id, system, purpose, request, body, started_at, deadline, finished_at, meaning, reason, status, headers, answer)
-		SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::text[], $4::text[], $5::jsonb[], $6::bytea[], $7::timestamptz[], $8::timestamptz[],
-			$9::timestamptz[], $10::text[], $11::jsonb[], $12::int[], $13::jsonb[], $14::bytea[])
-		ON CONFLICT (id) DO UPDATE SET (finished_at, meaning, reason, status, headers, answer) = (
-			excluded.finished_at, excluded.meaning, excluded.reason, excluded.status, excluded.headers, excluded.answer)`,
+func writeAttempts(p *postgres.Pipe, attempts written[*models.Attempt]) {
+	const columns = `id, finished_at, meaning, reason, status, headers, answer`
+	const arrays = `$1::bigint[], $2::timestamptz[], $3::text[], $4::jsonb[], $5::int[], $6::jsonb[], $7::bytea[]`
+	values := func(a *models.Attempt) []any {
+		return []any{a.ID, a.FinishedAt, string(a.Meaning), postgres.JSON(a.Reason), a.Status, postgres.JSON(a.Headers), a.Answer}
+	}
+	postgres.Write(p, attempts.inserted, `
+		INSERT INTO attempts (`+columns+`, step_id, system, purpose, request, body, started_at, deadline)
+		SELECT * FROM unnest(`+arrays+`, $8::bigint[], $9::text[], $10::text[], $11::jsonb[], $12::bytea[], $13::timestamptz[], $14::timestamptz[])`,
 		func(a *models.Attempt) []any {
-			return []any{
-				a.ID, a.StepID, a.System, string(a.Purpose), postgres.JSON(a.Request), a.Body, a.StartedAt, a.Deadline,
-				a.FinishedAt, string(a.Meaning), postgres.JSON(a.Reason), a.Status, postgres.JSON(a.Headers), a.Answer,
-			}
+			return append(values(a), a.StepID, a.System, string(a.Purpose), postgres.JSON(a.Request), a.Body, a.StartedAt, a.Deadline)
 		})
+	postgres.Write(p, attempts.updated, `
+		UPDATE attempts SET (`+columns+`) = ROW(changed.*) FROM unnest(`+arrays+`) AS changed(attempt) WHERE id = ANY(ARRAY[attempt])`, values)
 }
 
-func writeOnces(p *postgres.Pipe, onces []*models.Once) {
-	postgres.Write(p, onces, `
-		INSERT INTO onces (source, system, hash, state, step_id, event_id, shared, digest, result, scrubbed, reference, applied_at, revision)
-		SELECT * FROM unnest($1::text[], $2::text[], $3::bytea[], $4::text[], $5::bigint[], $6::bigint[], $7::bool[], $8::bytea[], $9::bytea[],
-			$10::bool[], $11::text[], $12::timestamptz[], $13::bigint[])
-		ON CONFLICT (source, system, hash) DO UPDATE SET (state, step_id, event_id, shared, digest, result, scrubbed, reference, applied_at, revision) = (
-			excluded.state, excluded.step_id, excluded.event_id, excluded.shared, excluded.digest, excluded.result,
-			excluded.scrubbed, excluded.reference, excluded.applied_at, excluded.revision)`,
-		func(o *models.Once) []any {
-			return []any{
-				o.Source, o.System, o.Hash, string(o.State), o.StepID, int64(o.EventID), o.Shared, o.Digest, o.Result,
-				o.Scrubbed, o.Reference, o.AppliedAt, o.Revision,
-			}
-		})
+func writeOnces(p *postgres.Pipe, onces written[*models.Once]) {
+	const columns = `source, system, hash, state, step_id, event_id, shared, digest, result, scrubbed, reference, applied_at, revision`
+	const rows = `unnest($1::text[], $2::text[], $3::bytea[], $4::text[], $5::bigint[], $6::bigint[], $7::bool[], $8::bytea[], $9::bytea[],
+		$10::bool[], $11::text[], $12::timestamptz[], $13::bigint[])`
+	values := func(o *models.Once) []any {
+		return []any{
+			o.Source, o.System, o.Hash, string(o.State), o.StepID, int64(o.EventID), o.Shared, o.Digest, o.Result,
+			o.Scrubbed, o.Reference, o.AppliedAt, o.Revision,
+		}
+	}
+	postgres.Write(p, onces.inserted, `INSERT INTO onces (`+columns+`) SELECT * FROM `+rows, values)
+	postgres.Write(p, onces.updated, `
+		UPDATE onces SET (`+columns+`) = ROW(changed.*) FROM `+rows+` AS changed(its_source, its_system, its_hash)
+		WHERE source = ANY(ARRAY[its_source]) AND system = ANY(ARRAY[its_system]) AND hash = ANY(ARRAY[its_hash])`, values)
 }
 
 func writeMarks(p *postgres.Pipe, marks []models.Mark) {
@@ -143,25 +149,12 @@ func WriteLetter(p *postgres.Pipe, l *models.DeadLetter) {
 		l.Cause, postgres.JSON(&l.Reason), l.InDoubt, l.State, l.Owner, l.Fingerprint, l.CreatedAt)
 }
 
-// writeEventStates gives each event the most pressing state of its deliveries, and
-// keeps that and its references in its idempotency record.
-func writeEventStates(p *postgres.Pipe, events []*changedEvent) {
-	if len(events) == 0 {
-		return
+// writeOutcomes gives each event the most pressing state of its deliveries, unless the view `events` tells it unaided.
+func writeOutcomes(p *postgres.Pipe, events []int64) {
+	const outcome = `(
+		SELECT CASE WHEN state NOT IN ('running', 'waiting', 'done') THEN state END FROM deliveries
+		WHERE event_id = stored_events.id ORDER BY array_position($2::text[], state) LIMIT 1)`
+	if len(events) > 0 {
+		p.Queue(`UPDATE stored_events SET outcome = `+outcome+` WHERE id = ANY($1) AND outcome IS DISTINCT FROM `+outcome, events, models.States)
 	}
-	var sources []string
-	for _, e := range events {
-		if !slices.Contains(sources, e.Source) {
-			sources = append(sources, e.Source)
-		}
-	}
-	arrays := postgres.Arrays(events, func(e *changedEvent) []any { return []any{int64(e.ID), e.KeyHash, postgres.JSON(e.refs)} })
-	p.Queue(`
-		UPDATE events SET state = (
-			SELECT replace(state, 'running', 'waiting') FROM deliveries WHERE event_id = events.id ORDER BY array_position($2::text[], state) LIMIT 1)
-		WHERE id = ANY($1)`, arrays[0], models.States)
-	p.Queue(`
-		UPDATE idempotency_records SET state = (SELECT state FROM events WHERE id = event_id),
-			refs = nullif(jsonb_strip_nulls(coalesce(refs, '{}') || coalesce(($3::jsonb[])[array_position($1::bigint[], event_id)], '{}')), '{}')
-		WHERE source = ANY($4) AND key_hash = ANY($2) AND (event_id = ANY($1)) IS TRUE`, append(arrays, sources)...)
 }

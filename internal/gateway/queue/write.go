@@ -1,7 +1,6 @@
 package queue
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 
@@ -95,7 +94,7 @@ func (g *group) moveOn(p *postgres.Pipe, c *commit) (release bool) {
 	}
 	if c.lease == nil {
 		if d.FinishedAt == nil || c.work.Delivery.FinishedAt == nil {
-			g.opening.add(*after, nil)
+			g.opening.add(*after, 0, nil)
 		}
 		return false
 	}
@@ -114,12 +113,10 @@ func (g *group) moveOn(p *postgres.Pipe, c *commit) (release bool) {
 		return false
 	case d.FinishedAt == nil && d.System != lane.System:
 		var next *config.System
-		if goesOn(c) && c.lease.Size <= SmallWork {
+		if goesOn(c) {
 			next = c.env.Config.Systems[d.System]
 		}
-		if c.offer = g.opening.add(*after, next); c.offer != nil {
-			c.offer.Size = c.lease.Size
-		}
+		c.offer = g.opening.add(*after, c.lease.Size, next)
 	}
 	return true
 }
@@ -164,32 +161,30 @@ func Count(p *postgres.Pipe, tallies models.Tallies) {
 // changedRows are the rows of a group that go in one statement for each table.
 type changedRows struct {
 	deliveries []*models.Delivery
-	steps      []changedStep
-	attempts   []*models.Attempt
-	onces      []*models.Once
+	steps      written[*models.Step]
+	built      []*models.Step // stored before their bodies were
+	attempts   written[*models.Attempt]
+	onces      written[*models.Once]
 	marks      []models.Mark
 	refs       []models.Ref
 	finished   []finishedFlow
-	events     []*changedEvent
+	events     []int64 // of the deliveries that have ended, or are back in a lane
 	tallies    models.Tallies
-}
-
-type changedStep struct {
-	*models.Step
-	built bool
-}
-
-type changedEvent struct {
-	*models.Event
-	refs map[string]any
 }
 
 // add takes a commit's changes. Those that are rare go into the pipe at once, one statement each.
 func (r *changedRows) add(p *postgres.Pipe, c *commit) {
 	changes, d := &c.result.Changes, &c.result.Work.Delivery
-	r.deliveries, r.attempts, r.marks = append(r.deliveries, d), append(r.attempts, changes.Attempts...), append(r.marks, changes.Marks...)
+	r.deliveries, r.marks = append(r.deliveries, d), append(r.marks, changes.Marks...)
+	isNew := func(id int64) bool { return id >= c.env.FirstID && id < c.env.FirstID+flow.IDsPerTurn }
 	for _, step := range changes.Steps {
-		r.steps = append(r.steps, changedStep{step, slices.Contains(changes.Built, step)})
+		r.steps.add(step, isNew(step.ID))
+		if !isNew(step.ID) && slices.Contains(changes.Built, step) {
+			r.built = append(r.built, step)
+		}
+	}
+	for _, attempt := range changes.Attempts {
+		r.attempts.add(attempt, isNew(attempt.ID))
 	}
 	for _, change := range changes.Onces {
 		r.addOnce(p, change)
@@ -210,7 +205,9 @@ func (r *changedRows) add(p *postgres.Pipe, c *commit) {
 	if changes.Letter != nil {
 		WriteLetter(p, changes.Letter)
 	}
-	r.addEvent(c)
+	if c.work.Delivery.FinishedAt != nil || d.FinishedAt != nil {
+		r.events = append(r.events, int64(d.EventID))
+	}
 	for _, tally := range changes.Tallies {
 		r.tallies.Add(tally)
 	}
@@ -223,25 +220,6 @@ func (r *changedRows) addOnce(p *postgres.Pipe, change flow.OnceChange) {
 	if once := change.Before; change.After == nil {
 		p.Queue(`DELETE FROM onces WHERE (source, system, hash) = ($1, $2, $3)`, once.Source, once.System, once.Hash)
 	} else {
-		r.onces = append(r.onces, change.After)
-	}
-}
-
-// addEvent notes an event whose state or references may have changed.
-func (r *changedRows) addEvent(c *commit) {
-	after := &c.result.Work
-	givesReference := slices.ContainsFunc(c.result.Changes.Steps, func(s *models.Step) bool { return s.Reference != "" })
-	if c.work.Delivery.FinishedAt == nil && after.Delivery.FinishedAt == nil && !givesReference {
-		return
-	}
-	event := &changedEvent{after.Payload.Event, after.References()}
-	at := slices.IndexFunc(r.events, func(e *changedEvent) bool { return e.ID == event.ID })
-	switch {
-	case at < 0:
-		r.events = append(r.events, event)
-	case r.events[at].refs == nil:
-		r.events[at] = event
-	default:
-		maps.Copy(r.events[at].refs, event.refs)
+		r.onces.add(change.After, once == nil)
 	}
 }

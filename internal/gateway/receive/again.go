@@ -59,7 +59,7 @@ func (again *Again) Store(tx *gorm.DB, key *secret.Key, forced bool) error {
 	a.Event.ID, a.Event.ReceivedAt = event.ID, event.ReceivedAt
 	// A skipped event has reserved its key, which must not now count against it.
 	var record models.IdempotencyRecord
-	err := tx.Raw(`DELETE FROM idempotency_records WHERE source = ? AND key_hash = ? AND event_id = ? RETURNING *`,
+	err := tx.Raw(`DELETE FROM stored_records WHERE source = ? AND key_hash = ? AND event_id = ? RETURNING *`,
 		event.Source, event.KeyHash, event.ID).Scan(&record).Error
 	if err != nil {
 		return err
@@ -67,6 +67,6 @@ func (again *Again) Store(tx *gorm.DB, key *secret.Key, forced bool) error {
 	if err := store(tx, key, []*Arrival{a}); err != nil || record.Repeats == 0 {
 		return err
 	}
-	return tx.Exec(`UPDATE idempotency_records SET repeats = ?, repeated_at = ? WHERE source = ? AND key_hash = ? AND event_id = ?`,
+	return tx.Exec(`UPDATE stored_records SET repeats = ?, repeated_at = ? WHERE source = ? AND key_hash = ? AND event_id = ?`,
 		record.Repeats, record.RepeatedAt, event.Source, event.KeyHash, event.ID).Error
 }

@@ -40,7 +40,7 @@ func TestARepeatGetsTheFirstResultEvenAfterItsEventIsGone(t *testing.T) {
 	r.Start(strings.Replace(source(plain+", event: {ignore: [.sent_at, '.items[].try']}"), "repeatable", "reference: .id, repeatable", 1))
 	id := r.Send(`{"id": 7, "total": 34.50, "sent_at": 1, "items": [{"try": 1}]}`)
 	r.Ends(id, models.Done)
-	r.Exec("TRUNCATE events, event_bodies, event_terms, deliveries, steps, attempts CASCADE")
+	purgeEvents(r)
 
 	repeat := r.Post("shop", "{ \"items\":[{\"try\":2}],\n\"total\":3.45e1, \"id\":7 }")
 	Equal(t, "the id", r.Outcome(repeat, 200, "duplicate"), id)
@@ -103,7 +103,7 @@ func TestOddBytesAreStoredAndHarmNoNeighbour(t *testing.T) {
 
 func TestARequestThatTheDatabaseRefusesFailsAlone(t *testing.T) {
 	r, _ := start(t, source(plain))
-	r.Exec("ALTER TABLE events ADD CHECK (key <> '13')")
+	r.Exec("ALTER TABLE stored_events ADD CHECK (key <> '13')")
 	var senders sync.WaitGroup
 	for n := range 60 {
 		senders.Go(func() {

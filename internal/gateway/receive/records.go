@@ -81,14 +81,14 @@ func (s *storing) writeRecords() {
 		return cmp.Or(strings.Compare(a.Source, b.Source), bytes.Compare(a.KeyHash, b.KeyHash))
 	})
 	postgres.Write(s.pipe, s.records.reserved, `
-		INSERT INTO idempotency_records (source, key_hash, fingerprint, event_id, state, created_at, repeats)
-		SELECT *, 0 FROM unnest($1::text[], $2::bytea[], $3::bytea[], $4::bigint[], $5::text[], $6::timestamptz[])`,
+		INSERT INTO stored_records (source, key_hash, fingerprint, event_id, created_at, repeats)
+		SELECT *, 0 FROM unnest($1::text[], $2::bytea[], $3::bytea[], $4::bigint[], $5::timestamptz[])`,
 		func(r *models.IdempotencyRecord) []any {
-			return []any{r.Source, r.KeyHash, r.Fingerprint, int64(r.EventID), string(r.State), s.now}
+			return []any{r.Source, r.KeyHash, r.Fingerprint, int64(r.EventID), s.now}
 		})
 	for _, r := range s.records.byKey {
 		if r != nil && r.Repeats > 0 {
-			s.pipe.Queue(`UPDATE idempotency_records SET repeats = repeats + $3, repeated_at = $4 WHERE (source, key_hash) = ($1, $2)`,
+			s.pipe.Queue(`UPDATE stored_records SET repeats = repeats + $3, repeated_at = $4 WHERE (source, key_hash) = ($1, $2)`,
 				r.Source, r.KeyHash, r.Repeats, s.now)
 		}
 	}

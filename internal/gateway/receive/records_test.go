@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"relevo/internal/ops/retention"
 	"relevo/models"
 	. "relevo/test/apptest"
 )
@@ -21,7 +22,12 @@ func wooOrder(key, created, modified string, total int) string {
 
 func purgeEvents(r *Rig) {
 	r.Settle()
-	r.Exec("TRUNCATE events, event_bodies, event_terms, deliveries, steps, attempts CASCADE")
+	r.Exec("UPDATE events SET received_at = now() - interval '10 years'")
+	r.Await("the events to be purged", func() bool {
+		_, err := retention.Purge(r.T.Context(), r.DB, r.Node.Config())
+		r.Must(err)
+		return r.Count("events") == 0
+	})
 }
 
 func TestAChangeBackIsDeliveredAndARepeatIsNot(t *testing.T) {

@@ -9,10 +9,10 @@ import (
 )
 
 const insertEvents = `
-	INSERT INTO events (id, source, key, key_hash, type, version, entity, entity_key, sequence, ties, part, milestones, entity_created_at,
-		occurred_at, received_at, correlation_id, labels, aliases, links, personal_parts, state, reason)
+	INSERT INTO stored_events (id, source, key, key_hash, type, version, entity, entity_key, sequence, ties, part, milestones, entity_created_at,
+		occurred_at, received_at, correlation_id, labels, aliases, links, personal_parts, outcome, reason)
 	SELECT id, source, key, key_hash, type, version, entity, entity_key, sequence::numeric, ties::numeric[], part, milestones, entity_created_at,
-		occurred_at, received_at, correlation_id, labels, aliases, links, personal_parts, state, reason
+		occurred_at, received_at, correlation_id, labels, aliases, links, personal_parts, nullif(state, 'waiting'), reason
 	FROM unnest($1::bigint[], $2::text[], $3::text[], $4::bytea[], $5::text[], $6::text[], $7::text[], $8::uuid[], $9::text[], $10::text[],
 		$11::text[], $12::jsonb[], $13::timestamptz[], $14::timestamptz[], $15::timestamptz[], $16::text[],
 		$17::jsonb[], $18::jsonb[], $19::jsonb[], $20::jsonb[], $21::text[], $22::jsonb[])
@@ -66,9 +66,9 @@ func eventValues(entry *entry) []any {
 func (s *storing) rewrite(e *entry) {
 	postgres.Write(s.pipe, []*entry{e}, insertEvents+`
 		ON CONFLICT (id) DO UPDATE SET (source, key, key_hash, type, version, entity, entity_key, sequence, ties, part, milestones, entity_created_at,
-			occurred_at, labels, aliases, links, personal_parts, state, reason) = (
+			occurred_at, labels, aliases, links, personal_parts, outcome, reason) = (
 			excluded.source, excluded.key, excluded.key_hash, excluded.type, excluded.version, excluded.entity, excluded.entity_key,
 			excluded.sequence, excluded.ties, excluded.part, excluded.milestones, excluded.entity_created_at, excluded.occurred_at,
-			excluded.labels, excluded.aliases, excluded.links, excluded.personal_parts, excluded.state, excluded.reason)`, eventValues)
+			excluded.labels, excluded.aliases, excluded.links, excluded.personal_parts, excluded.outcome, excluded.reason)`, eventValues)
 	s.pipe.Queue(`INSERT INTO event_terms VALUES ($1, $2) ON CONFLICT (event_id) DO UPDATE SET terms = excluded.terms`, e.Event.ID, []int64(e.terms))
 }

@@ -164,13 +164,26 @@ func dropEvents(tx *gorm.DB, events []int64) error {
 	if err := noteOnceOwners(tx, events); err != nil {
 		return err
 	}
+	if err := settleRecords(tx, events); err != nil {
+		return err
+	}
 	return tx.Exec(`
 		WITH bodies AS (DELETE FROM event_bodies WHERE event_id = ANY(@events)),
 		     terms AS (DELETE FROM event_terms WHERE event_id = ANY(@events)),
 		     deliveries AS (DELETE FROM deliveries WHERE event_id = ANY(@events) RETURNING id),
 		     steps AS (DELETE FROM steps WHERE delivery_id = ANY(ARRAY(TABLE deliveries)) RETURNING id),
 		     attempts AS (DELETE FROM attempts WHERE step_id = ANY(ARRAY(TABLE steps)))
-		DELETE FROM events WHERE id = ANY(@events)`, map[string]any{"events": models.Array(events)}).Error
+		DELETE FROM stored_events WHERE id = ANY(@events)`, map[string]any{"events": models.Array(events)}).Error
+}
+
+// settleRecords stores what the events' idempotency records have so far read from them.
+func settleRecords(tx *gorm.DB, events []int64) error {
+	return tx.Exec(`
+		UPDATE stored_records stored SET (state, refs) = (
+			SELECT state, refs FROM idempotency_records WHERE (source, key_hash) = (stored.source, stored.key_hash))
+		FROM stored_events event
+		WHERE event.id = ANY(?) AND (stored.source, stored.key_hash, stored.event_id) = (event.source, event.key_hash, event.id)`,
+		models.Array(events)).Error
 }
 
 func noteOnceOwners(tx *gorm.DB, events []int64) error {
@@ -187,10 +200,10 @@ func (s *sweep) keys(tx *gorm.DB, before time.Time) (more bool, rest time.Durati
 	var last sweep
 	err = tx.Raw(`
 		WITH next AS (
-			SELECT source, key_hash, created_at FROM idempotency_records WHERE (source, key_hash) > (@source, decode(@hash, 'hex'))
+			SELECT source, key_hash, created_at FROM stored_records WHERE (source, key_hash) > (@source, decode(@hash, 'hex'))
 			ORDER BY source, key_hash LIMIT @most
 		), dropped AS (
-			DELETE FROM idempotency_records record USING next
+			DELETE FROM stored_records record USING next
 			WHERE next.created_at < @before AND (record.source, record.key_hash) = (next.source, next.key_hash)
 			  AND GREATEST(record.created_at, repeated_at) < @before AND NOT EXISTS (SELECT FROM events WHERE id = event_id))
 		SELECT source, key_hash FROM next ORDER BY source, key_hash OFFSET @most - 1`,

@@ -104,11 +104,11 @@ func TestOnlyWhatHasEndedIsPurged(t *testing.T) {
 
 func TestAPurgeGoesInBatchesAndPastWhatMustStay(t *testing.T) {
 	r, _ := start(t)
-	r.Exec(`INSERT INTO events (source, key, key_hash, type, version, entity, entity_key, received_at, correlation_id, state)
+	r.Exec(`INSERT INTO events (source, key, key_hash, type, version, entity, entity_key, received_at, correlation_id, outcome)
 		SELECT 'shop', n, '', 't', '', n, gen_random_uuid(), now(), '', 'skipped' FROM generate_series(1, 4000) n`)
 	r.Exec(`INSERT INTO dead_letters (event_id, source, flow, step, system, entity, entity_key, cause, reason, in_doubt, state, owner, created_at)
 		SELECT id, 'shop', '', '', '', entity, entity_key, 'invalid_event', '{}', false, 'open', 'x', now() FROM events ORDER BY id LIMIT 1800`)
-	r.Exec(`INSERT INTO idempotency_records (source, key_hash, fingerprint, event_id, state, repeats, created_at)
+	r.Exec(`INSERT INTO stored_records (source, key_hash, fingerprint, event_id, state, repeats, created_at)
 		SELECT 'shop', sha256(n::text::bytea), '', n, 'done', 0, now() FROM generate_series(1, 25000) n`)
 	purgeAt(r, 401)
 	Equal(t, "events and keys", [2]int{r.Count("events"), r.Count("idempotency_records")}, [2]int{1800, 1800})

@@ -55,12 +55,14 @@ func (r Reader) Events(filter EventFilter, request paging.Request) (paging.Page[
 	return page, r.noteRunning(page.Items)
 }
 
+const unfinished = `SELECT event_id FROM deliveries WHERE finished_at IS NULL`
+
 // sending is the events that have a call in flight.
 const sending = `SELECT event_id FROM lanes, LATERAL (
 	SELECT event_id FROM deliveries WHERE system = lanes.system AND entity_key = lanes.entity_key AND state = 'running' LIMIT 1) AS head
 	WHERE fence IS NOT NULL`
 
-// noteRunning tells those events from the others that are stored as waiting.
+// noteRunning tells those events from the others that are read as waiting.
 func (r Reader) noteRunning(events []models.Event) error {
 	if !slices.ContainsFunc(events, func(e models.Event) bool { return e.State == models.Waiting }) {
 		return nil
@@ -90,16 +92,21 @@ func (r Reader) EventQuery(f EventFilter) *gorm.DB {
 	if f.Key != "" {
 		query = query.Where("key = ? AND id = ANY(ARRAY(SELECT event_id FROM event_terms WHERE terms @> ?))", f.Key, models.Terms{r.Key.Term(f.Key)})
 	}
-	where(f.State != "" && f.State != models.Running, "state = ?", f.State)
-	where(f.State == models.Running, "state = 'waiting' AND id = ANY(ARRAY("+sending+"))")
-	where(f.State == models.Waiting, "id <> ALL(ARRAY("+sending+"))")
-	// Spelled out, because a prepared plan cannot reach a partial index through a parameter.
-	where(f.State != "" && f.State != models.Done, "state <> 'done'")
+	switch f.State {
+	case "":
+	case models.Running:
+		query = query.Where("outcome IS NULL AND id = ANY(ARRAY(" + sending + "))")
+	case models.Waiting:
+		query = query.Where("outcome IS NULL AND id IN (" + unfinished + ") AND id <> ALL(ARRAY(" + sending + "))")
+	case models.Done:
+		query = query.Where("state = 'done'")
+	default: // the second half is spelled out, because a prepared plan cannot reach a partial index through a parameter
+		query = query.Where("outcome = ? AND outcome <> 'done'", f.State)
+	}
 	where(!f.Since.IsZero(), "received_at >= ?", f.Since)
 	where(!f.Until.IsZero(), "received_at < ?", f.Until)
-	where(f.WaitingFor != "", `state <> 'done' AND id IN (
-		SELECT event_id FROM deliveries WHERE system = ? AND finished_at IS NULL)`, f.WaitingFor)
-	where(f.OnlyAccepted, "(reason IS NULL OR state = 'skipped')")
+	where(f.WaitingFor != "", "id IN ("+unfinished+" AND system = ?)", f.WaitingFor)
+	where(f.OnlyAccepted, "(reason IS NULL OR outcome = 'skipped')")
 	where(f.OnlyRepeats, "id IN (SELECT event_id FROM idempotency_records WHERE repeats > 0)")
 	where(f.OnlyRetried, `id IN (
 		SELECT event_id FROM steps JOIN deliveries ON deliveries.id = steps.delivery_id WHERE tries > 1)`)

@@ -6,6 +6,7 @@ import (
 	"github.com/google/uuid"
 
 	"relevo/internal/db/paging"
+	"relevo/internal/gateway/queue"
 	"relevo/models"
 )
 
@@ -35,6 +36,9 @@ func (s *Story) UnderWay() bool {
 
 // Story tells the story of one entity.
 func (r Reader) Story(entity uuid.UUID) (*Story, error) {
+	if err := queue.AwaitReview(r.DB, entity); err != nil {
+		return nil, err
+	}
 	events, err := r.eventsOf(entity, maxEvents)
 	if err != nil {
 		return nil, err

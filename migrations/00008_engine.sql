@@ -129,9 +129,6 @@ ORDER BY entity_key, source, id DESC;
 
 -- Corrections, access and privacy.
 
--- While a node looks after a correction, fence is set and due_at is the end of its lease.
-ALTER TABLE corrections ADD fence uuid;
-
 -- After a resume, how far the walk that takes lanes off the shelf has come.
 CREATE TABLE unshelvings (
     id           bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -176,3 +173,52 @@ ALTER TABLE carried_keys ADD carried_at timestamptz NOT NULL DEFAULT now();
 -- screened is the digest that a result had when retention last took its personal values out.
 ALTER TABLE onces ADD screened bytea;
 CREATE INDEX onces_unscreened ON onces (event_id) WHERE result IS NOT NULL AND screened IS DISTINCT FROM sha256(result);
+
+-- Jobs.
+
+-- Background work is a River job for each row. The first start inserts those of unfinished work.
+DELETE FROM river_job WHERE kind = 'task';
+
+-- A run's step commits only if saved_at is still what it read. A run is tidied once its working rows have gone.
+ALTER TABLE runs ADD saved_at timestamptz NOT NULL DEFAULT now(), ADD tidied boolean NOT NULL DEFAULT true;
+UPDATE runs SET tidied = false WHERE due_at IS NOT NULL;
+ALTER TABLE runs DROP fence, DROP due_at, ALTER tidied DROP DEFAULT;
+CREATE INDEX runs_untidied ON runs (id) WHERE NOT tidied;
+
+ALTER TABLE corrections DROP due_at;
+
+-- A notification is pending until it has been sent, or given up.
+ALTER TABLE notifications ADD pending boolean NOT NULL DEFAULT false;
+UPDATE notifications SET pending = true WHERE due_at IS NOT NULL;
+ALTER TABLE notifications DROP due_at;
+CREATE INDEX notifications_pending ON notifications (channel, id) WHERE pending;
+
+-- Without due_at in an index, counting an item writes no index.
+DROP INDEX bulk_actions_due;
+CREATE INDEX bulk_actions_running ON bulk_actions (id) WHERE state = 'running';
+
+-- Events and idempotency records are written once. What changes as they are delivered is read from their deliveries.
+
+ALTER TABLE events RENAME TO stored_events;
+ALTER TABLE stored_events RENAME state TO outcome;
+ALTER TABLE stored_events ALTER outcome DROP NOT NULL, DROP CONSTRAINT events_state_check;
+UPDATE stored_events SET outcome = NULL WHERE outcome = 'waiting';
+-- With no outcome, an event is waiting while any of its deliveries is, and is then done.
+ALTER TABLE stored_events ADD CHECK (outcome IN ('done', 'skipped', 'dead', 'discarded', 'compensated'));
+
+CREATE VIEW events AS
+SELECT *, coalesce(outcome, (SELECT 'waiting' FROM deliveries WHERE event_id = event.id AND (finished_at IS NULL) IS TRUE LIMIT 1), 'done') AS state
+FROM stored_events event;
+
+-- A record's own state and refs are filled in when its event is purged.
+ALTER TABLE idempotency_records RENAME TO stored_records;
+ALTER TABLE stored_records ALTER state DROP NOT NULL, RESET (fillfactor);
+
+CREATE VIEW idempotency_records AS
+SELECT source, key_hash, fingerprint, event_id, repeats, created_at, repeated_at,
+    coalesce((SELECT state FROM events WHERE id = record.event_id), state) AS state,
+    CASE WHEN (SELECT true FROM stored_events WHERE id = record.event_id) THEN (
+        SELECT jsonb_object_agg(system, reference ORDER BY finished_at, id) FROM steps
+        WHERE delivery_id = ANY(ARRAY(SELECT id FROM deliveries WHERE event_id = record.event_id)) AND state = 'done' AND reference <> '')
+    ELSE refs END AS refs
+FROM stored_records record;
