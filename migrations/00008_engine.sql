@@ -1,5 +1,23 @@
 -- +goose Up
 
+SET LOCAL statement_timeout = 0;
+SET LOCAL work_mem = '64MB';
+SET LOCAL maintenance_work_mem = '256MB';
+
+-- Every lock is taken first, so that a node that is still running can't win a deadlock halfway.
+-- +goose StatementBegin
+DO $$ BEGIN -- wait for every table's lock
+    LOOP
+        BEGIN
+            EXECUTE (SELECT 'LOCK ' || string_agg(quote_ident(tablename), ', ' ORDER BY tablename) FROM pg_tables
+                     WHERE schemaname = current_schema() AND tablename <> 'goose_db_version');
+            RETURN;
+        EXCEPTION WHEN deadlock_detected THEN
+        END;
+    END LOOP;
+END $$;
+-- +goose StatementEnd
+
 ALTER TABLE events
     ADD ties       numeric[] NOT NULL DEFAULT '{}',
     ADD part       text NOT NULL DEFAULT '',
@@ -15,8 +33,9 @@ ALTER TABLE deliveries ADD replayed boolean NOT NULL DEFAULT false;
 -- Order.
 
 DROP INDEX deliveries_in_lane;
+-- USING writes the table anew and then builds its indexes, which is several times as fast as an UPDATE of each row.
 ALTER TABLE deliveries ALTER sequence DROP NOT NULL, ADD ties numeric[] NOT NULL DEFAULT '{}';
-UPDATE deliveries SET sequence = NULL WHERE NOT sequenced;
+ALTER TABLE deliveries ALTER sequence TYPE numeric USING CASE WHEN sequenced THEN sequence END;
 ALTER TABLE deliveries DROP sequenced;
 CREATE INDEX deliveries_in_lane ON deliveries (system, entity_key, state, sequence, ties, event_id, id)
     WHERE state IN ('running', 'waiting');
@@ -47,10 +66,10 @@ ALTER TABLE marks
     ADD scale      smallint NOT NULL DEFAULT -1,
     ADD ties       numeric[] NOT NULL DEFAULT '{}',
     ADD cancels    boolean NOT NULL DEFAULT false;
-UPDATE marks SET
-    scale = coalesce(width_bucket(sequence, '{1e8, 1e11}'::numeric[]), -1),
-    flow_group = CASE WHEN starts_with(flow, 'group:') THEN substr(flow, 7) ELSE '' END,
-    flow = CASE WHEN starts_with(flow, 'group:') THEN '' ELSE flow END;
+ALTER TABLE marks
+    ALTER scale TYPE smallint USING coalesce(width_bucket(sequence, '{1e8, 1e11}'::numeric[]), -1),
+    ALTER flow_group TYPE text USING CASE WHEN starts_with(flow, 'group:') THEN substr(flow, 7) ELSE '' END,
+    ALTER flow TYPE text USING CASE WHEN starts_with(flow, 'group:') THEN '' ELSE flow END;
 ALTER TABLE marks ADD PRIMARY KEY (entity_key, system, flow, flow_group, part, scale);
 -- A group's mark did not say which flow made it. The history does, while it is kept.
 INSERT INTO marks (entity_key, system, flow, flow_group, scale, sequence, arrival, written_by, written_at)
@@ -197,6 +216,12 @@ CREATE INDEX notifications_pending ON notifications (channel, id) WHERE pending;
 DROP INDEX bulk_actions_due;
 CREATE INDEX bulk_actions_running ON bulk_actions (id) WHERE state = 'running';
 
+-- A node of the last release that is still running must take no work, which it would only spoil. It writes these
+-- two columns with each call that it lets through and each item that it counts, and it renews a lease by its fence.
+ALTER TABLE systems RENAME budget_at TO spent_at;
+ALTER TABLE bulk_actions RENAME last_target TO last_item;
+UPDATE lanes SET fence = gen_random_uuid() WHERE fence IS NOT NULL;
+
 -- Events and idempotency records are written once. What changes as they are delivered is read from their deliveries.
 
 ALTER TABLE events RENAME TO stored_events;
@@ -222,3 +247,6 @@ SELECT source, key_hash, fingerprint, event_id, repeats, created_at, repeated_at
         WHERE delivery_id = ANY(ARRAY(SELECT id FROM deliveries WHERE event_id = record.event_id)) AND state = 'done' AND reference <> '')
     ELSE refs END AS refs
 FROM stored_records record;
+
+-- The tables that were written anew have lost the statistics of those columns.
+ANALYZE deliveries, marks;

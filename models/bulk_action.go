@@ -51,7 +51,7 @@ type BulkAction struct {
 	Done       int64
 	Skipped    int64 // a guard stopped them, or they no longer applied
 	Failed     int64
-	LastTarget int64 // items are taken in the order of their ids
+	LastItem   int64 // items are taken in the order of their ids
 	DueAt      time.Time
 	CreatedAt  time.Time
 	FinishedAt *time.Time

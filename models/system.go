@@ -16,8 +16,8 @@ type System struct {
 	OpenUntil *time.Time
 	HeldUntil *time.Time // by Retry-After
 	RateAt    time.Time  // when the rate allows the next request
-	Budget    float64    // retries that could be afforded at BudgetAt
-	BudgetAt  time.Time
+	Budget    float64    // retries that could be afforded at SpentAt
+	SpentAt   time.Time
 	Calls     Calls `gorm:"serializer:json"`
 }
 

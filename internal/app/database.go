@@ -33,7 +33,7 @@ func OpenDatabase(ctx context.Context, storage Storage, log *slog.Logger) (*Data
 	if err != nil {
 		return nil, err
 	}
-	if err := postgres.Migrate(ctx, d.DB); err != nil {
+	if err := postgres.MigrateTo(ctx, d.DB, 0, log); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
 	return d, nil
@@ -47,6 +47,8 @@ func Connect(ctx context.Context, storage Storage, log *slog.Logger) (d *Databas
 			return nil, err
 		}
 		d.URL = d.private.URL()
+	} else if err := postgres.CheckSessions(ctx, d.URL); err != nil {
+		return nil, err
 	}
 	if d.DB, err = d.pool(ctx, postgres.Open, generalConns); err != nil {
 		return nil, errors.Join(err, d.Close())

@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"log/slog"
 	"strings"
 	"testing"
 
@@ -16,7 +17,7 @@ func TestWorkThatTheReleasedVersionLeftUnfinishedGoesOn(t *testing.T) {
 	r := New(t)
 	r.URL = pgtest.EmptyURL(t)
 	r.DB = pgtest.Open(t, r.URL)
-	r.Must(postgres.MigrateTo(t.Context(), r.DB, releasedSchema))
+	r.Must(postgres.MigrateTo(t.Context(), r.DB, releasedSchema, slog.Default()))
 	r.Exec(`
 		INSERT INTO river_job (kind, args, max_attempts) VALUES ('task', '{"task": "runs"}', 1);
 		INSERT INTO notifications (channel, news, owner, due_at) VALUES ('webhook', 'firing', 'owed', now()), ('webhook', 'firing', 'given up', NULL);

@@ -21,7 +21,7 @@ var (
 	rounds  = flag.Int("rounds", 3, "rounds to take the median of")
 	sustain = flag.Duration("sustain", time.Minute, "length of a round of the sustained rate")
 	sample  = flag.Duration("sample", 10*time.Second, "length of any other round")
-	backlog = flag.Int("backlog", 1_000_000, "deliveries in the large backlog, and events to purge")
+	backlog = flag.Int("backlog", 1_000_000, "deliveries in the large backlog, and events to purge or to migrate")
 	history = flag.Int("history", 10_000_000, "events behind the pages")
 	records = flag.Int("records", 1_000_000, "records on each side of the larger reconciliation")
 	soak    = flag.Duration("soak", 20*time.Minute, "length of the long run")
@@ -36,7 +36,7 @@ type measure struct {
 
 var measures = []measure{
 	{"compare", compare}, {"shapes", shapes}, {"idle", idle}, {"throughput", throughput}, {"overload", overload}, {"backlog", largeBacklog},
-	{"purge", purge}, {"reconcile", reconciling}, {"pages", pages}, {"soak", longRun},
+	{"upgrade", upgrade}, {"purge", purge}, {"reconcile", reconciling}, {"pages", pages}, {"soak", longRun},
 }
 
 func main() {

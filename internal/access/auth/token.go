@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/access/audit"
+	"relevo/internal/db/postgres"
 	"relevo/models"
 )
 
@@ -54,11 +55,15 @@ func ByToken(ctx context.Context, db *gorm.DB, token string) (models.Actor, erro
 	if token == "" {
 		return models.Actor{}, ErrBadToken
 	}
-	return findActor(db.WithContext(ctx).Raw(`
-		WITH noted AS (
-			UPDATE api_tokens SET used_at = now() WHERE hash = @hash AND (used_at IS NULL OR used_at < now() - interval '1 minute'))
-		SELECT email, role, makers FROM api_tokens JOIN users ON users.id = user_id WHERE hash = @hash AND NOT disabled`,
-		map[string]any{"hash": models.Hash(token)}), ErrBadToken)
+	const note = `WITH noted AS (
+		UPDATE api_tokens SET used_at = now() WHERE hash = @hash AND (used_at IS NULL OR used_at < now() - interval '1 minute')) `
+	const find = `SELECT email, role, makers FROM api_tokens JOIN users ON users.id = user_id WHERE hash = @hash AND NOT disabled`
+	args := map[string]any{"hash": models.Hash(token)}
+	actor, err := findActor(db.WithContext(ctx).Raw(note+find, args), ErrBadToken)
+	if postgres.RefusesWrites(err) { // the API and the metrics are wanted most when the disk is full
+		return findActor(db.WithContext(ctx).Raw(find, args), ErrBadToken)
+	}
+	return actor, err
 }
 
 // Tokens lists a user's tokens, for that user or an admin.

@@ -152,7 +152,7 @@ func (c *Committer[T]) try(ctx context.Context, items []T) (err error) {
 	}
 	limited, cancel = context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
-	if c.db.WithContext(limited).Exec("SELECT").Error != nil {
+	if postgres.RefusesWrites(err) || c.db.WithContext(limited).Exec("SELECT").Error != nil {
 		return fmt.Errorf("%w: %w", ErrDatabaseDown, err)
 	}
 	return err

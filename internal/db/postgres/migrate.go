@@ -23,11 +23,14 @@ var ErrSchemaTooNew = errors.New("the database was upgraded by a newer Relevo")
 
 // Migrate brings the schema up to date. Any number of nodes may call it at
 // once: one migrates and the others wait.
-func Migrate(ctx context.Context, db *gorm.DB) error { return MigrateTo(ctx, db, 0) }
+func Migrate(ctx context.Context, db *gorm.DB) error {
+	return MigrateTo(ctx, db, 0, slog.New(slog.DiscardHandler))
+}
 
-// MigrateTo stops at a version, or with 0 at the last.
-func MigrateTo(ctx context.Context, db *gorm.DB, version int64) error {
-	provider, err := newMigrator(db)
+// MigrateTo stops at a version, or with 0 at the last. It tells log how far it has come.
+func MigrateTo(ctx context.Context, db *gorm.DB, version int64, log *slog.Logger) error {
+	var progress progress
+	provider, err := newMigrator(db, &progress)
 	if err != nil {
 		return fmt.Errorf("load the migrations: %w", err)
 	}
@@ -35,12 +38,20 @@ func MigrateTo(ctx context.Context, db *gorm.DB, version int64) error {
 	if err != nil {
 		return fmt.Errorf("read the schema version: %w", err)
 	}
-	if current = max(current, version); current > known {
+	if newest := max(current, version); newest > known {
 		return fmt.Errorf("%w: its schema is version %d and this binary knows up to %d; run the newer one",
-			ErrSchemaTooNew, current, known)
+			ErrSchemaTooNew, newest, known)
 	}
-	if _, err := provider.UpTo(ctx, cmp.Or(version, known)); err != nil {
+	began := time.Now()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go progress.report(ctx, log)
+	applied, err := provider.UpTo(ctx, cmp.Or(version, known))
+	if err != nil {
 		return fmt.Errorf("migrate the database: %w", err)
+	}
+	if current > 0 && len(applied) > 0 {
+		log.Info("migrated the database", "from", current, "to", cmp.Or(version, known), "seconds", int(time.Since(began).Seconds()))
 	}
 	return nil
 }
@@ -51,12 +62,13 @@ func SchemaVersion(db *gorm.DB) (version int64, err error) {
 	return version, err
 }
 
-func newMigrator(db *gorm.DB) (*goose.Provider, error) {
+func newMigrator(db *gorm.DB, progress *progress) (*goose.Provider, error) {
 	pool, err := db.DB()
 	if err != nil {
 		return nil, err
 	}
 	return goose.NewProvider(goose.DialectPostgres, pool, migrations.FS, goose.WithSessionLocker(migrationLock{}),
+		goose.WithVerbose(true), goose.WithLogger(progress),
 		goose.WithGoMigrations(goose.NewGoMigration(7, &goose.GoFunc{RunDB: migrateRiver}, nil)))
 }
 

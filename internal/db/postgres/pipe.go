@@ -197,6 +197,12 @@ func IsUniqueViolation(err error) bool {
 	return ok && failure.Code == "23505"
 }
 
+// RefusesWrites reports whether the server has a full disk, or has been made read-only, as hosted ones then are.
+func RefusesWrites(err error) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (failure.Code == "53100" || failure.Code == "25006")
+}
+
 // SQLTx is the transaction that db is in. It is nil if there is none.
 func SQLTx(db *gorm.DB) *sql.Tx {
 	if t, ok := db.Statement.ConnPool.(*transaction); ok {

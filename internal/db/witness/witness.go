@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"gorm.io/gorm"
 
 	"relevo/internal/db/postgres"
@@ -122,7 +123,7 @@ func (w *Witness) counted(db *gorm.DB, work func(*postgres.Pipe) error) error {
 	if err == nil {
 		w.commits[slot] = commits[slot] + 1
 	}
-	if err == nil || !committing { // a commit that got no answer may still hold its row
+	if _, answered := errors.AsType[*pgconn.PgError](err); err == nil || !committing || answered { // a commit that got no answer may still hold its row
 		w.free = append(w.free, slot)
 	}
 	return err

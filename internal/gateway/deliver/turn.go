@@ -10,6 +10,7 @@ import (
 	"relevo/internal/access/mask"
 	"relevo/internal/config"
 	"relevo/internal/db/groupcommit"
+	"relevo/internal/db/postgres"
 	"relevo/internal/gateway/flow"
 	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/remote"
@@ -45,6 +46,7 @@ func (w *Workers) hold(lease *queue.Lease) *queue.Lease {
 		case err == nil && next != lease:
 			return next
 		case err == nil:
+		case postgres.RefusesWrites(err) && pause(w.claims, queue.PollInterval): // a lapse would make the lane suspect
 		case failures < spareTries && pause(w.calls, queue.PollInterval):
 			failures++
 		default:

@@ -100,14 +100,14 @@ func (g *group) start(c *commit) bool {
 
 func (g *group) writeLimits(p *postgres.Pipe) {
 	postgres.Write(p, g.systems, `
-		INSERT INTO systems (name, failures, failing_at, reason, open_until, held_until, rate_at, budget, budget_at, calls)
+		INSERT INTO systems (name, failures, failing_at, reason, open_until, held_until, rate_at, budget, spent_at, calls)
 		SELECT * FROM unnest($1::text[], $2::int[], $3::timestamptz[], $4::jsonb[], $5::timestamptz[], $6::timestamptz[],
 			$7::timestamptz[], $8::float8[], $9::timestamptz[], $10::jsonb[])
-		ON CONFLICT (name) DO UPDATE SET (failures, failing_at, reason, open_until, held_until, rate_at, budget, budget_at, calls) = (
+		ON CONFLICT (name) DO UPDATE SET (failures, failing_at, reason, open_until, held_until, rate_at, budget, spent_at, calls) = (
 			excluded.failures, excluded.failing_at, excluded.reason, excluded.open_until, excluded.held_until,
-			excluded.rate_at, excluded.budget, excluded.budget_at, excluded.calls)`,
+			excluded.rate_at, excluded.budget, excluded.spent_at, excluded.calls)`,
 		func(s *models.System) []any {
-			return []any{s.Name, s.Failures, s.FailingAt, postgres.JSON(s.Reason), s.OpenUntil, s.HeldUntil, s.RateAt, s.Budget, s.BudgetAt, postgres.JSON(s.Calls)}
+			return []any{s.Name, s.Failures, s.FailingAt, postgres.JSON(s.Reason), s.OpenUntil, s.HeldUntil, s.RateAt, s.Budget, s.SpentAt, postgres.JSON(s.Calls)}
 		})
 }
 

@@ -84,7 +84,7 @@ func (l Limits) Spend(retry bool) {
 	if retry {
 		budget--
 	}
-	s.RateAt, s.Budget, s.BudgetAt = s.RateAt.Add(l.interval()), max(0, budget), l.Now
+	s.RateAt, s.Budget, s.SpentAt = s.RateAt.Add(l.interval()), max(0, budget), l.Now
 }
 
 func (l Limits) interval() time.Duration {
@@ -92,7 +92,7 @@ func (l Limits) interval() time.Duration {
 }
 
 func (l Limits) budget() float64 {
-	tokens, elapsed := l.State.Budget, max(l.Now.Sub(l.State.BudgetAt), 0)
+	tokens, elapsed := l.State.Budget, max(l.Now.Sub(l.State.SpentAt), 0)
 	if tokens < retryBurst {
 		return min(retryBurst, tokens+retriesPerSecond*elapsed.Seconds())
 	}

@@ -119,7 +119,7 @@ func TestNoPatternOfClaimsBeatsTheRateOrTheBudget(t *testing.T) {
 		perSecond := rapid.IntRange(1, 2000).Draw(t, "rate")
 		system := &config.System{Concurrency: 1000, Interval: time.Second / time.Duration(perSecond), Retry: config.Retry{Budget: 0.2}}
 		began := time.Unix(0, 0)
-		limits := Limits{System: system, State: &models.System{RateAt: began, BudgetAt: began}, Now: began}
+		limits := Limits{System: system, State: &models.System{RateAt: began, SpentAt: began}, Now: began}
 		var starts []time.Time
 		retries := 0
 		for _, gap := range rapid.SliceOfN(rapid.IntRange(0, 100), 1, 300).Draw(t, "gaps") {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 
 	"github.com/jackc/pgx/v5"
 	"gorm.io/gorm"
@@ -45,16 +46,17 @@ func Open(path string) (*Archive, error) {
 // Close closes the file.
 func (a *Archive) Close() error { return a.files.Close() }
 
-// Restore loads the backup into an empty database. finish runs in the same
-// transaction, so that no node ever sees the data without what it does.
+// Restore loads the backup into an empty database, all or nothing. finish runs in the same transaction,
+// so that no node ever sees the data without what it does. It meets the schema of the backup, which
+// may be an older one: the first node to start migrates it.
 func (a *Archive) Restore(ctx context.Context, db *gorm.DB, finish func(tx *gorm.DB) error) error {
 	if err := checkEmpty(db.WithContext(ctx)); err != nil {
 		return err
 	}
-	if err := postgres.MigrateTo(ctx, db, a.Schema); err != nil {
+	if err := postgres.MigrateTo(ctx, db, a.Schema, slog.New(slog.DiscardHandler)); err != nil {
 		return err
 	}
-	err := inTransaction(ctx, db, &sql.TxOptions{}, func(tx *gorm.DB) error {
+	return inTransaction(ctx, db, &sql.TxOptions{}, func(tx *gorm.DB) error {
 		if version, err := postgres.SchemaVersion(tx); err != nil || version != a.Schema {
 			return errors.Join(err, ErrNotEmpty)
 		}
@@ -72,15 +74,11 @@ func (a *Archive) Restore(ctx context.Context, db *gorm.DB, finish func(tx *gorm
 		if err := tx.Exec(`TRUNCATE sessions, password_links, nodes`).Error; err != nil {
 			return err
 		}
-		return finish(tx)
+		if err := finish(tx); err != nil {
+			return err
+		}
+		return tx.Exec(`ANALYZE`).Error
 	})
-	if err != nil {
-		return err
-	}
-	if err := postgres.Migrate(ctx, db); err != nil {
-		return err
-	}
-	return db.WithContext(ctx).Exec(`ANALYZE`).Error
 }
 
 // load fails on a file that is damaged, since ZIP checks each one's sum at its end.

@@ -51,6 +51,6 @@ func (a Actions) LeftBy(ctx context.Context, action *models.BulkAction, request 
 		event = "target"
 	}
 	query := a.DB.WithContext(ctx).Table("bulk_items").Select("target, reason, (SELECT labels FROM events WHERE id = "+event+") AS labels").
-		Where("bulk_action_id = ? AND target > ? AND target <= ?", action.ID, after, action.LastTarget).Order("target")
+		Where("bulk_action_id = ? AND target > ? AND target <= ?", action.ID, after, action.LastItem).Order("target")
 	return paging.Find(query, request.Limit, func(last Left) string { return strconv.FormatInt(last.Target, 10) })
 }

@@ -81,7 +81,7 @@ func (it *item) do(ctx context.Context, a Actions, tx *gorm.DB, id int64) error 
 		return nil
 	}
 	err = tx.Raw(`SELECT target FROM bulk_items WHERE bulk_action_id = ? AND target > ? ORDER BY target LIMIT 1`,
-		b.ID, b.LastTarget).Scan(&b.LastTarget).Error
+		b.ID, b.LastItem).Scan(&b.LastItem).Error
 	if err != nil {
 		return err
 	}
@@ -97,20 +97,20 @@ func (it *item) do(ctx context.Context, a Actions, tx *gorm.DB, id int64) error 
 	if b.Handled() == b.Total {
 		b.State, b.FinishedAt = models.BulkDone, &now
 	}
-	return tx.Select("state", "done", "skipped", "failed", "last_target", "due_at", "finished_at").Updates(b).Error
+	return tx.Select("state", "done", "skipped", "failed", "last_item", "due_at", "finished_at").Updates(b).Error
 }
 
 // apply runs in a savepoint, so an item that is refused leaves no trace.
 func apply(ctx context.Context, desk deadletter.Desk, b *models.BulkAction) error {
 	switch b.Action {
 	case models.BulkReplay:
-		return desk.Replay(ctx, b.LastTarget, b.Reason, flow.Waivers{})
+		return desk.Replay(ctx, b.LastItem, b.Reason, flow.Waivers{})
 	case models.BulkDiscard:
-		return desk.Discard(ctx, b.LastTarget, b.Reason)
+		return desk.Discard(ctx, b.LastItem, b.Reason)
 	case models.BulkAssign:
-		return desk.Assign(ctx, b.LastTarget, b.Owner, b.Reason)
+		return desk.Assign(ctx, b.LastItem, b.Owner, b.Reason)
 	default:
-		return desk.Reprocess(ctx, models.EventID(b.LastTarget), b.Reason)
+		return desk.Reprocess(ctx, models.EventID(b.LastItem), b.Reason)
 	}
 }
 
@@ -120,17 +120,17 @@ func (it *item) count(tx *gorm.DB, outcome error) error {
 	switch refusal, refused := errors.AsType[*models.Refusal](outcome); {
 	case outcome == nil:
 		b.Done++
-		return tx.Exec(`DELETE FROM bulk_items WHERE bulk_action_id = ? AND target = ?`, b.ID, b.LastTarget).Error
+		return tx.Exec(`DELETE FROM bulk_items WHERE bulk_action_id = ? AND target = ?`, b.ID, b.LastItem).Error
 	case refused:
 		b.Skipped, why = b.Skipped+1, refusal.Reason
 	default:
-		b.Failed, it.failure = b.Failed+1, fmt.Errorf("item %d of bulk action %d: %w", b.LastTarget, b.ID, outcome)
+		b.Failed, it.failure = b.Failed+1, fmt.Errorf("item %d of bulk action %d: %w", b.LastItem, b.ID, outcome)
 	}
 	stored, err := json.Marshal(why)
 	if err != nil {
 		return err
 	}
-	return tx.Exec(`UPDATE bulk_items SET reason = ?::jsonb WHERE bulk_action_id = ? AND target = ?`, string(stored), b.ID, b.LastTarget).Error
+	return tx.Exec(`UPDATE bulk_items SET reason = ?::jsonb WHERE bulk_action_id = ? AND target = ?`, string(stored), b.ID, b.LastItem).Error
 }
 
 // Forget removes the oldest action that retention no longer keeps. Its audit records stay.
