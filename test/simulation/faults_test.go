@@ -32,7 +32,10 @@ var faults = []fault{
 		s.proxyLoses, s.proxyAnswers = w.spell(time.Second), w.spell(3*(timeout+settle))
 	}},
 	{"names and groups change", (*world).rename},
-	{rewinding, (*world).rewind},
+	{rewinding, func(w *world) { // in the midst of trouble, so that the replica has writes that are half done
+		w.anySystem().storm = w.spell(3 * time.Second)
+		w.after(time.Second, w.rewind)
+	}},
 }
 
 func (w *world) strike() {
@@ -89,7 +92,7 @@ func (w *world) setGap(gap models.Gap) {
 // operator then does as the runbook says: has the shop send everything again, and resumes.
 func (w *world) rewind() {
 	replica, since, rewinds := w.store.backup(), w.now, len(w.lost)
-	w.after(w.upTo(3*time.Second), func() {
+	w.after(w.upTo(5*time.Second), func() {
 		if len(w.lost) > rewinds { // that replica has gone with its primary
 			return
 		}

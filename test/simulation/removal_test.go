@@ -27,7 +27,7 @@ func TestRemovingAnyGuardBreaksAPromise(t *testing.T) {
 				t.Fatal(err)
 			}
 			out, _ := exec.Command("go", "test", "-vet=off", "-overlay", overlay, ".", "-run", "Promises",
-				"-events", "40000", "-faults", "400", "-seed", fmt.Sprint(*seed)).CombinedOutput()
+				"-events", "200000", "-faults", "2000", "-seed", fmt.Sprint(*seed)).CombinedOutput()
 			found := brokenPromise.FindSubmatch(out)
 			if found == nil {
 				t.Fatalf("no promise broke:\n%.2000s", out)
