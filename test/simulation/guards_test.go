@@ -41,7 +41,7 @@ var guards = []guard{
 	{"doubt after a gap", "flow/send.go", "t.doubtIfForgotten(step, row)", ""},
 	{"no trust in a key after a gap", "flow/gap.go", "row.KeyedUntil = nil", ""},
 	{"doubt of a once lost in a gap", "flow/gap.go", " && !t.onceMayBeLost(step, row, gap)", ""},
-	{"the lookup of a once lost in a gap", "flow/lookup.go", " || !t.onceLostUntil(step, row).IsZero()", ""},
+	{"the lookup of a once lost in a gap", "flow/lookup.go", "First || !t.onceLostUntil(step, row).IsZero()", "First"},
 	{"a refusal that the config describes", "remote/meaning.go", `words != "" {`, `words != "" && r.Reads {`},
 	{"other signs of failure in a 200", "remote/meaning.go", "r.unforeseenSign(r.Reads); found != nil", "r.unforeseenSign(r.Reads); found != nil && r.Reads"},
 }

@@ -67,7 +67,8 @@ func (t *turn) awaitLookup(step *config.Step, row *models.Step, why *models.Reas
 
 func (t *turn) concludeLookup(step *config.Step, row *models.Step, o outcome, get *config.Get) {
 	found := remote.Find(o.answer, o.question, o.verdict, get)
-	if row.InDoubt() {
+	// A guess will do only where no write of Relevo's own can have made the record, or none will follow.
+	if row.InDoubt() || !row.Reason.Has(models.Rechecking) && !t.onceLostUntil(step, row).IsZero() {
 		found = found.Proven()
 	}
 	why := t.masked(found.Reason, found.Data)
