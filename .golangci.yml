@@ -2,7 +2,7 @@ version: "2"
 
 run:
   timeout: 10m
-  build-tags: [interop]
+  build-tags: [interop, conda]
 
 linters:
   default: standard

@@ -48,7 +48,7 @@ func TestATransactionHeldOpenUnderLoadLosesNothing(t *testing.T) {
 
 	calls := s.erp.Calls("")
 	tenth := len(calls) / 10
-	for i, name := range map[int]string{0: "first", 4: "fifth", 9: "last"} {
+	for i := range 10 {
 		part := calls[i*tenth:][:tenth]
 		var took []time.Duration
 		for _, call := range part {
@@ -57,7 +57,7 @@ func TestATransactionHeldOpenUnderLoadLosesNothing(t *testing.T) {
 			took = append(took, call.At.Sub(sentAt[order-1]))
 		}
 		slices.Sort(took)
-		t.Logf("the %s tenth: %.0f delivered a second; from sending to the ERP, median %v and p95 %v", name,
+		t.Logf("tenth %d: %.0f delivered a second; from sending to the ERP, median %v and p95 %v", i+1,
 			float64(tenth-1)/part[tenth-1].At.Sub(part[0].At).Seconds(), took[tenth/2], took[tenth*95/100])
 	}
 }

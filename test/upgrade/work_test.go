@@ -31,7 +31,7 @@ const (
 	thirdInBulk
 )
 
-// release is built once, and again only when the commit changes.
+// release is built in a folder that stays, so that a later run need not link it again.
 var release = sync.OnceValues(func() (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
@@ -173,7 +173,7 @@ func (w *work) finish(node *clitest.Node, more ...string) {
 	Equal(t, "the id of a repeat", w.Outcome(node.Post(Order("created", done, 1)), http.StatusOK, "duplicate"), w.events[done])
 	w.Parks(node.Send(Order("updated", done, 4)), models.OutOfOrder)
 	w.Await("the bulk action and the correction", func() bool {
-		w.Exec(`UPDATE river_job SET scheduled_at = now() WHERE scheduled_at > now() + interval '1 minute'`)
+		w.Exec(`UPDATE river_job SET state = 'available', scheduled_at = now() WHERE kind = 'bulk-actions' AND state = 'scheduled'`)
 		return w.Count("bulk_actions WHERE state = 'done' AND done = 3")+w.Count("corrections WHERE state = 'applied'") == 2
 	})
 	w.Settle()
