@@ -17,7 +17,7 @@ systems:
   erp: &keyed
     url: ${BOOKS}
     idempotency: {kept: 24h}
-    <<: &limits {timeout: 20s, settle: 0s, retry: {first: 50ms, max: 200ms, budget: 1000%}, breaker: {failures: 1000}}
+    <<: &limits {timeout: '${TIMEOUT}', settle: 0s, retry: {first: 50ms, max: 200ms, budget: 1000%}, breaker: {failures: 1000}}
   crm: *keyed
   bank: *keyed
   mail: {url: '${BOOKS}', <<: *limits}

@@ -36,6 +36,7 @@ func TestTheReleasesBackupIsRestoredAndItsWorkFinished(t *testing.T) {
 	w.UseThisCode()
 	w.UseEmptyDatabase()
 	Contains(t, "the restore", w.Run("restore release.zip"), "Paused: bank, crm, erp, mail.")
+	w.Env["TIMEOUT"] = "3s" // a forgotten call may have lasted so long, which its lookup waits for
 	node := w.Serve()
 	w.showsTheSame(node)
 	w.finish(node)
@@ -82,9 +83,9 @@ func TestANodeOfTheReleaseCanDoNothingAfterTheMigration(t *testing.T) {
 	calls, before := len(w.books.Calls("")), pgtest.Value(t, w.DB, state)
 	w.Exec(`DELETE FROM pauses`)
 	Equal(t, "its answer to a webhook", w.old.Post(Order("created", 99, 1)).Status, http.StatusServiceUnavailable)
-	w.old.AwaitPrinted("could not claim work for erp")
-	w.old.AwaitPrinted("could not claim work for crm")
-	w.old.AwaitPrinted(`"task":"bulk`)
+	w.old.AwaitPrinted(`could not claim work for erp","error":"ERROR: column`)
+	w.old.AwaitPrinted(`could not claim work for crm","error":"ERROR: column`)
+	w.old.AwaitPrinted(`"task":"bulk-actions","error":"ERROR: column`)
 	Equal(t, "calls", len(w.books.Calls("")), calls)
 	Equal(t, "the lanes and the bulk action", pgtest.Value(t, w.DB, state), before)
 

@@ -61,6 +61,7 @@ func leaveWork(t *testing.T) *work {
 	binary, err := release()
 	w.Must(err)
 	w.Binary, w.books = binary, newBooks(w.Rig)
+	w.Env["TIMEOUT"] = "1m"
 	w.UseEmptyDatabase()
 	w.AddAdmin()
 	w.old = w.Serve()
