@@ -5,18 +5,21 @@ SET LOCAL work_mem = '64MB';
 SET LOCAL maintenance_work_mem = '256MB';
 
 -- Every lock is taken first, so that a node that is still running can't win a deadlock halfway.
+-- Short tries find a gap in its work. Only a long one makes autovacuum give way.
 -- +goose StatementBegin
 DO $$ BEGIN -- wait for every table's lock
-    LOOP
+    FOR try IN 1..2147483647 LOOP
         BEGIN
+            PERFORM set_config('lock_timeout', CASE WHEN try % 100 = 0 THEN '0' ELSE '20ms' END, true);
             EXECUTE (SELECT 'LOCK ' || string_agg(quote_ident(tablename), ', ' ORDER BY tablename) FROM pg_tables
-                     WHERE schemaname = current_schema() AND tablename <> 'goose_db_version');
-            RETURN;
-        EXCEPTION WHEN deadlock_detected THEN
+                     WHERE schemaname = current_schema() AND pg_has_role(tableowner, 'USAGE') AND tablename <> 'goose_db_version');
+            EXIT;
+        EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
         END;
     END LOOP;
 END $$;
 -- +goose StatementEnd
+SET LOCAL lock_timeout = 0;
 
 ALTER TABLE events
     ADD ties       numeric[] NOT NULL DEFAULT '{}',
