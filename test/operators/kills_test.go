@@ -11,7 +11,7 @@ import (
 
 func TestAKilledBackupIsNeverTakenForAWholeOne(t *testing.T) {
 	s := newSite(t)
-	s.leaveWaiting(orders)
+	s.leaveWaiting()
 	backup, unlock := s.BeginUpTo("users", "backup relevo.zip")
 	backup.Kill()
 	unlock()
@@ -25,12 +25,12 @@ func TestAKilledBackupIsNeverTakenForAWholeOne(t *testing.T) {
 	s.UseEmptyDatabase()
 	Contains(t, "a restore of the draft", s.Begin("restore "+filepath.Base(drafts[0])).End(1), "not a whole backup")
 	s.Run("restore relevo.zip --move")
-	s.finishWaiting(orders)
+	s.finishWaiting()
 }
 
 func TestAKilledRestoreLeavesNothingAndASecondWorks(t *testing.T) {
 	s := newSite(t)
-	s.leaveWaiting(orders)
+	s.leaveWaiting()
 	s.Run("backup relevo.zip")
 	s.URL = pgtest.URL(t) // with the tables, so that one can be locked
 	s.DB = pgtest.Open(t, s.URL)
@@ -41,5 +41,5 @@ func TestAKilledRestoreLeavesNothingAndASecondWorks(t *testing.T) {
 	unlock()
 	Equal(t, "events", s.Count("events"), 0)
 	s.Run("restore relevo.zip --move")
-	s.finishWaiting(orders)
+	s.finishWaiting()
 }

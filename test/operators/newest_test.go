@@ -25,11 +25,11 @@ func TestWorkMovesToTheNewestPostgreSQLAndGoesOn(t *testing.T) {
 		t.Fatalf("micromamba: %v\n%s", err, printed)
 	}
 
-	s.leaveWaiting(orders)
+	s.leaveWaiting()
 	s.Run("backup relevo.zip")
 	s.URL, s.Env["RELEVO_POSTGRES_BIN"] = "", filepath.Join(prefix, "bin") // the private server
 	s.Run("restore relevo.zip --move")
-	node := s.finishWaiting(orders)
+	node := s.finishWaiting()
 	send(node, orders+1, 10*orders)
 	s.holdsEachOnce(node, 10*orders)
 	s.Run("backup newest.zip")

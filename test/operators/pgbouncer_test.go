@@ -69,6 +69,6 @@ func TestPgBouncerIsRefusedIfItSharesSessions(t *testing.T) {
 func TestPgBouncerInSessionModeLosesNothing(t *testing.T) {
 	s := newSite(t)
 	s.behindPgBouncer("pool_mode = session\ndefault_pool_size = 35")
-	s.leaveWaiting(orders)
-	s.finishWaiting(orders)
+	s.leaveWaiting()
+	s.finishWaiting()
 }

@@ -40,27 +40,27 @@ func send(node *clitest.Node, first, last int) {
 	}
 }
 
-// leaveWaiting has a node deliver half of the orders up to last, and stop with the rest waiting for a paused ERP.
-func (s *site) leaveWaiting(last int) {
+// leaveWaiting has a node deliver half of the orders, and stop with the rest waiting for a paused ERP.
+func (s *site) leaveWaiting() {
 	s.AddAdmin()
 	node := s.Serve()
-	send(node, 1, last/2)
-	s.erp.AwaitCalls(last / 2)
+	send(node, 1, orders/2)
+	s.erp.AwaitCalls(orders / 2)
 	node.API("POST /systems/erp/pause", "")
-	send(node, last/2+1, last)
+	send(node, orders/2+1, orders)
 	node.Stop()
 }
 
 // finishWaiting starts a node, which must deliver what leaveWaiting left.
-func (s *site) finishWaiting(last int) *clitest.Node {
+func (s *site) finishWaiting() *clitest.Node {
 	s.T.Helper()
 	node := s.Serve()
 	node.API("POST /systems/erp/resume", "")
-	s.holdsEachOnce(node, last)
+	s.holdsEachOnce(node, orders)
 	return node
 }
 
-// holdsEachOnce waits for the work to end, and checks that the ERP has the orders up to last and nothing else.
+// holdsEachOnce waits for the work to end, and checks that the ERP has the orders up to orders and nothing else.
 func (s *site) holdsEachOnce(node *clitest.Node, last int) {
 	s.T.Helper()
 	none := func(path string) bool { return strings.Contains(node.API("GET "+path, ""), `"items":[]`) }

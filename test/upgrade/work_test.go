@@ -179,7 +179,7 @@ func (w *work) finish(node *clitest.Node, more ...string) {
 	})
 	w.Settle()
 
-	records := append(more, "/revisions/5", fmt.Sprint("/letters/", deadInDoubt))
+	records := append([]string{"/revisions/5", fmt.Sprint("/letters/", deadInDoubt)}, more...)
 	for order := done; order <= thirdInBulk; order++ {
 		if order != deadInDoubt {
 			records = append(records, orderPath(order), fmt.Sprint("/customers/", order))
