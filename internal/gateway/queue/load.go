@@ -37,7 +37,7 @@ func load(p *postgres.Pipe, names models.Names, works []*flow.Work) error {
 	)
 	postgres.Select(p, &events, `
 		SELECT id, source, key, key_hash, type, version, entity, entity_key, sequence, ties, part, milestones, entity_created_at,
-			occurred_at, received_at, correlation_id, personal_parts
+			occurred_at, received_at, correlation_id, labels, aliases, personal_parts
 		FROM stored_events WHERE id = ANY($1)`, eventIDs)
 	postgres.Select(p, &bodies, `SELECT * FROM event_bodies WHERE event_id = ANY($1)`, eventIDs)
 	postgres.Select(p, &steps, `SELECT * FROM steps WHERE delivery_id = ANY($1) AND NOT replaced ORDER BY item, id`, deliveryIDs)
