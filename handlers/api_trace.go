@@ -7,6 +7,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/internal/db/paging"
+	"relevo/internal/desk/entity"
 	"relevo/internal/desk/entity/trace"
 	"relevo/models"
 	"relevo/views"
@@ -26,10 +27,11 @@ type storyJSON struct {
 }
 
 type cardJSON struct {
-	System      string       `json:"system"`
-	Reference   string       `json:"reference,omitempty"`
-	State       models.State `json:"state,omitempty"`
-	LastContact time.Time    `json:"last_contact,omitzero"`
+	System      string          `json:"system"`
+	Reference   string          `json:"reference,omitempty"`
+	State       models.State    `json:"state,omitempty"`
+	Presence    models.Presence `json:"presence"`
+	LastContact time.Time       `json:"last_contact,omitzero"`
 }
 
 type entryJSON struct {
@@ -68,8 +70,7 @@ func (h *Handlers) APITrace(c *fiber.Ctx) error {
 	if strings.TrimSpace(text) == "" {
 		return paging.Invalid("q")
 	}
-	reader := h.tracer(c)
-	page, err := reader.Stories(reader.Query(text), request)
+	page, err := h.tracer(c).Stories(text, request)
 	if err != nil {
 		return err
 	}
@@ -78,13 +79,18 @@ func (h *Handlers) APITrace(c *fiber.Ctx) error {
 }
 
 func storyOf(l *i18n.Locale, s *trace.Story) storyJSON {
-	return storyJSON{
-		Entity: s.Entity.Entity, Aliases: append([]string{}, s.Entity.Aliases...), State: s.Entity.State,
-		Summary: views.Standing(l, s).String(), Labels: s.Entity.Labels, Partial: s.Partial || s.MoreLinked,
-		Linked:   each(s.Linked, func(linked models.Event) string { return linked.Entity }),
-		Systems:  each(s.Cards, func(card *trace.Card) cardJSON { return cardJSON(*card) }),
+	story := storyJSON{
+		Entity: s.Record.Name, Aliases: append([]string{}, s.Latest.Aliases...), State: s.Latest.State,
+		Summary: views.Standing(l, s).String(), Labels: s.Record.Labels, Partial: s.Partial || s.MoreLinked, Systems: []cardJSON{},
+		Linked:   each(s.Linked, func(linked *entity.Record) string { return linked.Name }),
 		Timeline: each(s.Timeline, func(entry trace.Entry) entryJSON { return entryOf(l, entry) }),
 	}
+	for _, h := range s.Record.Systems {
+		if h.Involved {
+			story.Systems = append(story.Systems, cardJSON{h.System, h.Reference, h.Work, h.State, s.LastContact[h.System]})
+		}
+	}
+	return story
 }
 
 func entryOf(l *i18n.Locale, e trace.Entry) entryJSON {

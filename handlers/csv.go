@@ -22,6 +22,8 @@ var plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
 type export[T any] struct {
 	name   string   // of the file, less its date and ending
 	titles []string // ids of messages
+	// moreTitles is for columns that depend on the config. It may be nil.
+	moreTitles func(sheet) []string
 	// read is called after the handler has returned, so it must not use the fiber.Ctx.
 	read func(context.Context, paging.Request) (paging.Page[T], error)
 	row  func(sheet, T) []string
@@ -85,6 +87,9 @@ func (e export[T]) write(out io.Writer, s sheet, page paging.Page[T], next func(
 	w := csv.NewWriter(out)
 	w.Comma, w.UseCRLF = s.separator(), true
 	rows := [][]string{each(e.titles, func(id string) string { return s.T(id) })}
+	if e.moreTitles != nil {
+		rows[0] = append(rows[0], each(e.moreTitles(s), inert)...)
+	}
 	for {
 		for _, item := range page.Items {
 			rows = append(rows, each(e.row(s, item), inert))

@@ -33,28 +33,26 @@ func (h *Handlers) Impact(c *fiber.Ctx) error {
 		return h.impactExport(filter).send(h, c)
 	}
 
-	orders, err := impact.List(c.UserContext(), h.DB, filter, request)
+	report, err := impact.Read(h.entities(c), filter, request)
 	if err != nil {
 		return err
 	}
-	counts, err := impact.Count(c.UserContext(), h.DB, filter)
-	if err != nil {
-		return err
-	}
-	return h.render(c, views.Impact(filter, orders, counts, names))
+	return h.render(c, views.Impact(filter, report, names))
 }
 
 func (h *Handlers) impactExport(filter impact.Filter) export[impact.Order] {
 	return export[impact.Order]{
 		name:   "affected-orders",
-		titles: []string{"field.order", "field.customer", "field.amount", "impact.currency", "impact.outcome", "field.received", "impact.delivered", "field.entity"},
+		titles: []string{"field.order", "field.customer", "field.amount", "impact.currency", "impact.outcome", "field.received", "impact.delivered", "field.entity", "impact.now"},
 		read: func(ctx context.Context, request paging.Request) (paging.Page[impact.Order], error) {
-			return impact.List(ctx, h.DB, filter, paging.Request{Cursor: request.Cursor, Limit: impactExportPage})
+			report, err := impact.Read(h.entityReader(ctx), filter, paging.Request{Cursor: request.Cursor, Limit: impactExportPage})
+			return report.Page, err
 		},
 		row: func(s sheet, o impact.Order) []string {
 			return []string{
 				o.Labels["number"], o.Labels["customer"], s.number(o.Labels["amount"]), o.Labels["currency"],
-				s.T("impact." + string(o.Outcome)), s.time(o.ReceivedAt), s.time(*cmp.Or(o.DeliveredAt, new(time.Time))), o.Entity,
+				s.T("impact." + string(o.Outcome)), s.time(o.ReceivedAt), s.time(*cmp.Or(o.DeliveredAt, new(time.Time))), o.Name,
+				s.T("presence." + string(o.In(filter.System).State)),
 			}
 		},
 	}

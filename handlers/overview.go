@@ -6,12 +6,12 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/internal/db/paging"
-	"relevo/internal/desk/entity/trace"
+	"relevo/internal/desk/entity"
 	"relevo/internal/desk/health/overview"
 	"relevo/views"
 )
 
-const latestEvents = 10
+const latestEntities = 10
 
 // Overview is the front page.
 func (h *Handlers) Overview(c *fiber.Ctx) error {
@@ -24,7 +24,7 @@ func (h *Handlers) Overview(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	latest, err := h.tracer(c).Events(trace.EventFilter{}, paging.Request{Limit: latestEvents})
+	latest, err := h.entities(c).List(entity.Filter{}, paging.Request{Limit: latestEntities})
 	if err != nil {
 		return err
 	}

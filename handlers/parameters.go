@@ -89,10 +89,10 @@ func (p *parameters) time(name string) time.Time {
 
 func (p *parameters) period() paging.Period { return oneOf(p, "period", paging.Periods...) }
 
-// since is where a list starts: at `from`, or else with its `period`.
+// since is where a list starts: at `from` or with its `period`, whichever is later.
 func (p *parameters) since() time.Time {
 	from, period := p.time("from"), p.period()
-	if from.IsZero() && period != "" {
+	if period != "" && from.Before(period.Start(time.Now())) {
 		return period.Start(time.Now())
 	}
 	return from

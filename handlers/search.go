@@ -1,71 +1,82 @@
 package handlers
 
 import (
-	"strconv"
+	"encoding/base64"
 	"strings"
 
 	"github.com/gofiber/fiber/v2"
 
-	"relevo/internal/desk/entity/trace"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/entity"
+	"relevo/internal/gateway/receive"
+	"relevo/models"
 	"relevo/views"
 )
 
-// Search serves links: ?q= with an order's number, or ?term= from an earlier search.
+const sealedSearch = "search"
+
+// Search serves links: ?q= with an order's number, or ?for= from the search box.
 func (h *Handlers) Search(c *fiber.Ctx) error {
 	p := h.parameters(c)
-	text, query := p.text("q"), trace.Query{Term: parse(p, "term", parseID)}
+	text := p.text("q")
+	if strings.Contains(text, "@") { // take it out of the address bar
+		return seeOther(c, h.searchPath(text))
+	}
+	if sealed := parse(p, "for", h.openSearch); sealed != "" {
+		text = sealed
+	}
 	switch {
 	case p.err != nil:
 		return p.err
-	case strings.Contains(text, "@"): // take it out of the address bar
-		return seeOther(c, termPath(h.tracer(c).Query(text)))
-	case text != "":
-		query = h.tracer(c).Query(text)
-	case query.Term == 0:
+	case strings.TrimSpace(text) == "":
 		return h.render(c, views.SearchStart())
 	}
 
-	matches, err := h.tracer(c).Search(query)
-	if err != nil {
-		return err
-	}
-	if len(matches) == 1 {
-		return h.renderStory(c, matches[0].EntityKey)
-	}
-	if len(matches) == 0 {
-		return h.noMatch(c, text)
-	}
-	return h.render(c, views.Matches(matches, text))
-}
-
-// SearchPosted serves the search box. What was typed may be personal, so it
-// goes into no address.
-func (h *Handlers) SearchPosted(c *fiber.Ctx) error {
-	text := c.FormValue("q")
-	query := h.tracer(c).Query(text)
-	matches, err := h.tracer(c).Search(query)
+	hits, err := h.entities(c).Search(text)
 	switch {
 	case err != nil:
 		return err
-	case len(matches) == 0:
-		return h.noMatch(c, text)
-	case len(matches) == 1:
-		return seeOther(c, views.TracePath(matches[0].EntityKey))
-	default:
-		return seeOther(c, termPath(query))
+	case len(hits.Keys) == 1 && !hits.Partial:
+		return h.renderStory(c, hits.Keys[0])
+	case len(hits.Keys) == 0 || hits.Partial: // an order whose webhook was lost is known only to the corrections
+		id, err := h.CorrectionDesk.Waiting(c.UserContext(), text)
+		if err != nil {
+			return err
+		}
+		if id != 0 {
+			return seeOther(c, views.CorrectionPath(id))
+		}
 	}
-}
-
-// noMatch tries the corrections, since an order whose webhook was lost is known only there.
-func (h *Handlers) noMatch(c *fiber.Ctx, text string) error {
-	id, err := h.CorrectionDesk.Waiting(c.UserContext(), text)
-	if err != nil {
+	found := views.Found{Typed: models.Clip(text, entity.LongestSearch), Total: len(hits.Keys), Partial: hits.Partial}
+	if found.Records, err = h.entities(c).Records(hits.Keys[:min(len(hits.Keys), paging.DefaultLimit)]...); err != nil {
 		return err
 	}
-	if id != 0 {
-		return seeOther(c, views.CorrectionPath(id))
+	if found.Rereading, err = receive.Rereading(h.DB.WithContext(c.UserContext())); err != nil {
+		return err
 	}
-	return h.render(c, views.Matches(nil, text))
+	return h.render(c, views.Matches(found))
 }
 
-func termPath(query trace.Query) string { return "/trace?term=" + strconv.FormatInt(query.Term, 10) }
+// SearchPosted serves the search box. It always leads to an address, so that Back and reload work.
+func (h *Handlers) SearchPosted(c *fiber.Ctx) error {
+	text := models.Clip(c.FormValue("q"), entity.LongestSearch)
+	hits, err := h.entities(c).Search(text)
+	switch {
+	case err != nil:
+		return err
+	case len(hits.Keys) == 1 && !hits.Partial:
+		return seeOther(c, views.TracePath(hits.Keys[0]))
+	}
+	return seeOther(c, h.searchPath(text))
+}
+
+// searchPath seals what was typed, which may be personal.
+func (h *Handlers) searchPath(text string) string {
+	return "/trace?for=" + base64.RawURLEncoding.EncodeToString(h.Key.Seal([]byte(text), sealedSearch))
+}
+
+func (h *Handlers) openSearch(encoded string) (text string, ok bool) {
+	sealed, _ := base64.RawURLEncoding.DecodeString(encoded) // what is cut short does not open
+	plain, err := h.Key.Open(sealed, sealedSearch)
+	return string(plain), err == nil
+}

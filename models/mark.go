@@ -44,7 +44,7 @@ type Ref struct {
 	System    string    `gorm:"primaryKey"`
 	Source    string    `gorm:"primaryKey"` // two shops may both have an order 1001
 	Value     string
-	Term      int64
+	Word      string // that search finds it by
 	UpdatedAt time.Time
 }
 

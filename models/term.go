@@ -6,9 +6,8 @@ import (
 	"strings"
 )
 
-// EventTerms is everything that search finds an event by: its entity (whole,
-// and the part after the last colon), aliases, key, correlation id, personal
-// `search` values and links. Each is a keyed hash made by secret.Key.Term.
+// EventTerms is what search finds one event by: its key, correlation id and links. Each is a keyed hash made
+// by secret.Key.Term. An event of format 1 also has its entity's ids and personal values here.
 type EventTerms struct {
 	EventID EventID `gorm:"primaryKey;autoIncrement:false"`
 	Terms   Terms   `gorm:"type:bigint[]"`

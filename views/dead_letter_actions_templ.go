@@ -855,7 +855,7 @@ func doubtGuide(l LetterPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, card := range l.Story.Cards {
+		for _, card := range l.Story.Record.Systems {
 			templ_7745c5c3_Err = fact(about(locale(ctx), card.System, "record.reference"), card.Reference).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

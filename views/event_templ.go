@@ -81,7 +81,7 @@ func Event(event *trace.Event, refused *models.Reason) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = heading(title, joined(" · ", entityName(ctx, event.Entity, event.Labels["number"]), labelLine(ctx, event.Event))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = heading(title, joined(" · ", entityName(locale(ctx), event.Entity, event.Labels["number"]), labelLine(ctx, event.Event))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

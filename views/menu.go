@@ -18,7 +18,7 @@ func menu(ctx context.Context) []menuItem {
 	counts := frame(ctx).Counts
 	items := []menuItem{
 		{path: "/", icon: "overview", label: t(ctx, "overview.title")},
-		{path: "/trace", icon: "trace", label: t(ctx, "trace.title")},
+		{path: "/orders", icon: "trace", label: t(ctx, "entities.order")},
 		{path: "/events", icon: "events", label: t(ctx, "events.title")},
 		{path: "/dead-letters", icon: "letter", label: t(ctx, "letters.title"), count: counts.DeadLetters, tone: bad},
 		{path: "/corrections", icon: "correction", label: t(ctx, "menu.corrections"), count: counts.Corrections, tone: info},
@@ -37,7 +37,7 @@ func menu(ctx context.Context) []menuItem {
 }
 
 // parents places the pages that have no item of their own.
-var parents = map[string]string{"impact": "/systems", "runbook": "/alerts", "bulk-actions": "/dead-letters", "attempts": "/trace"}
+var parents = map[string]string{"impact": "/systems", "runbook": "/alerts", "bulk-actions": "/dead-letters", "attempts": "/orders", "trace": "/orders"}
 
 func (m menuItem) holds(path string) bool {
 	first, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")

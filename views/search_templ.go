@@ -10,9 +10,20 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"relevo/internal/desk/entity/trace"
-	"relevo/models"
+	"cmp"
+	"context"
+
+	"relevo/internal/desk/entity"
 )
+
+// Found is what a search has found, when that is not exactly one entity.
+type Found struct {
+	Typed     string
+	Records   []*entity.Record
+	Total     int
+	Partial   bool // their ids only start with what was typed
+	Rereading bool
+}
 
 // SearchStart says what the search box takes.
 func SearchStart() templ.Component {
@@ -62,8 +73,8 @@ func SearchStart() templ.Component {
 	})
 }
 
-// Matches lists what a search found, when that is not exactly one entity.
-func Matches(matches []models.Event, typed string) templ.Component {
+// Matches lists enough of each hit to choose by.
+func Matches(found Found) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -92,11 +103,15 @@ func Matches(matches []models.Event, typed string) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if len(matches) == 0 {
-				templ_7745c5c3_Err = heading(t(ctx, "trace.title"), "").Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
+			templ_7745c5c3_Err = heading(t(ctx, "trace.title"), foundSentence(ctx, found)).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = rereadingNotice(found.Rereading).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			if len(found.Records) == 0 {
 				templ_7745c5c3_Var5 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -109,14 +124,14 @@ func Matches(matches []models.Event, typed string) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<a class=\"button\" href=\"/events\">")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<a class=\"button\" href=\"/orders\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var6 string
-					templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(t(ctx, "overview.all_events"))
+					templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(t(ctx, "overview.all_orders"))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/search.templ`, Line: 22, Col: 68}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/search.templ`, Line: 34, Col: 68}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 					if templ_7745c5c3_Err != nil {
@@ -128,39 +143,38 @@ func Matches(matches []models.Event, typed string) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = empty("search", t(ctx, "search.none"), t(ctx, "search.none_advice")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = empty("search", t(ctx, "search.none", "text", found.Typed), t(ctx, "search.none_advice")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				if len(matches) == trace.MaxMatches {
-					templ_7745c5c3_Err = heading(t(ctx, "trace.title"), locale(ctx).N("search.latest", trace.MaxMatches)).Render(ctx, templ_7745c5c3_Buffer)
-					if templ_7745c5c3_Err != nil {
-						return templ_7745c5c3_Err
-					}
-				} else {
-					templ_7745c5c3_Err = heading(t(ctx, "trace.title"), locale(ctx).N("search.found", int64(len(matches)))).Render(ctx, templ_7745c5c3_Buffer)
-					if templ_7745c5c3_Err != nil {
-						return templ_7745c5c3_Err
-					}
-				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, " ")
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-				templ_7745c5c3_Err = eventTable(matches, false).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = recordTable(found.Records, "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = layout(page{title: t(ctx, "trace.title"), search: typed, searching: len(matches) == 0}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(page{title: t(ctx, "trace.title"), search: found.Typed, searching: len(found.Records) == 0}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		return nil
 	})
+}
+
+func foundSentence(ctx context.Context, found Found) string {
+	var more string
+	if found.Total > len(found.Records) {
+		more = locale(ctx).N("search.latest", int64(len(found.Records)))
+	}
+	switch {
+	case len(found.Records) == 0:
+		return ""
+	case found.Partial:
+		return joined(" ", t(ctx, "search.partial", "text", found.Typed), more)
+	}
+	return cmp.Or(more, locale(ctx).N("search.found", int64(found.Total)))
 }
 
 var _ = templruntime.GeneratedTemplate

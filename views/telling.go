@@ -18,50 +18,6 @@ type Saying struct {
 
 func (s Saying) String() string { return joined(" ", s.Lead, s.More) }
 
-// Standing says where an entity stands.
-func Standing(l *i18n.Locale, story *trace.Story) Saying {
-	switch {
-	case story.NeedsPerson():
-		return tellLetter(l, story.Open.Letters[0])
-	case story.UnderWay():
-		return tellWait(l, story.Open.Waits[0])
-	default:
-		return outcome(l, story)
-	}
-}
-
-// outcome says how an entity's work ended.
-func outcome(l *i18n.Locale, story *trace.Story) Saying {
-	state := story.Entity.State
-	saying := Saying{Lead: l.T("standing." + string(state)), look: stateLooks[state]}
-	var reached []string
-	for _, card := range story.Cards {
-		if card.State == models.Done {
-			reached = append(reached, i18n.SystemName(card.System))
-		}
-	}
-	if state == models.Done && len(reached) > 0 {
-		saying.Lead = l.About(reached, "standing.reached")
-	}
-	// What reached the systems may have been a cancellation.
-	if latest := story.Entity; state == models.Done && latest.Type != "" {
-		saying.More = l.T("standing.latest", "type", latest.Type, "ago", l.Ago(latest.ReceivedAt))
-	}
-
-	for _, entry := range story.Timeline {
-		switch {
-		case !entry.About(story.Entity.EntityKey):
-		case entry.Reason.Has(models.OnceDiffers): // data was left unsent, although all is done
-			saying.More = l.Reason(entry.Reason)
-		case state == models.Skipped && entry.Kind == trace.EntrySkipped:
-			saying.More = l.Reason(entry.Reason)
-		case state != models.Done && entry.Letter != nil && entry.Letter.State != models.LetterOpen:
-			saying.More = tellLetter(l, *entry.Letter).String()
-		}
-	}
-	return saying
-}
-
 // Tell puts a line of a timeline into words.
 func Tell(l *i18n.Locale, e trace.Entry) Saying {
 	why := l.Reason(e.Reason)

@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/uuid"
 
+	"relevo/internal/desk/entity"
 	"relevo/internal/desk/entity/trace"
-	"relevo/models"
 )
 
 // fewestFolded is the shortest run of alike failures that is worth a click.
@@ -72,7 +72,7 @@ func entryID(e trace.Entry) string {
 func entryContext(ctx context.Context, e trace.Entry, entity uuid.UUID) string {
 	var linked, step, number, pause string
 	if !e.About(entity) {
-		linked = entityName(ctx, e.Event.Entity, "")
+		linked = entityName(locale(ctx), e.Event.Entity, "")
 	}
 	if e.Flow != "" {
 		step = joined(" › ", e.Flow, e.Step)
@@ -92,11 +92,9 @@ func entryContext(ctx context.Context, e trace.Entry, entity uuid.UUID) string {
 }
 
 // linkedName is empty for an entity that is not among the linked ones.
-func linkedName(ctx context.Context, linked []models.Event, entity uuid.UUID) string {
-	for _, event := range linked {
-		if event.EntityKey == entity {
-			return entityName(ctx, event.Entity, "")
-		}
+func linkedName(ctx context.Context, linked []*entity.Record, key uuid.UUID) string {
+	if at := slices.IndexFunc(linked, func(r *entity.Record) bool { return r.Key == key }); at >= 0 {
+		return RecordName(locale(ctx), linked[at])
 	}
 	return ""
 }

@@ -28,7 +28,10 @@ func about(l *i18n.Locale, system, id string, pairs ...string) string {
 
 // orderName is what a person would call the thing that an event is about.
 func orderName(ctx context.Context, event models.Event) string {
-	return cmp.Or(event.Labels["number"], entityName(ctx, event.Entity, ""), event.ID.String())
+	if number := event.Labels["number"]; number != "" && models.KindOf(event.Entity) == "order" {
+		return number
+	}
+	return storyTitle(ctx, event)
 }
 
 func amount(ctx context.Context, event models.Event) string {
@@ -89,17 +92,8 @@ func (n Names) systemOptions() []option {
 	return options
 }
 
-// entityName writes order:1001 as "Order 1001". A number, if there is one, stands in for the id.
-func entityName(ctx context.Context, entity, number string) string {
-	kind, id, _ := strings.Cut(entity, ":")
-	if word := "entity." + strings.TrimSuffix(kind, "s"); id != "" && locale(ctx).Has(word) {
-		return t(ctx, word) + " " + models.Clip(cmp.Or(number, id), 80)
-	}
-	return models.Clip(cmp.Or(number, entity), 80)
-}
-
 func storyTitle(ctx context.Context, event models.Event) string {
-	return cmp.Or(entityName(ctx, event.Entity, event.Labels["number"]), event.ID.String())
+	return cmp.Or(entityName(locale(ctx), event.Entity, event.Labels["number"]), event.ID.String())
 }
 
 func attemptPath(id int64) string { return "/attempts/" + strconv.FormatInt(id, 10) }

@@ -33,6 +33,9 @@ func TestEveryStateHasWordsAndALook(t *testing.T) {
 		ids("role.", models.Roles, ""),
 		ids("state.", models.States, ""),
 		ids("standing.", models.States, ""),
+		ids("entity_state.", models.EntityStates, ""),
+		ids("presence.", models.Presences, ""),
+		ids("milestone.", models.UsualMilestones, ""),
 		ids("letter_state.", slices.Collect(maps.Keys(letterLooks)), ""),
 		ids("cause.", models.Causes, "", ".sentence", ".group", ".advice"),
 		ids("wait.", trace.WaitKinds, ""),
@@ -110,7 +113,7 @@ func TestEveryPageHasItsPlaceInTheMenu(t *testing.T) {
 	t.Parallel()
 	ctx := WithFrame(t.Context(), &Frame{Locale: i18n.English()})
 	for path, want := range map[string]string{
-		"/": "/", "/events/ev_1": "/events", "/bulk-actions/new": "/dead-letters", "/attempts/7": "/trace", "/impact": "/systems",
+		"/": "/", "/events/ev_1": "/events", "/bulk-actions/new": "/dead-letters", "/attempts/7": "/orders", "/impact": "/systems",
 	} {
 		if holders := slices.DeleteFunc(menu(ctx), func(m menuItem) bool { return !m.holds(path) }); len(holders) != 1 || holders[0].path != want {
 			t.Errorf("%s is under %v, want %s", path, holders, want)

@@ -33,7 +33,8 @@ func TestEmptyPagesSayWhatToDo(t *testing.T) {
 	v.get("/events?state=dead").says("Nothing matches")
 	v.get("/dead-letters").says("Nothing needs a person")
 	v.get("/systems").says("CRM Quiet", "ERP Quiet")
-	v.submit("/trace", "q", "1001").says("Nothing was found")
+	v.get(v.submit("/trace", "q", "1001").location()).says("Nothing was found for “1001”").lacks("shop has not")
+	v.get("/orders").says("No events yet")
 	for _, path := range []string{"/nowhere", "/events/ev_9", "/events/9", "/attempts/x", "/trace/1001"} {
 		v.get(path).is(http.StatusNotFound).says("There is nothing here")
 	}
@@ -71,8 +72,8 @@ func TestATraceTellsWhereTheOrderStands(t *testing.T) {
 		"ERP accepted “create”", "try 2 · after waiting 4 seconds", "CRM accepted “notify”", "payment.captured", "Payment pay_7",
 		"ana@example.com replayed it", "article added")
 	v.get("/trace?q=pay_7").says("Payment pay_7", "order.confirmed", "Linked to Order 1001")
-	v.get("/trace?q=1002").says("The ERP refused it", "unknown article", "What to do", "ops@example.com", "CRM Not reached yet", "Set aside")
-	v.get("/trace?q=1003").says("CRM has been failing since", "next try in 4 minutes", "ERP Done", "CRM Waiting", "6 more tries")
+	v.get("/trace?q=1002").says("The ERP refused it", "unknown article", "What to do", "ops@example.com", "ERP Not there", "CRM Not sent", "Set aside")
+	v.get("/trace?q=1003").says("CRM has been failing since", "next try in 4 minutes", "ERP There", "CRM On its way", "6 more tries")
 }
 
 func TestATraceSaysWhatWasUndone(t *testing.T) {
@@ -87,8 +88,8 @@ func TestATraceSaysWhatWasUndone(t *testing.T) {
 	order.step = refused
 	order.parks(models.Refused, refusal).ends(models.Compensated)
 
-	s.browser(models.Support).get("/trace?q=1004").says("so its changes were undone. The CRM refused it", "no such account",
-		"ERP Undone", "CRM Needs a person", "The ERP accepted “create”", "The CRM refused “notify”", "“create” was undone in the ERP")
+	s.browser(models.Support).get("/trace?q=1004").says("It was removed from the ERP", "The CRM refused it", "no such account",
+		"ERP Removed", "CRM Not there", "The ERP accepted “create”", "The CRM refused “notify”", "“create” was undone in the ERP")
 }
 
 func TestWorkThatIsPausedSaysByWhomAndWhy(t *testing.T) {
@@ -118,7 +119,7 @@ func TestATraceBelievesTheNewestDataAndNotTheLastToArrive(t *testing.T) {
 	s.receive("1001", revision(2, "order.changed", "20", nil)).ends(models.Done)
 	s.receive("1001", revision(1, "order.confirmed", "10", nil)).ends(models.Done)
 	s.receive("1001", revision(3, "order.conflicting", "30", models.Because(models.KeyReused))).ends(models.Discarded)
-	s.browser(models.Support).get("/trace?q=1001").says("€20.00 Done", "The latest event was “order.changed”")
+	s.browser(models.Support).get("/trace?q=1001").says("€20.00 Nothing pending", "The latest event was “order.changed”")
 }
 
 func TestSearchFindsAnOrderByAnyOfItsNames(t *testing.T) {

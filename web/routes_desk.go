@@ -10,6 +10,7 @@ import (
 // routeDeskPages is where support staff work.
 func routeDeskPages(pages fiber.Router, h *handlers.Handlers) {
 	pages.Get("/", h.Overview)
+	pages.Get("/orders", h.Orders)
 	pages.Get("/trace", h.Search)
 	pages.Post("/trace", h.SearchPosted)
 	pages.Get("/trace/:entity", h.Trace)
@@ -51,6 +52,7 @@ func routeDeskAPI(api fiber.Router, h *handlers.Handlers) {
 	api.Get("/events", h.APIEvents)
 	api.Get("/events/:id", h.APIEvent)
 	api.Post("/events/:id/reveal", h.APIRevealEvent)
+	api.Get("/entities", h.APIEntities)
 	api.Get("/trace", h.APITrace)
 	api.Get("/dead-letters", h.APIDeadLetters)
 	api.Get("/dead-letters/:id", h.APIDeadLetter)

@@ -9,8 +9,10 @@ import (
 
 	"github.com/google/uuid"
 
+	"relevo/internal/config"
 	"relevo/internal/db/postgres"
 	"relevo/internal/gateway/queue"
+	"relevo/internal/gateway/register"
 	"relevo/models"
 )
 
@@ -60,13 +62,19 @@ func (s *site) receive(number string, changes ...func(*models.Event)) *seeded {
 	s.create(&models.EventBody{EventID: event.ID, ContentType: "application/json", Body: body})
 
 	terms := models.EventTerms{EventID: event.ID}
-	for _, text := range []string{event.Entity, number, event.Key, event.CorrelationID, customerEmail} {
+	for _, text := range []string{event.Key, event.CorrelationID} {
 		terms.Terms = append(terms.Terms, s.key.Term(text))
 	}
 	for _, link := range event.Links {
 		terms.Terms = append(terms.Terms, s.key.Term(models.LinkTerm(link)))
 	}
 	s.create(&terms)
+	pipe := postgres.NewPipe(s.db)
+	entities := register.Open(pipe, s.key, &config.Config{}, []uuid.UUID{event.EntityKey})
+	s.must(pipe.Flush())
+	entities.Note(&event, []string{customerEmail})
+	entities.Write(pipe)
+	s.must(pipe.Flush())
 	s.must(s.db.Omit("state", "refs").Create(&models.IdempotencyRecord{
 		Source: event.Source, KeyHash: event.KeyHash, Fingerprint: body, EventID: event.ID, CreatedAt: event.ReceivedAt,
 	}).Error)
@@ -134,7 +142,7 @@ func (e *seeded) fails(times int) *seeded {
 func (e *seeded) succeeds(reference string) *seeded {
 	e.attempt(models.Send, models.MeaningDone, 201, nil)
 	e.update(&e.step, map[string]any{"state": models.StepDone, "reference": reference, "finished_at": e.clock})
-	e.create(&models.Ref{EntityKey: e.event.EntityKey, System: e.step.System, Source: "shop", Value: reference, Term: e.key.Term(reference)})
+	e.create(&models.Ref{EntityKey: e.event.EntityKey, System: e.step.System, Source: "shop", Value: reference, Word: register.Plain(reference)})
 	return e
 }
 

@@ -47,7 +47,7 @@ paths:
         - name: q
           in: query
           required: true
-          description: An order number, an id in any system, an event id, a key, a correlation id or a `search` value
+          description: An order number, an id in any system, an event id, a key, a correlation id, a name or a `search` value
           schema: {type: string}
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
@@ -270,7 +270,8 @@ components:
             properties:
               system: {type: string}
               reference: {type: string}
-              state: {$ref: "#/components/schemas/State"}
+              state: {$ref: "#/components/schemas/State", description: Of the work for that system}
+              presence: {$ref: "#/components/schemas/Presence"}
               last_contact: {$ref: "#/components/schemas/Time"}
         timeline: {type: array, description: Oldest first, items: {$ref: "#/components/schemas/Entry"}}
         partial: {type: boolean, description: "Older history, or some linked entities, are left out"}

@@ -142,6 +142,9 @@ func (a *App) wire(ctx context.Context, o Options) (err error) {
 	if _, err := lanes.Announce(ctx, a.Config(), o.Version); err != nil {
 		return err
 	}
+	if err := receive.Adopt(ctx, a.DB, a.Config()); err != nil {
+		return err
+	}
 	a.Receiver = receive.New(receiverDB, a.witness.Transaction, a.Key, a.Config, o.Log, lanes)
 	a.workers = &deliver.Workers{Queue: lanes, Config: a.Config, Client: a.Client, Receiver: a.Receiver, Log: o.Log, Version: o.Version}
 	a.reader = deliver.Reader{Queue: lanes, Config: a.Config, Client: a.Client}
@@ -192,6 +195,9 @@ func (a *App) Reload(cfg *config.Config) {
 	// First, so that the receiver knows a renamed source's keys. The workers try again until it works.
 	if _, err := names.Register(a.DB.WithContext(ctx), cfg); err != nil {
 		a.log.Warn("could not note the config's names", "error", err)
+	}
+	if err := receive.Adopt(ctx, a.DB, cfg); err != nil {
+		a.log.Error("the config's deadlines are not in force: read it again", "error", err)
 	}
 	a.config.Store(cfg)
 	a.configureJobs(ctx)

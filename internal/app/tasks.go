@@ -13,6 +13,7 @@ import (
 	"relevo/internal/desk/deadletter/bulk"
 	"relevo/internal/desk/reconcile"
 	"relevo/internal/gateway/queue"
+	"relevo/internal/gateway/receive"
 	"relevo/internal/ops/alert"
 	"relevo/internal/ops/jobs"
 	"relevo/internal/ops/retention"
@@ -56,6 +57,7 @@ func (a *App) startJobs(ctx context.Context) (err error) {
 	addWorker[jobs.Recover](workers, func(ctx context.Context) (bool, error) { return false, a.recoverJobs(ctx) })
 	addWorker[jobs.Unshelve](workers, func(ctx context.Context) (bool, error) { return queue.Unshelve(ctx, a.taskDB) })
 	addWorker[jobs.Purge](workers, func(ctx context.Context) (bool, error) { return retention.Purge(ctx, a.taskDB, a.Config()) })
+	addWorker[jobs.Reread](workers, a.reread)
 	addWorker[jobs.ForgetBulkActions](workers, a.bulkActions().Forget)
 
 	a.Jobs, err = jobs.Start(ctx, jobs.Options{
@@ -92,13 +94,17 @@ func (a *App) configureJobs(ctx context.Context) {
 	if err := jobs.InsertAlone(a.taskDB.WithContext(ctx), jobs.Schedules{}); err != nil {
 		a.log.Warn("the schedules will be read again within a minute", "error", err)
 	}
+	if err := a.recoverRereading(ctx); err != nil {
+		a.log.Warn("the stored events will be read again within a minute", "error", err)
+	}
 }
 
 // recoverJobs finds unfinished work that has no job.
 func (a *App) recoverJobs(ctx context.Context) error {
 	var failures []error
 	for _, insertMissing := range []func(context.Context) error{
-		a.corrections(a.taskDB).RecoverJobs, a.Reconcile(a.taskDB).RecoverJobs, a.bulkActions().RecoverJobs, a.Alerts.RecoverJobs, a.recoverUnshelving,
+		a.corrections(a.taskDB).RecoverJobs, a.Reconcile(a.taskDB).RecoverJobs, a.bulkActions().RecoverJobs, a.Alerts.RecoverJobs,
+		a.recoverUnshelving, a.recoverRereading,
 	} {
 		failures = append(failures, insertMissing(ctx))
 	}
@@ -111,6 +117,20 @@ func (a *App) recoverUnshelving(ctx context.Context) error {
 		return err
 	}
 	return jobs.InsertMissing(a.taskDB.WithContext(ctx), jobs.Unshelve{})
+}
+
+func (a *App) reread(ctx context.Context) (more bool, err error) {
+	return receive.Reread(ctx, a.taskDB, a.Key, a.Config())
+}
+
+// recoverRereading does the newest events itself, so that a node starts with them in its lists.
+func (a *App) recoverRereading(ctx context.Context) error {
+	for began := time.Now(); time.Since(began) < time.Second; {
+		if more, err := a.reread(ctx); err != nil || !more {
+			return err
+		}
+	}
+	return jobs.InsertMissing(a.taskDB.WithContext(ctx), jobs.Reread{})
 }
 
 func sayAlert(a models.Alert) (title, detail string) { return i18n.English().Alert(a) }

@@ -28,6 +28,8 @@ type Config struct {
 	Systems         map[string]*System
 	Flows           map[string]*Flow
 	Reconciliations map[string]*Reconciliation
+	Calendars       map[string]*Calendar
+	Deadlines       map[string]*Deadline
 	Names           map[models.NameKind]Lineage
 	Retention       Retention
 	Alerts          Alerts
@@ -90,6 +92,8 @@ func (c *Config) read(o *object) {
 	c.checkAfters(o.get("flows"))
 	c.noteUsedReferences(o.get("flows").allText())
 	c.Reconciliations = named(o.get("reconciliations"), c.readReconciliation)
+	c.Calendars = named(o.get("calendars"), c.readCalendar)
+	c.Deadlines = named(o.get("deadlines"), c.readDeadline)
 	o.get("retention").object(c.readRetention)
 	o.get("alerts").object(c.readAlerts)
 	if oidc := o.get("oidc"); oidc.set() {

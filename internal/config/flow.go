@@ -22,17 +22,19 @@ const (
 
 // Flow is the calls that a kind of event causes.
 type Flow struct {
-	Name    string
-	Owner   string // empty unless it names its own
-	Source  *Source
-	Types   []string
-	When    *mapping.Expr
-	Late    Late
-	Group   string
-	After   *After
-	Steps   []*Step
-	Fetches bool // it reads the record of a notice
-	Record  *Get // of a flow that fetches: how to tell that there is none
+	Name   string
+	Owner  string // empty unless it names its own
+	Source *Source
+	Types  []string
+	When   *mapping.Expr
+	Late   Late
+	Group  string
+	After  *After
+	// Milestone is reached when the flow is done. It may be empty.
+	Milestone string
+	Steps     []*Step
+	Fetches   bool // it reads the record of a notice
+	Record    *Get // of a flow that fetches: how to tell that there is none
 
 	defaultOwner string
 }
@@ -54,6 +56,9 @@ func (c *Config) readFlow(o *object) *Flow {
 	f.When = o.get("when").expr(flowScope)
 	f.Late = choice(o.get("late"), LatePark, LateSkip, LateDeliver)
 	f.Group = o.get("group").text("")
+	if f.Milestone = o.get("milestone").text(""); f.Milestone != "" && !validName.MatchString(f.Milestone) {
+		o.get("milestone").fail(nameRule)
+	}
 	if after := o.get("after"); after.set() {
 		after.object(func(o *object) {
 			f.After = &After{o.need("flow", "the flow to wait for").text(""), o.get("within").duration(24 * time.Hour)}

@@ -30,8 +30,11 @@ func (l *Locale) Short(t time.Time) string {
 	if l.today(t) {
 		return l.Seconds(t)
 	}
-	return l.Date(t) + ", " + l.Clock(t)
+	return l.Stamp(t)
 }
+
+// Stamp is a day and a time, to the minute.
+func (l *Locale) Stamp(t time.Time) string { return l.Date(t) + ", " + l.Clock(t) }
 
 // Full is a time with its date and zone.
 func (l *Locale) Full(t time.Time) string {

@@ -47,3 +47,14 @@ alerts:
 oidc: {issuer: 'https://login.example.com', client_id: a, roles: {admin: [it]}}
 retention: {bodies: 30d}
 retired: {systems: [old-erp]}
+deadlines:
+  ship:
+    label:
+      es: Envío
+    entity: order
+    reach: shipped
+    within: 48h
+    calendar: office
+calendars:
+  office:
+    hours: '09:00-18:00'

@@ -46,6 +46,9 @@ func SelectValues[V any](p *Pipe, into *[]V, sql string, args ...any) {
 	})
 }
 
+// PlanAfresh has the transaction's queries planned for their own parameters, as a rare value and a common one need.
+func PlanAfresh(p *Pipe) { p.Queue(`SELECT set_config('plan_cache_mode', 'force_custom_plan', true)`) }
+
 // Write adds a statement whose parameters are arrays, with one item for each row.
 // So it is planned once for any number of rows. With none, it is left out.
 func Write[R any](p *Pipe, rows []R, sql string, values func(R) []any) {

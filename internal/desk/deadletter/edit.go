@@ -98,6 +98,9 @@ func (d Desk) draftEdit(tx *gorm.DB, letter *models.DeadLetter, changes map[stri
 		return nil, models.Invalid(why)
 	}
 
+	if source := d.Config.Source(event.Source); source != nil {
+		event.Labels = receive.LabelsOf(source, body, after)
+	}
 	c := &models.Correction{
 		Kind: models.Edit, State: models.Pending, LetterID: &letter.ID, Key: key, KeyHash: models.Hash(key),
 		Entity: letter.Entity, EntityKey: letter.EntityKey, Labels: event.Labels, Differences: differences,
@@ -193,7 +196,7 @@ func (d Desk) PreviewEdit(ctx context.Context, edit *models.Correction) (rehears
 	if letter.DeliveryID != nil {
 		rehearsals = make([]flow.Rehearsal, 1)
 		err = d.deliveries(db).Inspect(*letter.DeliveryID, func(env flow.Env, work flow.Work) (result flow.Result, _ error) {
-			work.Payload = work.Payload.Edited(edit.Body)
+			work.Payload = work.Payload.Edited(edit.Body, edit.Labels)
 			result, rehearsals[0] = flow.Rehearse(env, work, flow.Script{})
 			return result, nil
 		})

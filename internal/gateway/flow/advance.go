@@ -188,8 +188,10 @@ func (t *turn) finish() {
 		t.finishFetch()
 		return
 	}
+	byHand := t.delivery.Forced || t.work.Payload.IsEdited()
 	t.close(ending(t.work.Steps))
 	if t.delivery.State == models.Done {
+		t.out.Changes.Sent = byHand
 		t.out.Changes.Tallies.Count(models.TallyDelivered, t.delivery.System, t.env.Now.Sub(t.event.ReceivedAt))
 	}
 	t.noteFlowDone()

@@ -67,8 +67,11 @@ func (t *turn) reviewFollower() bool {
 	return true
 }
 
-// noteFlowDone remembers it for as long as the entity, if any flow follows this one.
+// noteFlowDone reaches its milestone, and remembers it for as long as the entity if any flow follows this one.
 func (t *turn) noteFlowDone() {
+	if t.delivery.State == models.Done || t.delivery.Reason.Has(models.DoneBy) {
+		t.out.Changes.Milestone = t.flow.Milestone
+	}
 	if len(t.env.Followers(t.flow)) > 0 {
 		t.out.Changes.FinishedFor = t.flow.Name
 	}

@@ -24,6 +24,8 @@ var (
 		`empresa tercero direccion articulo proveedor`)
 	creates   = wordStarts(`create crear new$ nuevo alta$ make$ add$`)
 	setsState = wordStarts(`create crear confirm update upsert actualiz status state estado approve reopen activate sync write`)
+	removes   = wordStarts(`remov delet unlink destroy borra elimin suprim`)
+	part      = wordStarts(`lines?$ tags?$ labels?$ discount coupon attach member lineas?$ etiqueta descuento`)
 	// What follows one of these only comes along, as in create-order-with-payment.
 	alongside = wordStarts(`with$ and$ con$ y$ mit$ avec$`)
 	wordShape = regexp.MustCompile(`\p{Lu}+\p{Ll}*|\p{Ll}+`)
@@ -81,6 +83,31 @@ func (s Subject) Effect(flow *config.Flow, step *config.Step) config.Effect {
 	return config.OwnRecord
 }
 
+// RemovesRecord reports whether a write takes the entity's own record out of its system, and not some part of it.
+func (s Subject) RemovesRecord(step *config.Step) bool {
+	if step.Effect != "" {
+		return step.Effect == config.Removal
+	}
+	kind, words := strings.ToLower(models.KindOf(s.Event.Entity)), stepWords(step)
+	isOther := func(word string) bool {
+		names := func(vocabulary *regexp.Regexp) bool {
+			return vocabulary.MatchString(word) && !vocabulary.MatchString(kind)
+		}
+		return names(part) || names(fact) || names(moneyBack) || names(shared)
+	}
+	deletes := step.Request.Method == http.MethodDelete
+	if !deletes && !slices.ContainsFunc(words, removes.MatchString) {
+		return false
+	}
+	// A DELETE of /orders/7/anything is of a part, whatever that is called.
+	path, _, _ := strings.Cut(holeShape.ReplaceAllString(cmp.Or(step.Request.Path, &mapping.Template{}).Source, "*"), "?")
+	_, below, _ := strings.Cut(path, "*/")
+	if names := wordsOf(below); deletes && len(names) > 0 {
+		return slices.ContainsFunc(names, func(word string) bool { return strings.HasPrefix(word, kind) })
+	}
+	return !slices.ContainsFunc(words, isOther)
+}
+
 // namesOnly reports whether some words name the entity's own kind, and at most say to create it.
 func namesOnly(words []string, kind string) bool {
 	isKind := func(word string) bool { return word == kind || order.MatchString(kind) && order.MatchString(word) }
@@ -102,7 +129,7 @@ func (s Subject) HoldsEntityID(template *mapping.Template) bool {
 
 func (s Subject) isID(piece mapping.Piece) bool {
 	e := s.Event
-	ids := append([]string{e.Entity, e.Entity[strings.LastIndex(e.Entity, ":")+1:], e.Labels["number"]}, e.Aliases...)
+	ids := append([]string{e.Entity, models.IDOf(e.Entity), e.Labels["number"]}, e.Aliases...)
 	return piece.Origin == mapping.Picked && piece.Text != "" && slices.Contains(ids, piece.Text)
 }
 

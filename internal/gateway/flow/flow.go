@@ -88,8 +88,11 @@ type Changes struct {
 	Marks       []models.Mark
 	Refs        []models.Ref // one with no value is removed
 	FinishedFor string       // the flow, if others follow it
-	Hold        bool         // the lane's hold has begun or ended
-	Letter      *models.DeadLetter
+	Milestone   string       // that the flow has reached
+	// Sent is set where a person has had other data sent than the entity's newest: an edit, or a forced replay.
+	Sent   bool
+	Hold   bool // the lane's hold has begun or ended
+	Letter *models.DeadLetter
 	// LetterAction is set where Relevo has closed the letter by itself, for the audit.
 	LetterAction string
 	Doubted      []GapDoubt

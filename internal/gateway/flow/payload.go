@@ -16,8 +16,9 @@ type Payload struct {
 	Body   *models.EventBody
 	AsCame []byte // the stored body, which an edit leaves as it is
 
-	data any
-	vars mapping.Vars
+	edited bool
+	data   any
+	vars   mapping.Vars
 }
 
 // NewPayload takes the body's decoded data, if the caller has it.
@@ -25,12 +26,15 @@ func NewPayload(event *models.Event, body *models.EventBody, data any) *Payload 
 	return &Payload{Event: event, Body: body, AsCame: body.Body, data: data}
 }
 
-// Edited has JSON in place of the event's data.
-func (p *Payload) Edited(data []byte) *Payload {
-	body := *p.Body
-	body.ContentType, body.Body = "application/json", data
-	return &Payload{Event: p.Event, Body: &body, AsCame: p.AsCame}
+// Edited has JSON in place of the event's data, and the labels of that.
+func (p *Payload) Edited(data []byte, labels map[string]string) *Payload {
+	event, body := *p.Event, *p.Body
+	event.Labels, body.ContentType, body.Body = labels, "application/json", data
+	return &Payload{Event: &event, Body: &body, AsCame: p.AsCame, edited: true}
 }
+
+// IsEdited reports whether a person has changed the data.
+func (p *Payload) IsEdited() bool { return p.edited }
 
 // Shed lets go of the decoded data, which takes many times the room of its bytes.
 func (p *Payload) Shed() { p.data, p.vars = nil, nil }

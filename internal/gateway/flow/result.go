@@ -135,7 +135,7 @@ func (t *turn) setRef(row *models.Step) {
 		ref = t.ownRef(row.System)
 	}
 	if ref.Value != row.Reference {
-		ref.Value, ref.Term, ref.UpdatedAt = row.Reference, t.env.Key.Term(row.Reference), t.env.Now
+		ref.Value, ref.UpdatedAt = row.Reference, t.env.Now
 		t.storeRef(*ref)
 	}
 }

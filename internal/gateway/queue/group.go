@@ -9,6 +9,7 @@ import (
 
 	"relevo/internal/db/postgres"
 	"relevo/internal/gateway/flow"
+	"relevo/internal/gateway/register"
 	"relevo/models"
 )
 
@@ -25,6 +26,7 @@ type group struct {
 	onces      map[flow.OnceKey]*models.Once
 	systems    []*models.System
 	firstIDs   []int64
+	entities   *register.Batch // nil unless a commit changes one
 
 	stored   []*commit
 	breakers []breakerChange
@@ -47,7 +49,8 @@ type storedDelivery struct {
 // read takes the locks, and reads all that the commits are checked against.
 func (g *group) read(p *postgres.Pipe, last *snapshot) error {
 	var (
-		entities            []uuid.UUID
+		entities, changed   []uuid.UUID
+		env                 *flow.Env // of a commit that changes its entity
 		lanes               []models.Lane
 		ids, heads          []int64
 		marked              []*flow.Work
@@ -74,6 +77,9 @@ func (g *group) read(p *postgres.Pipe, last *snapshot) error {
 		if goesByMarks(c) {
 			marked = append(marked, c.work)
 		}
+		if changesEntity(c) {
+			changed, env = append(changed, c.work.Delivery.EntityKey), &c.env
+		}
 		for key := range c.result.Changes.Onces {
 			keys, hashes = append(keys, key), append(hashes, key.Hash)
 		}
@@ -98,6 +104,9 @@ func (g *group) read(p *postgres.Pipe, last *snapshot) error {
 	}
 	g.marks.read(p, names, marked)
 	onces.read(p, names, keys)
+	if env != nil {
+		g.entities = register.Open(p, env.Key, env.Config, changed)
+	}
 	if shelves { // so that no lane is shelved just after the resume that would have freed it
 		p.Queue(`SELECT FROM pauses FOR SHARE`)
 	}

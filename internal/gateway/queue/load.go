@@ -42,7 +42,7 @@ func load(p *postgres.Pipe, names models.Names, works []*flow.Work) error {
 	postgres.Select(p, &bodies, `SELECT * FROM event_bodies WHERE event_id = ANY($1)`, eventIDs)
 	postgres.Select(p, &steps, `SELECT * FROM steps WHERE delivery_id = ANY($1) AND NOT replaced ORDER BY item, id`, deliveryIDs)
 	if len(editIDs) > 0 {
-		postgres.Select(p, &edits, `SELECT id, body FROM corrections WHERE id = ANY($1) AND body IS NOT NULL`, editIDs)
+		postgres.Select(p, &edits, `SELECT id, body, labels FROM corrections WHERE id = ANY($1) AND body IS NOT NULL`, editIDs)
 	}
 	memories := readMemories(p, names, works)
 	if err := p.Flush(); err != nil {
@@ -60,7 +60,7 @@ func load(p *postgres.Pipe, names models.Names, works []*flow.Work) error {
 		body := append(bodiesByEvent[d.EventID], &models.EventBody{})[0] // retention may have taken it
 		w.Payload = flow.NewPayload(eventsByID[d.EventID][0], body, nil)
 		if at := slices.IndexFunc(edits, func(c *models.Correction) bool { return isEdit(d) && c.ID == *d.CorrectionID }); at >= 0 {
-			w.Payload = w.Payload.Edited(edits[at].Body)
+			w.Payload = w.Payload.Edited(edits[at].Body, edits[at].Labels)
 		}
 		w.Steps, w.Memory = stepsByDelivery[d.ID], memories.of(w)
 	}

@@ -1,27 +1,23 @@
 package queue
 
 import (
+	"relevo/internal/access/secret"
 	"relevo/internal/db/postgres"
+	"relevo/internal/gateway/register"
 	"relevo/models"
 )
 
 // Each UPDATE here finds its row by `= ANY(ARRAY[key])`. With a plain `=`, a plan that
 // was made while the table was small would read all of it for each group.
 
-func (r *changedRows) write(p *postgres.Pipe) {
+func (r *changedRows) write(p *postgres.Pipe, key *secret.Key) {
 	writeDeliveries(p, r.deliveries)
 	writeSteps(p, r.steps)
 	writeBodies(p, r.built)
 	writeAttempts(p, r.attempts)
 	writeOnces(p, r.onces)
 	writeMarks(p, r.marks)
-	postgres.Write(p, r.refs, `
-		INSERT INTO refs (entity_key, system, source, value, term, updated_at)
-		SELECT * FROM unnest($1::uuid[], $2::text[], $3::text[], $4::text[], $5::bigint[], $6::timestamptz[])
-		ON CONFLICT (entity_key, system, source) DO UPDATE SET (value, term, updated_at) = (excluded.value, excluded.term, excluded.updated_at)`,
-		func(r models.Ref) []any {
-			return []any{[16]byte(r.EntityKey), r.System, r.Source, r.Value, r.Term, r.UpdatedAt}
-		})
+	WriteRefs(p, key, r.refs)
 	postgres.Write(p, r.finished, `INSERT INTO finished_flows SELECT * FROM unnest($1::uuid[], $2::text[]) ON CONFLICT DO NOTHING`,
 		func(f finishedFlow) []any { return []any{[16]byte(f.EntityKey), f.Flow} })
 	writeOutcomes(p, r.events)
@@ -131,6 +127,17 @@ func writeMarks(p *postgres.Pipe, marks []models.Mark) {
 				[16]byte(m.EntityKey), m.System, m.Flow, m.FlowGroup, m.Part, int(m.Scale), int64(m.Arrival), m.Cancels, int64(*m.WrittenBy),
 				m.WrittenAt, models.DecimalText(m.Sequence), m.Ties.Literal(),
 			}
+		})
+}
+
+// WriteRefs stores references, with the words that find them.
+func WriteRefs(p *postgres.Pipe, key *secret.Key, refs []*models.Ref) {
+	postgres.Write(p, refs, `
+		INSERT INTO refs (entity_key, system, source, value, word, updated_at)
+		SELECT * FROM unnest($1::uuid[], $2::text[], $3::text[], $4::text[], $5::text[], $6::timestamptz[])
+		ON CONFLICT (entity_key, system, source) DO UPDATE SET (value, word, updated_at) = (excluded.value, excluded.word, excluded.updated_at)`,
+		func(r *models.Ref) []any {
+			return []any{[16]byte(r.EntityKey), r.System, r.Source, r.Value, register.IDWord(key, r.Value), r.UpdatedAt}
 		})
 }
 

@@ -31,7 +31,10 @@ func (g *group) write(p *postgres.Pipe) error {
 			reviewed = append(reviewed, d.EntityKey)
 		}
 	}
-	rows.write(p)
+	if len(g.stored) > 0 {
+		rows.write(p, g.stored[0].env.Key)
+	}
+	g.writeEntities(p)
 	g.writeLanes(p)
 	g.writeLimits(p)
 	callForReviews(p, reviewed, &g.reviews)
@@ -60,6 +63,28 @@ func (g *group) tellPeople(p *postgres.Pipe) error {
 		}
 	}
 	return nil
+}
+
+// changesEntity reports whether a commit has anything for writeEntities.
+func changesEntity(c *commit) bool { return c.result.Changes.Milestone != "" || c.result.Changes.Sent }
+
+func (g *group) writeEntities(p *postgres.Pipe) {
+	if g.entities == nil {
+		return
+	}
+	for _, c := range g.stored {
+		changes, payload := &c.result.Changes, c.work.Payload
+		if changes.Milestone != "" {
+			g.entities.Reach(payload.Event, changes.Milestone, c.env.Now)
+		}
+		if changes.Sent {
+			g.entities.Relabel(payload.Event)
+		}
+		if changes.Sent && payload.IsEdited() {
+			p.Queue(`UPDATE stored_events SET labels = $2 WHERE id = $1`, payload.Event.ID, postgres.JSON(payload.Event.Labels))
+		}
+	}
+	g.entities.Write(p)
 }
 
 // writeLanes comes after the deliveries are written, since they say when a lane is next due.
@@ -166,7 +191,7 @@ type changedRows struct {
 	attempts   written[*models.Attempt]
 	onces      written[*models.Once]
 	marks      []models.Mark
-	refs       []models.Ref
+	refs       []*models.Ref
 	finished   []finishedFlow
 	events     []int64 // of the deliveries that have ended, or are back in a lane
 	tallies    models.Tallies
@@ -193,7 +218,7 @@ func (r *changedRows) add(p *postgres.Pipe, c *commit) {
 		if ref.Value == "" {
 			p.Queue(`DELETE FROM refs WHERE (entity_key, system, source) = ($1, $2, $3)`, ref.EntityKey, ref.System, ref.Source)
 		} else {
-			r.refs = append(r.refs, ref)
+			r.refs = append(r.refs, &ref)
 		}
 	}
 	if changes.FinishedFor != "" {

@@ -3,10 +3,13 @@ package receive
 import (
 	"strings"
 
+	"github.com/google/uuid"
 	"gorm.io/gorm"
 
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
+	"relevo/internal/db/postgres"
+	"relevo/internal/gateway/register"
 	"relevo/models"
 )
 
@@ -64,9 +67,12 @@ func (again *Again) Store(tx *gorm.DB, key *secret.Key, forced bool) error {
 	if err != nil {
 		return err
 	}
-	if err := store(tx, key, []*Arrival{a}); err != nil || record.Repeats == 0 {
+	if err := store(tx, key, []*Arrival{a}); err != nil {
 		return err
 	}
-	return tx.Exec(`UPDATE stored_records SET repeats = ?, repeated_at = ? WHERE source = ? AND key_hash = ? AND event_id = ?`,
-		record.Repeats, record.RepeatedAt, event.Source, event.KeyHash, event.ID).Error
+	p := postgres.NewPipe(tx)
+	p.Queue(`UPDATE stored_records SET repeats = $1, repeated_at = $2 WHERE (source, key_hash, event_id) = ($3, $4, $5) AND $1 > 0`,
+		record.Repeats, record.RepeatedAt, event.Source, event.KeyHash, event.ID)
+	register.DropEmpty(p, []uuid.UUID{event.EntityKey}) // it may have been named by its key, for want of an entity
+	return p.Flush()
 }

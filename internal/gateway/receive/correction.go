@@ -60,6 +60,13 @@ func AsEdit(tx *gorm.DB, source *config.Source, body models.EventBody, data any,
 	return a, a.avoidTakenKey(tx)
 }
 
+// LabelsOf gives the labels that an event would have with other data.
+func LabelsOf(source *config.Source, body models.EventBody, data any) map[string]string {
+	a := newArrival(source, body, content{data: data}, "")
+	a.readLabels()
+	return a.Event.Labels
+}
+
 // isCorrection reports whether the arrival is a reconciliation's reading of a record, and no sender's event.
 func (a *Arrival) isCorrection() bool { return a.correction != nil && a.correction.Kind != models.Edit }
 

@@ -26,7 +26,7 @@ func (a *Arrival) readNotice() *models.Reason {
 	}
 	a.setKey(uuid.NewString())
 	path, query, _ := strings.Cut(message.Show(message.Target), "?")
-	e.Entity = "notice:" + e.Source + ":" + path
+	e.Entity = models.NoticePrefix + e.Source + ":" + path
 	if query != "" || len(message.Body) > 0 {
 		e.Entity += ":" + hex.EncodeToString(message.Digest()[:6])
 	}

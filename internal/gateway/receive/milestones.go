@@ -31,7 +31,7 @@ func (a *Arrival) entityIsSendersRecord() (byID, byAnyName bool) {
 	}
 	record, _ := rule.Text(a.Data, a.vars)
 	inEntity := func(name string) bool { return hasWord(a.Event.Entity, name) }
-	byID = inEntity(record[strings.LastIndex(record, ":")+1:])
+	byID = inEntity(models.IDOf(record))
 	return byID, byID || slices.ContainsFunc(a.Event.Aliases, inEntity)
 }
 

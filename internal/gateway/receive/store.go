@@ -11,6 +11,7 @@ import (
 	"relevo/internal/access/secret"
 	"relevo/internal/db/postgres"
 	"relevo/internal/gateway/queue"
+	"relevo/internal/gateway/register"
 	"relevo/models"
 )
 
@@ -24,10 +25,11 @@ type storing struct {
 	fromSenders bool
 	fetchedBy   []*queue.Lease // which must still hold
 
-	now     time.Time
-	renamed models.Names
-	known   knownEntities
-	records records
+	now      time.Time
+	renamed  models.Names
+	known    knownEntities
+	records  records
+	register *register.Batch
 
 	entries    []*entry // that get a row
 	events     []*models.Event
@@ -93,6 +95,7 @@ func (s *storing) read(arrivals []*Arrival) ([]*entry, error) {
 		SELECT ARRAY(SELECT nextval('events_id_seq') FROM generate_series(1, $1)), clock_timestamp(),
 			EXISTS (SELECT FROM pauses WHERE kind = 'receiver'), EXISTS (SELECT FROM names WHERE kind = 'source' AND joined_at IS NOT NULL)`, len(arrivals))
 	known, records := readKnown(s.pipe, arrivals), readRecords(s.pipe, arrivals)
+	s.register = register.Open(s.pipe, s.key, arrivals[0].Source.Config, entities)
 	err := s.pipe.Flush()
 	switch {
 	case err == nil && stopped && s.fromSenders:
@@ -177,11 +180,16 @@ func (s *storing) add(e *entry, outcome Outcome) {
 	e.Body.EventID = event.ID
 	e.result = Result{ID: event.ID, Key: event.Key, Outcome: outcome, State: event.State, Reason: event.Reason}
 
-	texts := []string{event.Entity, event.Entity[strings.LastIndex(event.Entity, ":")+1:], event.Key, event.CorrelationID, event.Labels["number"]}
+	s.register.Note(event, e.searched)
+
+	texts := []string{event.Key, event.CorrelationID}
 	for _, link := range event.Links {
 		texts = append(texts, models.LinkTerm(link))
 	}
-	for _, text := range slices.Concat(texts, event.Aliases, e.searched) {
+	if strings.HasPrefix(event.Entity, models.NoticePrefix) { // it has no entity to be found by
+		texts = append(texts, event.Aliases...)
+	}
+	for _, text := range texts {
 		if text != "" {
 			e.terms = append(e.terms, s.key.Term(text))
 		}

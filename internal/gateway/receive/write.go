@@ -46,6 +46,7 @@ func (s *storing) write() *queue.Enqueued {
 		func(e *entry) []any { return []any{int64(e.Event.ID), e.terms.Literal()} })
 	s.writeRecords()
 	s.known.write(s.pipe)
+	s.register.Write(s.pipe)
 	for _, letter := range s.letters {
 		queue.WriteLetter(s.pipe, letter)
 	}

@@ -38,6 +38,8 @@ type (
 	Schedules struct{}
 	// Unshelve frees the lanes that a pause held.
 	Unshelve struct{}
+	// Reread reads stored events into their entities again.
+	Reread struct{}
 	// CheckAlerts fires and resolves alerts.
 	CheckAlerts struct{}
 	// Purge removes what retention no longer keeps.
@@ -54,6 +56,7 @@ func (BulkAction) Kind() string        { return "bulk-actions" }
 func (Notification) Kind() string      { return "alerts.send" }
 func (Schedules) Kind() string         { return "runs:schedules" }
 func (Unshelve) Kind() string          { return "resume" }
+func (Reread) Kind() string            { return "entities" }
 func (CheckAlerts) Kind() string       { return "alerts.check" }
 func (Purge) Kind() string             { return "retention" }
 func (ForgetBulkActions) Kind() string { return "forget-bulk-actions" }
@@ -83,6 +86,7 @@ func (BulkAction) InsertOpts() river.InsertOpts     { return unique(bulkQueue) }
 func (j Notification) InsertOpts() river.InsertOpts { return unique("alerts-" + string(j.Channel)) }
 func (Schedules) InsertOpts() river.InsertOpts      { return unique(river.QueueDefault) }
 func (Purge) InsertOpts() river.InsertOpts          { return unique(river.QueueDefault) }
+func (Reread) InsertOpts() river.InsertOpts         { return unique(river.QueueDefault) }
 func (Recover) InsertOpts() river.InsertOpts        { return unique(river.QueueDefault) }
 
 // InsertOpts is not unique, so that a check that died with its node delays no other.

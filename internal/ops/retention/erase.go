@@ -11,7 +11,9 @@ import (
 	"relevo/internal/access/mask"
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
+	"relevo/internal/db/postgres"
 	"relevo/internal/gateway/queue"
+	"relevo/internal/gateway/register"
 	"relevo/models"
 )
 
@@ -43,7 +45,8 @@ func Erase(ctx context.Context, db *gorm.DB, cfg *config.Config, key *secret.Key
 			return err
 		}
 		for _, step := range []func() error{
-			e.load, e.check, e.learn, e.eraseFreeText, e.eraseQuotes, e.eraseEvents, e.eraseResults, e.eraseRuns, e.eraseCorrections, e.eraseRest,
+			e.load, e.check, e.learn, e.eraseFreeText, e.eraseQuotes, e.eraseEvents, e.eraseEntity,
+			e.eraseResults, e.eraseRuns, e.eraseCorrections, e.eraseRest,
 		} {
 			if err := step(); err != nil {
 				return err
@@ -149,18 +152,12 @@ func (e *erasure) eventIDs() []int64 {
 // eraseEvents leaves each event its number and amount, and search only what is not about a person.
 func (e *erasure) eraseEvents() error {
 	for _, event := range e.events {
-		labels := map[string]string{}
-		for _, name := range impersonalLabels {
-			if value := event.Labels[name]; value != "" {
-				labels[name] = e.masker.Text(value)
-			}
-		}
-		kept := models.Event{Entity: e.name, Key: e.masker.Text(event.Key), Labels: labels}
+		kept := models.Event{Entity: e.name, Key: e.masker.Text(event.Key), Labels: e.impersonal(event.Labels)}
 		if err := e.tx.Model(&event).Select("Entity", "Key", "Labels", "Aliases", "Links", "PersonalParts").Updates(&kept).Error; err != nil {
 			return err
 		}
 		terms := models.Terms{}
-		for _, text := range []string{e.name, idOf(e.name), kept.Key, event.CorrelationID, labels["number"]} {
+		for _, text := range []string{kept.Key, event.CorrelationID} {
 			if text != "" {
 				terms = append(terms, e.key.Term(text))
 			}
@@ -175,8 +172,26 @@ func (e *erasure) eraseEvents() error {
 	return noteOnceOwners(e.tx, e.eventIDs())
 }
 
-// idOf gives the 1001 of order:1001.
-func idOf(entity string) string { return entity[strings.LastIndex(entity, ":")+1:] }
+func (e *erasure) impersonal(labels map[string]string) map[string]string {
+	kept := map[string]string{}
+	for _, name := range impersonalLabels {
+		if value := labels[name]; value != "" {
+			kept[name] = e.masker.Text(value)
+		}
+	}
+	return kept
+}
+
+func (e *erasure) eraseEntity() error {
+	p := postgres.NewPipe(e.tx)
+	rows := register.Open(p, e.key, e.cfg, []uuid.UUID{e.entity})
+	if err := p.Flush(); err != nil {
+		return err
+	}
+	rows.Erase(e.entity, e.name, e.impersonal)
+	rows.Write(p)
+	return p.Flush()
+}
 
 // eraseResults leaves a business key's result its ids, which are what later steps use.
 func (e *erasure) eraseResults() error {

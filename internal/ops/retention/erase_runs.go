@@ -19,7 +19,7 @@ func (e *erasure) loadRecordKeys() error {
 	if err := e.tx.Raw(`SELECT value FROM refs WHERE entity_key = ?`, e.entity).Scan(&keys).Error; err != nil {
 		return err
 	}
-	keys = append(keys, idOf(e.name))
+	keys = append(keys, models.IDOf(e.name))
 	for _, event := range e.events {
 		keys = append(slices.Concat(keys, event.Aliases, event.PersonalParts), event.Labels["number"])
 	}

@@ -13,7 +13,9 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/config"
+	"relevo/internal/db/postgres"
 	"relevo/internal/gateway/queue"
+	"relevo/internal/gateway/register"
 	"relevo/models"
 )
 
@@ -167,13 +169,20 @@ func dropEvents(tx *gorm.DB, events []int64) error {
 	if err := settleRecords(tx, events); err != nil {
 		return err
 	}
-	return tx.Exec(`
+	var entities []uuid.UUID
+	err := tx.Raw(`
 		WITH bodies AS (DELETE FROM event_bodies WHERE event_id = ANY(@events)),
 		     terms AS (DELETE FROM event_terms WHERE event_id = ANY(@events)),
 		     deliveries AS (DELETE FROM deliveries WHERE event_id = ANY(@events) RETURNING id),
 		     steps AS (DELETE FROM steps WHERE delivery_id = ANY(ARRAY(TABLE deliveries)) RETURNING id),
 		     attempts AS (DELETE FROM attempts WHERE step_id = ANY(ARRAY(TABLE steps)))
-		DELETE FROM stored_events WHERE id = ANY(@events)`, map[string]any{"events": models.Array(events)}).Error
+		DELETE FROM stored_events WHERE id = ANY(@events) RETURNING entity_key`, map[string]any{"events": models.Array(events)}).Scan(&entities).Error
+	if err != nil {
+		return err
+	}
+	p := postgres.NewPipe(tx)
+	register.DropEmpty(p, entities)
+	return p.Flush()
 }
 
 // settleRecords stores what the events' idempotency records have so far read from them.

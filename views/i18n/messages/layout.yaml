@@ -14,8 +14,8 @@ menu.receiver: {en: "Receiver", es: "Receptor"}
 
 search.label: {en: "Find an order", es: "Buscar un pedido"}
 search.placeholder:
-  en: "Order number, customer’s e-mail or any id"
-  es: "Número de pedido, correo o identificador"
+  en: "Order number, name, phone or e-mail"
+  es: "Número de pedido, nombre, teléfono o correo"
 search.submit: {en: "Search", es: "Buscar"}
 
 list.filter: {en: "Filter", es: "Filtrar"}
@@ -35,6 +35,7 @@ list.no_match_advice:
   es: "Prueba con un periodo más largo o quita los filtros."
 
 field.order: {en: "Order", es: "Pedido"}
+field.about: {en: "About", es: "Asunto"}
 field.customer: {en: "Customer", es: "Cliente"}
 field.amount: {en: "Amount", es: "Importe"}
 field.state: {en: "State", es: "Estado"}

@@ -24,7 +24,9 @@ impact.all: {en: "All that passed", es: "Todos"}
 impact.outcome: {en: "What happened", es: "Qué pasó"}
 impact.currency: {en: "Currency", es: "Moneda"}
 impact.delivered: {en: "Delivered", es: "Entregado"}
-impact.failed: {en: "Did not arrive", es: "No llegó"}
+impact.not_sure: {en: "Not sure", es: "Sin confirmar"}
+impact.failed: {en: "Failed", es: "Falló"}
+impact.now: {en: "There now?", es: "¿Está ahora?"}
 impact.waiting: {en: "Still waiting", es: "Sigue en espera"}
 impact.delayed: {en: "Arrived late", es: "Llegó tarde"}
 impact.on_time: {en: "Arrived on time", es: "Llegó a tiempo"}

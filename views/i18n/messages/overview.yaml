@@ -29,7 +29,8 @@ overview.to_approve:
 overview.to_approve_more: {en: "Nothing is sent without approval.", es: "No se envía nada sin aprobación."}
 overview.traffic: {en: "Traffic", es: "Tráfico"}
 overview.latest: {en: "Latest orders", es: "Últimos pedidos"}
-overview.all_events: {en: "All events", es: "Todos los eventos"}
+overview.all_orders: {en: "All orders", es: "Todos los pedidos"}
+overview.latest_any: {en: "Latest", es: "Lo último"}
 
 metric.accepted: {en: "Accepted", es: "Aceptados"}
 metric.delivered: {en: "Delivered", es: "Entregados"}

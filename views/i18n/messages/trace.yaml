@@ -15,12 +15,15 @@ trace.owner: {en: "With {{.owner}} since {{.since}}.", es: "A cargo de {{.owner}
 
 search.start: {en: "Where is my order?", es: "¿Dónde está mi pedido?"}
 search.start_advice:
-  en: "In the box above, type the order number, the customer’s e-mail address, or the order’s id in any system. Press / on any page to get there."
-  es: "Escribe arriba el número de pedido, el correo del cliente o el identificador del pedido en cualquier sistema. Pulsa / en cualquier página para ir al buscador."
-search.none: {en: "Nothing was found", es: "No se ha encontrado nada"}
+  en: "In the box above, type the order number, the customer’s name, phone or e-mail address, or the order’s id in any system. Press / on any page to get there."
+  es: "Escribe arriba el número de pedido, el nombre, el teléfono o el correo del cliente, o el identificador del pedido en cualquier sistema. Pulsa / en cualquier página para ir al buscador."
+search.none: {en: "Nothing was found for “{{.text}}”", es: "No se ha encontrado nada con «{{.text}}»"}
 search.none_advice:
-  en: "Type the whole number or e-mail address; a part of it, or a name, finds nothing. If it is right, the shop has not told Relevo about this order."
-  es: "Escribe el número o el correo completos; una parte o un nombre no sirven. Si está bien escrito, la tienda no ha avisado a Relevo de este pedido."
+  en: "Relevo looked for it as an id, the start of an id, a name, a phone and an e-mail address, among the events that it still keeps. Try the order number, or a surname alone."
+  es: "Relevo lo ha buscado como identificador, principio de un identificador, nombre, teléfono y correo, entre los eventos que aún conserva. Prueba con el número de pedido o solo con un apellido."
+search.partial:
+  en: "Nothing has the id “{{.text}}”. These have one that starts like it."
+  es: "Nada tiene el identificador «{{.text}}». Estos tienen uno que empieza igual."
 search.found:
   en: "{{.count}} matches. Pick one to see where it stands."
   es: "{{.count}} resultados. Elige uno para ver cómo está."
@@ -30,12 +33,7 @@ search.latest:
 
 card.reference: {en: "Its id there", es: "Su id allí"}
 card.last_contact: {en: "Last contact", es: "Último contacto"}
-card.not_yet: {en: "Not reached yet", es: "Aún no ha llegado"}
-card.not_delivered: {en: "Not delivered", es: "No entregado"}
 
-standing.reached:
-  en: "It has reached {{.system}}. Nothing is pending."
-  es: "Ya está en {{.system}}. No queda nada pendiente."
 standing.latest:
   en: "The latest event was “{{.type}}”, {{.ago}}."
   es: "El último evento fue «{{.type}}», {{.ago}}."

@@ -36,16 +36,6 @@ period.start_hour: {en: "1 h ago", es: "hace 1 h"}
 period.start_day: {en: "24 h ago", es: "hace 24 h"}
 period.start_week: {en: "7 days ago", es: "hace 7 días"}
 
-# The part of an entity's name before the colon.
-entity.order: {en: "Order", es: "Pedido"}
-entity.customer: {en: "Customer", es: "Cliente"}
-entity.contact: {en: "Contact", es: "Contacto"}
-entity.payment: {en: "Payment", es: "Pago"}
-entity.refund: {en: "Refund", es: "Reembolso"}
-entity.invoice: {en: "Invoice", es: "Factura"}
-entity.product: {en: "Product", es: "Producto"}
-entity.shipment: {en: "Shipment", es: "Envío"}
-
 # The usual names of systems, as they read in a sentence.
 system.ERP: {en: "the ERP", es: "el ERP"}
 system.CRM: {en: "the CRM", es: "el CRM"}

@@ -2,18 +2,19 @@
 package impact
 
 import (
-	"context"
+	"math"
 	"strconv"
 	"time"
 
-	"gorm.io/gorm"
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 
-	"relevo/internal/access/mask"
 	"relevo/internal/db/paging"
-	"relevo/models"
+	"relevo/internal/db/postgres"
+	"relevo/internal/desk/entity"
 )
 
-// LateAfter is how long an order may take to reach a system before it counts as delayed.
+// LateAfter is how long an order may take to reach a system before it counts as delayed. The index deliveries_slow has it too.
 const LateAfter = time.Minute
 
 // Outcome is how an order fared with the system.
@@ -21,14 +22,15 @@ type Outcome string
 
 // The outcomes.
 const (
-	Failed  Outcome = "failed" // it is a dead letter, or was given up
+	NotSure Outcome = "not_sure" // a write may have been applied
+	Failed  Outcome = "failed"   // it is a dead letter, or was given up
 	Waiting Outcome = "waiting"
 	Delayed Outcome = "delayed" // it arrived, but late or after a failure
 	OnTime  Outcome = "on_time"
 )
 
 // Outcomes lists them, worst first. An order has the worst of its deliveries'.
-var Outcomes = []Outcome{Failed, Waiting, Delayed, OnTime}
+var Outcomes = []Outcome{NotSure, Failed, Waiting, Delayed, OnTime}
 
 // Filter is a system and a stretch of time.
 type Filter struct {
@@ -37,75 +39,105 @@ type Filter struct {
 	All      bool // list those that were on time too
 }
 
-// Order is one entity, by the first of its events that fared worst.
+// Order is one entity as it stands now, and the first of its events that fared worst.
 type Order struct {
-	models.Event
+	*entity.Record
 	Outcome     Outcome
+	ReceivedAt  time.Time
 	DeliveredAt *time.Time
 }
 
-// fates is each delivery that had to do with the system: of an event that arrived
-// in the stretch, or that came earlier and had a failure in it or is still waiting.
-// The waiting ones are read apart, since they may be a million and need no look at their steps.
+// Report is a page of orders, newest first, and how many there are in all.
+type Report struct {
+	paging.Page[Order]
+	Counts map[Outcome]int64
+}
+
+// troubled is found through the failures, so that it costs by the orders affected and not by all that passed.
+// A delivery that fails over a minute after the stretch is a slow one.
+const troubled = `
+	SELECT id FROM deliveries WHERE created_at BETWEEN @from AND @to AND finished_at - created_at > interval '1 minute'
+	UNION SELECT delivery_id FROM dead_letters WHERE system = @system AND created_at BETWEEN @from AND @to::timestamptz + interval '1 minute'
+	UNION SELECT (SELECT delivery_id FROM steps WHERE id = step_id) FROM attempts
+		WHERE system = @system AND meaning NOT IN ('', 'done') AND started_at BETWEEN @from AND @to::timestamptz + interval '1 minute'`
+
+const passed = troubled + `
+	UNION SELECT deliveries.id FROM stored_events JOIN deliveries ON event_id = stored_events.id WHERE received_at BETWEEN @from AND @to`
+
+// fates ranks each delivery that had to do with the system, as in Outcomes. The waiting
+// ones are read apart, since they may be a million, and need no look at their steps unless one has failed.
 const fates = `
-	WITH touched AS (
-		SELECT d.* FROM events JOIN deliveries d ON event_id = events.id WHERE received_at BETWEEN @from AND @to
-		UNION ALL SELECT * FROM deliveries WHERE created_at < @from AND id IN (
-			SELECT delivery_id FROM attempts JOIN steps ON steps.id = step_id
-			WHERE attempts.system = @system AND meaning NOT IN ('', 'done') AND started_at BETWEEN @from AND @to)
-	), fates AS (
-		SELECT event_id, entity_key, calls.finished_at, CASE
+	fates AS (
+		SELECT event_id, entity_key, created_at, calls.finished_at, CASE
+			WHEN calls.doubted THEN 0
+			WHEN d.system = @system AND state IN ('running', 'waiting') THEN 2
 			WHEN d.system = @system AND state IN ('dead', 'discarded', 'compensated') OR calls.failed THEN 1
-			WHEN calls.retried OR calls.finished_at > d.created_at + make_interval(secs => @late) THEN 3
+			WHEN calls.retried OR calls.finished_at - created_at > interval '1 minute' THEN 3
 			ELSE 4 END AS rank
-		FROM touched d, LATERAL (
+		FROM deliveries d, LATERAL (
 			SELECT count(*), max(finished_at) AS finished_at, bool_or(state = 'failed' AND NOT replaced) AS failed,
-			       bool_or(tries > 1 OR state = 'failed') AS retried
+			       bool_or(doubt_from IS NOT NULL AND NOT replaced) AS doubted, bool_or(tries > 1 OR state = 'failed') AS retried
 			FROM steps WHERE delivery_id = d.id AND system = @system) AS calls
-		WHERE state <> 'skipped' AND (d.system = @system OR calls.count > 0) AND NOT (d.system = @system AND state IN ('running', 'waiting'))
+		WHERE d.id = ANY(ARRAY(TABLE touched)) AND created_at <= @to AND state <> 'skipped' AND NOT starts_with(flow, 'fetch:')
+		  AND (d.system = @system OR calls.count > 0)
 		UNION ALL
-		SELECT event_id, entity_key, NULL, 2 FROM deliveries WHERE system = @system AND finished_at IS NULL AND created_at <= @to
+		SELECT event_id, entity_key, created_at, NULL, 2 FROM deliveries
+		WHERE system = @system AND finished_at IS NULL AND created_at <= @to AND NOT starts_with(flow, 'fetch:')
 	), orders AS (
-		SELECT DISTINCT ON (entity_key) * FROM fates WHERE rank < 4 OR @all ORDER BY entity_key, rank, event_id)`
+		SELECT DISTINCT ON (entity_key) * FROM fates WHERE rank < 4 OR @all ORDER BY entity_key, rank, event_id)
+	(SELECT 0::bigint AS count, * FROM orders WHERE event_id < @before ORDER BY event_id DESC LIMIT @most)
+	UNION ALL SELECT count(*), NULL, NULL, NULL, NULL, rank FROM orders GROUP BY rank`
 
-func (f Filter) arguments() map[string]any {
-	return map[string]any{
-		"system": f.System, "from": f.From, "to": f.To, "all": f.All, "late": LateAfter.Seconds(),
-		"outcomes": models.Column(Outcomes, func(o Outcome) string { return string(o) }),
-	}
+// fate is an order of the page, or else the count of a rank.
+type fate struct {
+	Count, Rank           int64
+	EventID               *int64
+	EntityKey             *uuid.UUID
+	CreatedAt, FinishedAt *time.Time
 }
 
-// Count counts the orders by outcome.
-func Count(ctx context.Context, db *gorm.DB, f Filter) (map[Outcome]int64, error) {
-	var rows []struct{ Rank, Count int64 }
-	err := db.WithContext(ctx).Raw(fates+` SELECT rank, count(*) FROM orders GROUP BY rank`, f.arguments()).Scan(&rows).Error
-	counts := map[Outcome]int64{}
-	for _, row := range rows {
-		counts[Outcomes[row.Rank-1]] = row.Count
-	}
-	return counts, err
-}
-
-// List gives the orders, newest first. Each page costs as much as the whole stretch, so an export asks for large ones.
-func List(ctx context.Context, db *gorm.DB, f Filter, request paging.Request) (page paging.Page[Order], err error) {
-	arguments := f.arguments()
-	arguments["before"], arguments["most"] = int64(1<<63-1), request.Limit+1
+// Read gives a page. Each costs as much as the whole list, so an export asks for large ones.
+func Read(r entity.Reader, f Filter, request paging.Request) (report Report, err error) {
+	before, touched := int64(math.MaxInt64), troubled
 	if request.Cursor != "" {
-		if arguments["before"], err = strconv.ParseInt(request.Cursor, 10, 64); err != nil {
-			return page, paging.Invalid("cursor")
+		if before, err = strconv.ParseInt(request.Cursor, 10, 64); err != nil {
+			return report, paging.Invalid("cursor")
 		}
 	}
-	err = db.WithContext(ctx).Raw(fates+`
-		SELECT events.*, (CAST(@outcomes AS text[]))[rank] AS outcome, CASE WHEN rank > 2 THEN finished_at END AS delivered_at
-		FROM (SELECT * FROM orders WHERE event_id < @before ORDER BY event_id DESC LIMIT @most) AS page JOIN events ON id = event_id
-		ORDER BY id DESC`, arguments).Scan(&page.Items).Error
-	if len(page.Items) > request.Limit {
-		page.Items = page.Items[:request.Limit]
-		page.Next = strconv.FormatInt(int64(page.Items[request.Limit-1].ID), 10)
+	if f.All {
+		touched = passed
 	}
-	for i := range page.Items {
-		order := &page.Items[i]
-		order.Entity, order.Key = mask.Name(order.Entity, order.PersonalParts...), mask.Name(order.Key, order.PersonalParts...)
+	var rows []*fate
+	p := postgres.NewPipe(r.DB)
+	postgres.PlanAfresh(p)
+	postgres.Select(p, &rows, `WITH touched AS (`+touched+`), `+fates, pgx.NamedArgs{
+		"system": f.System, "from": f.From, "to": f.To, "all": f.All, "before": before, "most": request.Limit + 1,
+	})
+	if err := p.Flush(); err != nil {
+		return report, err
 	}
-	return page, err
+
+	report.Counts = map[Outcome]int64{}
+	var keys []uuid.UUID
+	byEntity := map[uuid.UUID]*fate{}
+	for _, row := range rows {
+		switch {
+		case row.EntityKey == nil:
+			report.Counts[Outcomes[row.Rank]] = row.Count
+		case len(keys) == request.Limit:
+			report.Next = strconv.FormatInt(*byEntity[keys[len(keys)-1]].EventID, 10)
+		default:
+			keys, byEntity[*row.EntityKey] = append(keys, *row.EntityKey), row
+		}
+	}
+	records, err := r.Records(keys...)
+	for _, record := range records {
+		row := byEntity[record.Key]
+		order := Order{Record: record, Outcome: Outcomes[row.Rank], ReceivedAt: *row.CreatedAt}
+		if order.Outcome == Delayed || order.Outcome == OnTime {
+			order.DeliveredAt = row.FinishedAt
+		}
+		report.Items = append(report.Items, order)
+	}
+	return report, err
 }

@@ -1,8 +1,8 @@
 package trace
 
 import (
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -44,31 +44,52 @@ func (r Reader) linkedTo(entity models.Event) ([]uuid.UUID, error) {
 	return keys, err
 }
 
-// summarise folds an entity's events, oldest first, into one that stands for it.
-func summarise(events []models.Event) models.Event {
-	events = inSequence(events)
-	entity := events[len(events)-1]
-	entity.Labels, entity.Aliases, entity.Links, entity.PersonalParts = map[string]string{}, nil, nil, nil
+// noticesOf finds the notices that an entity's events were fetched for. They share a correlation id.
+func (r Reader) noticesOf(events []models.Event) (notices []models.Event, err error) {
+	var terms models.Terms
 	for _, event := range events {
-		// What the receiver set aside, such as a conflicting amount, is not to be believed.
-		setAside := event.Reason != nil && event.State != models.Skipped
-		if !setAside || len(entity.Labels) == 0 {
-			maps.Copy(entity.Labels, event.Labels)
+		if source := r.Config.Source(event.Source); source != nil && source.Fetch != nil && !strings.HasPrefix(event.Entity, models.NoticePrefix) {
+			terms = append(terms, r.Key.Term(event.CorrelationID))
 		}
-		if event.Reason == nil {
-			entity.Type, entity.ReceivedAt = event.Type, event.ReceivedAt
-		}
-		entity.Aliases = append(entity.Aliases, event.Aliases...)
-		entity.Links = append(entity.Links, event.Links...)
-		entity.PersonalParts = append(entity.PersonalParts, event.PersonalParts...)
 	}
-	entity.Aliases, entity.Links, entity.PersonalParts = distinct(entity.Aliases), distinct(entity.Links), distinct(entity.PersonalParts)
-	entity.State = stateOf(events)
-	return entity
+	if terms == nil {
+		return nil, nil
+	}
+	// A batch of notices shares one id too, so the fetch must name the event.
+	var keys []uuid.UUID
+	err = r.DB.Raw(`
+		SELECT DISTINCT entity_key FROM deliveries WHERE event_id = ANY(ARRAY(SELECT event_id FROM event_terms WHERE terms && ?))
+		AND starts_with(flow, 'fetch:') AND reason->'args'->>'event' = ANY(?) LIMIT ?`,
+		terms, models.Column(events, func(e models.Event) string { return e.ID.String() }), maxLinked).Scan(&keys).Error
+	for _, key := range keys {
+		more, err := r.eventsOf(key, maxLinkedEvents)
+		if err != nil {
+			return nil, err
+		}
+		notices = append(notices, more...)
+	}
+	return notices, err
 }
 
-// inSequence puts an event that arrived late in its place, so that its old
-// amount is not taken for the present one.
+// summarise gives an entity's newest event, with the names of all of them and the state that they add up to.
+func summarise(events []models.Event) models.Event {
+	events = inSequence(events)
+	latest := events[len(events)-1]
+	latest.Aliases, latest.Links, latest.PersonalParts = nil, nil, nil
+	for _, event := range events {
+		if event.Reason == nil {
+			latest.Type, latest.ReceivedAt = event.Type, event.ReceivedAt
+		}
+		latest.Aliases = append(latest.Aliases, event.Aliases...)
+		latest.Links = append(latest.Links, event.Links...)
+		latest.PersonalParts = append(latest.PersonalParts, event.PersonalParts...)
+	}
+	latest.Aliases, latest.Links, latest.PersonalParts = distinct(latest.Aliases), distinct(latest.Links), distinct(latest.PersonalParts)
+	latest.State = stateOf(events)
+	return latest
+}
+
+// inSequence puts an event that arrived late in its place.
 func inSequence(events []models.Event) []models.Event {
 	if slices.ContainsFunc(events, func(event models.Event) bool { return !event.Sequence.Valid && event.Reason == nil }) {
 		return events

@@ -1,4 +1,4 @@
-// Package trace finds events and entities, and tells their stories. All that it
+// Package trace finds events, and tells the stories of entities. All that it
 // returns is masked, apart from the labels that a source's `show` picks.
 package trace
 
@@ -8,6 +8,7 @@ import (
 	"relevo/internal/access/mask"
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
+	"relevo/internal/desk/entity"
 	"relevo/models"
 )
 
@@ -18,6 +19,10 @@ type Reader struct {
 	Config *config.Config
 
 	revealing *revealing // see Reveal
+}
+
+func (r Reader) entities() entity.Reader {
+	return entity.Reader{DB: r.DB, Key: r.Key, Config: r.Config}
 }
 
 // take reads the one row that a query should find.

@@ -2,23 +2,29 @@ package trace
 
 import (
 	"slices"
+	"time"
 
 	"github.com/google/uuid"
 
 	"relevo/internal/db/paging"
+	"relevo/internal/desk/entity"
 	"relevo/internal/gateway/queue"
 	"relevo/models"
 )
 
-const maxActions = 200
+const (
+	maxActions = 200
+	maxStories = 50 // of one search
+)
 
 // Story is all that has happened to an entity, and to those linked to it.
 type Story struct {
-	Entity      models.Event        // its events folded into one: all their aliases, the latest labels
-	Linked      []models.Event      // likewise
-	Open        Open                // the entity's own first
-	Corrections []models.Correction // with none of their data
-	Cards       []*Card
+	Record      *entity.Record
+	Latest      models.Event // see summarise
+	Linked      []*entity.Record
+	Open        Open                 // the entity's own first
+	Corrections []models.Correction  // with none of their data
+	LastContact map[string]time.Time // by system
 	Timeline    []Entry
 	Partial     bool // older history is left out
 	MoreLinked  bool // some linked entities are left out
@@ -26,87 +32,92 @@ type Story struct {
 
 // NeedsPerson reports whether the entity itself has an open dead letter.
 func (s *Story) NeedsPerson() bool {
-	return len(s.Open.Letters) > 0 && s.Open.Letters[0].EntityKey == s.Entity.EntityKey
+	return len(s.Open.Letters) > 0 && s.Open.Letters[0].EntityKey == s.Record.Key
 }
 
 // UnderWay reports whether the entity itself has a delivery that will move on.
 func (s *Story) UnderWay() bool {
-	return len(s.Open.Waits) > 0 && s.Open.Waits[0].Delivery.EntityKey == s.Entity.EntityKey
+	return len(s.Open.Waits) > 0 && s.Open.Waits[0].Delivery.EntityKey == s.Record.Key
 }
 
 // Story tells the story of one entity.
-func (r Reader) Story(entity uuid.UUID) (*Story, error) {
-	if err := queue.AwaitReview(r.DB, entity); err != nil {
+func (r Reader) Story(key uuid.UUID) (*Story, error) {
+	if err := queue.AwaitReview(r.DB, key); err != nil {
 		return nil, err
 	}
-	events, err := r.eventsOf(entity, maxEvents)
+	events, err := r.eventsOf(key, maxEvents)
 	if err != nil {
 		return nil, err
 	}
 	if len(events) == 0 {
 		return nil, models.NotFound()
 	}
-	story := &Story{Entity: summarise(events), Partial: len(events) == maxEvents}
+	story := &Story{Latest: summarise(events), Partial: len(events) == maxEvents}
+	notices, err := r.noticesOf(events)
+	if err != nil {
+		return nil, err
+	}
 	linked, err := r.addLinked(story)
 	if err != nil {
 		return nil, err
 	}
-	work, err := r.loadWork(append(events, linked...))
+	work, err := r.loadWork(slices.Concat(events, notices, linked))
 	if err != nil {
 		return nil, err
 	}
-
-	var refs []models.Ref
-	if err := r.DB.Where("entity_key = ?", entity).Order("updated_at").Find(&refs).Error; err != nil {
+	if story.Record, err = r.entities().Record(key); err != nil {
 		return nil, err
 	}
+
 	var actions []models.AuditRecord
 	if err := r.DB.Where("entity_key IN ?", story.entities()).Order("created_at DESC, id DESC").Limit(maxActions).Find(&actions).Error; err != nil {
 		return nil, err
 	}
 	slices.Reverse(actions)
 
-	err = r.DB.Select("id, kind, state, outcome, created_at, closed_at").Where("entity_key = ?", entity).
+	err = r.DB.Select("id, kind, state, outcome, created_at, closed_at").Where("entity_key = ?", key).
 		Order("id DESC").Limit(maxActions).Find(&story.Corrections).Error
 	if err != nil {
 		return nil, err
 	}
 
 	open := work.open(r.Config)
-	story.Open.Letters = ownFirst(open.Letters, func(l models.DeadLetter) bool { return l.EntityKey == entity })
-	story.Open.Waits = ownFirst(open.Waits, func(w Wait) bool { return w.Delivery.EntityKey == entity })
-	story.Cards = work.cards(entity, refs, r.Config)
+	story.Open.Letters = ownFirst(open.Letters, func(l models.DeadLetter) bool { return l.EntityKey == key })
+	story.Open.Waits = ownFirst(open.Waits, func(w Wait) bool { return w.Delivery.EntityKey == key })
+	story.LastContact = work.lastContact(key, r.Config)
 	story.Timeline = work.timeline(actions, story.Corrections, open.Waits)
 	story.Partial = story.Partial || len(work.attempts) == maxAttempts
 
-	for _, ref := range refs {
-		story.Entity.Aliases = append(story.Entity.Aliases, ref.Value)
+	for _, holding := range story.Record.Systems {
+		if holding.Reference != "" {
+			story.Latest.Aliases = append(story.Latest.Aliases, holding.Reference)
+		}
 	}
-	story.Entity.Aliases = distinct(story.Entity.Aliases)
-	maskEvent(&story.Entity)
+	story.Latest.Aliases = distinct(story.Latest.Aliases)
+	maskEvent(&story.Latest)
 	return story, nil
 }
 
-// Stories tells the story of each entity that a search finds. The cursor is the
-// key of the last entity told.
-func (r Reader) Stories(query Query, request paging.Request) (page paging.Page[*Story], err error) {
-	matches, err := r.Search(query)
-	if err != nil {
+// Stories tells the story of each entity that has a text as its id or value. The cursor is the key of the last one told.
+func (r Reader) Stories(text string, request paging.Request) (page paging.Page[*Story], err error) {
+	hits, err := r.entities().Search(text)
+	if err != nil || hits.Partial { // a script that asks for order 100 must not get 1001
 		return page, err
 	}
+	keys := hits.Keys[:min(len(hits.Keys), maxStories)]
 	if request.Cursor != "" {
-		last := slices.IndexFunc(matches, func(match models.Event) bool { return match.EntityKey.String() == request.Cursor })
+		last := slices.IndexFunc(keys, func(key uuid.UUID) bool { return key.String() == request.Cursor })
 		if last < 0 {
 			return page, paging.Invalid("cursor")
 		}
-		matches = matches[last+1:]
+		keys = keys[last+1:]
 	}
-	if len(matches) > request.Limit {
-		matches = matches[:request.Limit]
-		page.Next = matches[request.Limit-1].EntityKey.String()
+	if len(keys) > request.Limit {
+		keys = keys[:request.Limit]
+		page.Next = keys[request.Limit-1].String()
 	}
-	for _, match := range matches {
-		story, err := r.Story(match.EntityKey)
+	for _, key := range keys {
+		story, err := r.Story(key)
 		if err != nil {
 			return page, err
 		}
@@ -117,31 +128,28 @@ func (r Reader) Stories(query Query, request paging.Request) (page paging.Page[*
 
 // addLinked fills in story.Linked, and returns those entities' events.
 func (r Reader) addLinked(story *Story) (all []models.Event, err error) {
-	keys, err := r.linkedTo(story.Entity)
+	keys, err := r.linkedTo(story.Latest)
 	if err != nil {
 		return nil, err
 	}
 	story.MoreLinked = len(keys) > maxLinked
-	for _, key := range keys[:min(len(keys), maxLinked)] {
-		events, err := r.eventsOf(key, maxLinkedEvents)
+	if story.Linked, err = r.entities().Records(keys[:min(len(keys), maxLinked)]...); err != nil {
+		return nil, err
+	}
+	for _, linked := range story.Linked {
+		events, err := r.eventsOf(linked.Key, maxLinkedEvents)
 		if err != nil {
 			return nil, err
 		}
-		if len(events) > 0 {
-			story.Partial = story.Partial || len(events) == maxLinkedEvents
-			entity := summarise(events)
-			maskEvent(&entity)
-			story.Linked = append(story.Linked, entity)
-			all = append(all, events...)
-		}
+		story.Partial, all = story.Partial || len(events) == maxLinkedEvents, append(all, events...)
 	}
 	return all, nil
 }
 
 func (s *Story) entities() []uuid.UUID {
-	keys := []uuid.UUID{s.Entity.EntityKey}
+	keys := []uuid.UUID{s.Record.Key}
 	for _, linked := range s.Linked {
-		keys = append(keys, linked.EntityKey)
+		keys = append(keys, linked.Key)
 	}
 	return keys
 }

@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/access/mask"
+	"relevo/internal/config"
 	"relevo/models"
 )
 
@@ -58,6 +59,20 @@ func (r Reader) loadWork(events []models.Event) (*work, error) {
 	slices.Reverse(w.attempts)
 	w.mask()
 	return w, nil
+}
+
+// lastContact is when each system was last sent a write for an entity, or asked about one.
+func (w *work) lastContact(key uuid.UUID, cfg *config.Config) map[string]time.Time {
+	writes, last := map[int64]bool{}, map[string]time.Time{}
+	for _, step := range w.steps {
+		writes[step.ID] = step.Writes && w.deliveryOf(step).EntityKey == key
+	}
+	for _, attempt := range w.attempts {
+		if writes[attempt.StepID] {
+			last[cfg.Present(models.SystemName, attempt.System)] = attempt.StartedAt
+		}
+	}
+	return last
 }
 
 // mask leaves reasons alone: they are masked before they are stored.

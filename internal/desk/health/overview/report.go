@@ -57,7 +57,7 @@ func readFailures(db *gorm.DB, system string) (failures []Failure, err error) {
 	err = db.Raw(`
 		SELECT failed.id AS attempt_id, failed.started_at, failed.reason, coalesce(events.labels->>'number', '') AS number
 		FROM (SELECT id, step_id, started_at, reason FROM attempts
-		      WHERE system = ? AND meaning NOT IN ('', 'done') ORDER BY id DESC LIMIT ?) AS failed
+		      WHERE system = ? AND meaning NOT IN ('', 'done') ORDER BY started_at DESC LIMIT ?) AS failed
 		JOIN steps ON steps.id = failed.step_id
 		JOIN deliveries ON deliveries.id = steps.delivery_id
 		JOIN events ON events.id = deliveries.event_id

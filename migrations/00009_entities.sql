@@ -1,0 +1,65 @@
+-- +goose Up
+
+-- What an entity's events say of it. A row goes with the last of them.
+-- id is that of the event that made the row: words hold it, so that the newest match comes first.
+CREATE TABLE entities (
+    key            uuid PRIMARY KEY,
+    id             bigint NOT NULL,
+    kind           text NOT NULL,
+    name           text NOT NULL,
+    personal_parts json,
+    sources        json NOT NULL,
+    labels         json,
+    newest         json,
+    milestones     json,
+    reached        text[] NOT NULL,
+    words          json,
+    created_at     timestamptz NOT NULL,
+    started_at     timestamptz NOT NULL
+) WITH (fillfactor = 90);
+CREATE INDEX entities_by_id ON entities (id);
+CREATE INDEX entities_by_time ON entities (created_at, id);
+CREATE INDEX entities_by_kind ON entities (kind, created_at, id);
+CREATE INDEX entities_by_milestone ON entities USING gin (reached) WHERE reached <> '{}';
+
+CREATE TABLE entity_words (
+    word      text COLLATE "C" NOT NULL,
+    entity_id bigint NOT NULL,
+    PRIMARY KEY (word, entity_id)
+);
+
+ALTER TABLE refs DROP term, ADD word text COLLATE "C" NOT NULL DEFAULT '';
+CREATE INDEX refs_by_word ON refs (word) WHERE word <> '';
+
+-- Each deadline of the config, and since when it has watched these milestones.
+CREATE TABLE deadline_rules (
+    name    text PRIMARY KEY,
+    watches text NOT NULL,
+    since   timestamptz NOT NULL
+);
+
+-- The deadlines that are running, and those that are missed. A row goes when its milestone is reached.
+CREATE TABLE deadlines (
+    entity_key uuid NOT NULL,
+    name       text NOT NULL,
+    due_at     timestamptz NOT NULL,
+    told_at    timestamptz,
+    PRIMARY KEY (entity_key, name)
+) WITH (autovacuum_vacuum_scale_factor = 0.02);
+CREATE INDEX deadlines_due ON deadlines (due_at);
+CREATE INDEX deadlines_untold ON deadlines (due_at) WHERE told_at IS NULL;
+
+-- How far back the stored events have been read into entities, under the rules with this digest.
+-- It takes the secret key and the config, so a node does it: newest first, and all of them the first time.
+CREATE TABLE rereading (
+    one          boolean PRIMARY KEY DEFAULT true CHECK (one),
+    digest       text NOT NULL,
+    before_event bigint NOT NULL,
+    back_to      timestamptz
+);
+INSERT INTO rereading (digest, before_event) SELECT '', max(id) + 1 FROM stored_events HAVING max(id) IS NOT NULL;
+
+-- What a system's trouble has touched, by time.
+DROP INDEX attempts_failed;
+CREATE INDEX attempts_failed ON attempts (system, started_at) WHERE meaning NOT IN ('', 'done');
+CREATE INDEX deliveries_slow ON deliveries (created_at) WHERE finished_at - created_at > interval '1 minute';
