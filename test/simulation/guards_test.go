@@ -39,7 +39,6 @@ var guards = []guard{
 	{"superseding", "flow/replay.go", "why != nil && !waive.Order", "why != nil && false"},
 	{"the finishing of a half-made order", "flow/supersede.go", "if begun && facts.CancellationFollows {", "if begun && false {"},
 	{"doubt after a gap", "flow/send.go", "t.doubtIfForgotten(step, row)", ""},
-	{"no trust in a key after a gap", "flow/gap.go", "row.KeyedUntil = nil", ""},
 	{"doubt of a once lost in a gap", "flow/gap.go", " && !t.onceMayBeLost(step, row, gap)", ""},
 	{"the lookup of a once lost in a gap", "flow/lookup.go", "First || !t.onceLostUntil(step, row).IsZero()", "First"},
 	{"a refusal that the config describes", "remote/meaning.go", `words != "" {`, `words != "" && r.Reads {`},

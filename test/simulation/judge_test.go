@@ -18,10 +18,13 @@ func (w *world) wasLost(e effect) bool {
 	return slices.ContainsFunc(w.lost, func(s span) bool { return s.holds(e.written) })
 }
 
-// judgeEffect holds a write against those before it, as it takes effect. Old data over new
-// is excused only where the database has lost one of the two, as the guarantees say.
+// judgeEffect holds a write against those before it, as it takes effect. It excuses two things that the runbook
+// says a restore may do: old data over new where one of the two was lost, and an old key after the lost use of a newer one.
 func (w *world) judgeEffect(o *order, address string, log []effect, e effect) {
 	switch {
+	case e.creates && len(log) > 0 && !e.firstTried.IsZero() && w.wasLost(log[0]) && e.firstTried.Before(log[0].firstTried):
+		o.forgotten = true
+		w.tally["writes made again under a key from before the lost time"]++
 	case e.creates && len(log) > 0:
 		w.breaks(o, "no write takes effect twice", "%s was made again", address)
 	case e.creates && slices.Contains(o.revived, e.Hook):

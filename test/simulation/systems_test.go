@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -18,6 +19,7 @@ const searchLag = 500 * ms
 type effect struct {
 	record
 	creates     bool
+	firstTried  time.Time // under its key, if the system keeps keys
 	written, at time.Time // when Relevo wrote the attempt down, and when it took effect
 }
 
@@ -25,6 +27,7 @@ type effect struct {
 type system struct {
 	keysKept time.Duration
 	keys     map[string]time.Time
+	tried    map[string]time.Time // when each key was first sent
 	log      map[string][]effect  // by the record's address
 	quietAt  map[string]time.Time // from then on, no write to that address is on its way
 
@@ -32,7 +35,10 @@ type system struct {
 }
 
 func newSystem(keysKept time.Duration) *system {
-	return &system{keysKept: keysKept, keys: map[string]time.Time{}, log: map[string][]effect{}, quietAt: map[string]time.Time{}}
+	return &system{
+		keysKept: keysKept, keys: map[string]time.Time{}, tried: map[string]time.Time{},
+		log: map[string][]effect{}, quietAt: map[string]time.Time{},
+	}
 }
 
 // When a write takes effect.
@@ -124,6 +130,10 @@ func (w *world) write(o *order, name string, call *flow.Call, lands landing) {
 	}
 	if e.creates {
 		address = fmt.Sprint(address, "/", e.ID)
+	}
+	if s.keysKept > 0 {
+		s.tried[call.Key] = cmp.Or(s.tried[call.Key], e.written)
+		e.firstTried = s.tried[call.Key]
 	}
 	apply := func() {
 		if s.keysKept > 0 && call.Message.KeyHeader != "" {

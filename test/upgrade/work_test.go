@@ -189,7 +189,7 @@ func (w *work) finish(node *clitest.Node, more ...string) {
 	Equal(t, "events that are not done, the late one aside", w.Count("events WHERE state <> 'done'")-1, 0)
 	for order, sentBefore := range before {
 		calls := w.sent(order)
-		// After a restore no key is trusted, so a write that has landed is found by its lookup.
+		// After a restore a lookup comes before the key, and finds a write that has landed.
 		found := w.Count("gaps") > 0 && len(w.books.Calls("GET "+orderPath(order))) > 0
 		Equal(t, orderPath(order)+" was sent again, or looked up", len(calls) > sentBefore || found, true)
 		for _, call := range calls {

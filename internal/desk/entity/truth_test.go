@@ -14,7 +14,7 @@ import (
 
 const twoSystems = source + `
 systems:
-  erp: &quick {url: '${ERP}', settle: 0s, retry: {first: 1ms, max: 5ms, attempts: 2, budget: 1000%}, breaker: {failures: 100000}}
+  erp: &quick {url: '${ERP}', timeout: 1s, settle: 0s, retry: {first: 1ms, max: 5ms, attempts: 2, budget: 1000%}, breaker: {failures: 100000}}
   crm: {<<: *quick, url: '${CRM}'}
 flows:
   new:

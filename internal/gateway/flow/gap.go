@@ -41,8 +41,8 @@ func covers(g *models.Gap, e *models.Event) bool {
 }
 
 // doubtIfForgotten treats a write as if it had left, unanswered, as the gap ended.
-// No key protects it: it may have failed in the gap, and then been made under another.
-// So it takes a lookup or a person. That is asked once, whatever replays follow.
+// A key that was already in use still protects it; a new one does not, so it
+// takes a lookup or a person. That is asked once, whatever replays follow.
 func (t *turn) doubtIfForgotten(step *config.Step, row *models.Step) {
 	gap := t.gapOf(row.System)
 	if !row.Writes || gap == nil || !covers(gap, t.event) && !t.onceMayBeLost(step, row, gap) {
@@ -58,7 +58,9 @@ func (t *turn) doubtIfForgotten(step *config.Step, row *models.Step) {
 	}
 	setKeyHeader(row, cmp.Or(row.Request.KeyHeader, step.System.KeyHeader))
 	row.Reason, row.Looks, row.Absence = models.Because(models.Forgotten), 0, nil
-	row.KeyedUntil = nil
+	if step.Lookup != nil { // it knows better than the key, if the write was refused in the gap and then made under another
+		row.KeyedUntil = nil
+	}
 	t.raiseMark(row.System)
 }
 

@@ -153,7 +153,7 @@ func TestABackupUnderTrafficRestoresAndDoublesNothing(t *testing.T) {
 	Equal(t, "events that are not done", w.Count("events WHERE state <> 'done'"), 0)
 }
 
-func TestAfterARestoreNoKeyProtects(t *testing.T) {
+func TestAfterARestoreOnlyAKeyThatWasInUseProtects(t *testing.T) {
 	w := newWorld(t)
 	w.crm.Answer(func(c Call) Reply { return Reply{Status: map[string]int{"/sales/1": 500, "/sales/2": 422}[c.URL.Path]} })
 	keyed := w.Send(Order("sold", 1, 1))
@@ -171,7 +171,7 @@ func TestAfterARestoreNoKeyProtects(t *testing.T) {
 	w.restore()
 	w.resume()
 
-	w.Parks(keyed, models.OutcomeUnknown) // it may have failed since, and been replayed under another key
+	w.Ends(keyed, models.Done)
 	forgotten := w.Parks(unkeyed, models.OutcomeUnknown)
 	Equal(t, "its reason", forgotten.Reason.Code, models.Forgotten)
 	w.Act(models.Support, forgotten, "replay", "", 409)
