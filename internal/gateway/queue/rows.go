@@ -8,7 +8,7 @@ import (
 )
 
 // Each UPDATE here finds its row by `= ANY(ARRAY[key])`. With a plain `=`, a plan that
-// was made while the table was small would read all of it for each group.
+// was made while the table was small would read all of it for each group. Only an index's first column can be found so.
 
 func (r *changedRows) write(p *postgres.Pipe, key *secret.Key) {
 	writeDeliveries(p, r.deliveries)
@@ -110,7 +110,7 @@ func writeOnces(p *postgres.Pipe, onces written[*models.Once]) {
 	postgres.Write(p, onces.inserted, `INSERT INTO onces (`+columns+`) SELECT * FROM `+rows, values)
 	postgres.Write(p, onces.updated, `
 		UPDATE onces SET (`+columns+`) = ROW(changed.*) FROM `+rows+` AS changed(its_source, its_system, its_hash)
-		WHERE source = ANY(ARRAY[its_source]) AND system = ANY(ARRAY[its_system]) AND hash = ANY(ARRAY[its_hash])`, values)
+		WHERE source = ANY(ARRAY[its_source]) AND system = its_system AND hash = its_hash`, values)
 }
 
 func writeMarks(p *postgres.Pipe, marks []models.Mark) {

@@ -150,7 +150,7 @@ func (b *Batch) Write(p *postgres.Pipe) {
 	postgres.Write(p, added, `INSERT INTO entity_words SELECT * FROM unnest($1::text[], $2::bigint[])`, entry)
 	postgres.Write(p, removed, `
 		DELETE FROM entity_words USING unnest($1::text[], $2::bigint[]) AS gone(its_word, its_id)
-		WHERE word = ANY(ARRAY[its_word]) AND entity_id = ANY(ARRAY[its_id])`, entry)
+		WHERE word = ANY(ARRAY[its_word]) AND entity_id = its_id`, entry)
 	b.writeDeadlines(p, retimed)
 }
 
