@@ -16,6 +16,8 @@ import (
 const (
 	pastOrders = 320
 	senders    = 4
+	// neverPicked is the order, counting back from the last, that the warehouse overlooks.
+	neverPicked = 185
 )
 
 // busyness is how much the shop sells in each hour of its day.
@@ -41,7 +43,29 @@ func (d *Demo) makeHistory(ctx context.Context) error {
 			return fmt.Errorf("making the demo's history: %w", err)
 		}
 	}
+	if err := p.ship(ctx); err != nil {
+		return err
+	}
 	return d.backdate(ctx)
+}
+
+// ship has the warehouse send each order that has reached the ERP, within a day.
+func (p past) ship(ctx context.Context) error {
+	var taken []string
+	if err := p.DB.WithContext(ctx).Raw(`SELECT name FROM entities JOIN refs ON entity_key = key WHERE system = 'erp'`).Scan(&taken).Error; err != nil {
+		return err
+	}
+	var stories [][]pretend.Webhook
+	for n, order := range p.Shop.Orders() {
+		at := order.CreatedAt.Add(time.Duration(8+n%14) * time.Hour)
+		if at.After(time.Now()) || pastOrders-n == neverPicked || !slices.Contains(taken, fmt.Sprint("order:", order.ID)) {
+			continue
+		}
+		if hook, err := p.Shop.Ship(order.ID, at); err == nil { // or else it is cancelled
+			stories = append(stories, []pretend.Webhook{hook})
+		}
+	}
+	return p.tell(ctx, stories)
 }
 
 // moments are the times of the week's orders, in order.

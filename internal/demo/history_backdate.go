@@ -20,13 +20,14 @@ const ofDelivery = "deliveries d WHERE d.entity_key = moves.entity_key AND "
 
 // datedRows names each table's times, and how its row t finds its move.
 var datedRows = []struct{ table, columns, join string }{
-	{"events", "received_at", ""},
+	{"stored_events", "received_at", ""},
+	{"entities", "created_at", "(SELECT) AS own WHERE moves.entity_key = t.key"},
 	{"deliveries", "created_at due_at finished_at", ""},
 	{"dead_letters", "created_at closed_at", ""},
 	{"audit_records", "created_at", ""},
 	{"refs", "updated_at", ""},
 	{"marks", "written_at", ""},
-	{"idempotency_records", "created_at repeated_at", "events e WHERE e.entity_key = moves.entity_key AND e.id = t.event_id"},
+	{"stored_records", "created_at repeated_at", "events e WHERE e.entity_key = moves.entity_key AND e.id = t.event_id"},
 	{"steps", "created_at finished_at doubt_from keyed_until", ofDelivery + "d.id = t.delivery_id"},
 	{"attempts", "started_at deadline finished_at", "steps s, " + ofDelivery + "d.id = s.delivery_id AND s.id = t.step_id"},
 }
@@ -63,7 +64,8 @@ func (d *Demo) backdate(ctx context.Context) error {
 		}
 		statements = append(statements, fmt.Sprintf("UPDATE %s t SET %s FROM %s", rows.table, strings.Join(changes, ", "), from))
 	}
-	statements = append(statements, "DELETE FROM tallies", "DELETE FROM tally_totals", recount,
+	statements = append(statements, "UPDATE stored_events SET received_at = occurred_at + interval '1 second' WHERE type = 'orders/fulfilled'",
+		"DELETE FROM tallies", "DELETE FROM tally_totals", recount,
 		"UPDATE systems SET failures = 0, failing_at = NULL, reason = NULL") // those failures are days old
 
 	return d.DB.WithContext(ctx).Transaction(func(tx *gorm.DB) error {

@@ -120,6 +120,17 @@ flows:
           security: {user: relevo, password: '${CRM_PASSWORD}'}
           body: <RemoveSale xmlns="urn:crm"><SaleId>\($refs.crm)</SaleId></RemoveSale>
 
+deadlines:
+  ship-in-two-days:
+    label: {es: Enviar en dos días laborables, en: Ship within two working days}
+    entity: order
+    reach: shipped
+    within: 18h
+    of: paid
+    calendar: warehouse
+calendars:
+  warehouse: {days: [mon, tue, wed, thu, fri, sat], hours: '09:00-18:00'}
+
 # A real one would run every hour or so, with the default grace.
 reconciliations:
   orders:

@@ -64,6 +64,9 @@ func (tr tour) checkHistory(t *testing.T) {
 		}
 	}
 	for _, query := range []string{
+		`SELECT count(*) > 0 FROM deadlines WHERE due_at < now() AND entity_key NOT IN (SELECT entity_key FROM dead_letters)`,
+		`SELECT count(*) > 0 FROM entities WHERE 'cancelled' = ANY(reached)`,
+		`SELECT count(DISTINCT labels->>'customer') > 1 FROM entities WHERE labels->>'customer' LIKE '% Etxeberria%'`,
 		`SELECT count(DISTINCT received_at::date) >= 7 FROM events`,
 		`SELECT count(DISTINCT minute::date) >= 7 AND sum(millis) > 10 * sum(count) FROM tallies WHERE kind = 'attempted'`,
 		`SELECT bool_and(started_at BETWEEN received_at AND now()) FROM attempts

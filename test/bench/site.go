@@ -71,7 +71,7 @@ func (b *bench) prepare(p product) *site {
 
 // run runs a command of Relevo's to its end.
 func (s *site) run(input string, args ...string) string {
-	command := exec.CommandContext(s, s.binary, append(args, "--database-url", s.url, "--data-dir", s.dir)...)
+	command := exec.CommandContext(s, s.binary, append(args, "--database-url", s.url, "--data-dir", s.dir)...) //nolint:gosec // the product under measure
 	command.Stdin = strings.NewReader(input)
 	return string(check(command.Output()))
 }

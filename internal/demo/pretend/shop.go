@@ -17,7 +17,7 @@ type ShopOptions struct {
 	Token       string // opens the API
 }
 
-// Shop is a Spanish food shop that behaves like Shopify. Place, Update and
+// Shop is a Spanish food shop that behaves like Shopify. Place, Update, Ship and
 // Cancel change an order and return its webhook, which Send posts. Its API
 // needs the header X-Shopify-Access-Token:
 //
@@ -73,6 +73,11 @@ func (s *Shop) Update(id int64, at time.Time) (Webhook, error) {
 		o.LineItems[0].Quantity++
 		o.addUp()
 	})
+}
+
+// Ship hands an order to the carrier.
+func (s *Shop) Ship(id int64, at time.Time) (Webhook, error) {
+	return s.change(id, at, TopicFulfilled, func(o *Order) { o.FulfillmentStatus = new("fulfilled") })
 }
 
 // Cancel cancels and refunds an order.

@@ -20,6 +20,7 @@ const (
 	TopicCreated   = "orders/create"
 	TopicUpdated   = "orders/updated"
 	TopicCancelled = "orders/cancelled"
+	TopicFulfilled = "orders/fulfilled"
 )
 
 const routeWebhook = "webhook"

@@ -12,7 +12,8 @@ const (
 	// MaxBatch is the most events that one request may hold.
 	MaxBatch = 1000
 	// arrivalSize is about what an event takes besides its body, until it is stored.
-	arrivalSize = 4 << 10
+	arrivalSize   = 4 << 10
+	smallestEvent = 256 // of those that are usual in a batch
 	// A batch's events may come to so many times its source's limit, since `each` may copy one part into all.
 	mostBatchTimes = 4
 	// batchSlack is what any batch may take unasked, so that the usual one is never turned away.
@@ -46,13 +47,23 @@ func itemsOf(each *mapping.Expr, body content, vars mapping.Vars) ([]content, *m
 	return items, nil
 }
 
+// besidesData is what a body takes apart from its decoded form. A batch's events are claimed
+// for beforehand, since to be refused memory once it is decoded wastes all that work.
+func (o *opener) besidesData() int {
+	size := len(o.content.bytes)
+	if o.batches && size > smallText {
+		return bodyCopies*size + min(size/smallestEvent, MaxBatch)*arrivalSize
+	}
+	return bodyCopies * size
+}
+
 // encodeBatch gives each of a batch's events a body of its own, and adds to the claim what the whole body's share does not cover.
 func (o *opener) encodeBatch(values []any) ([]content, error) {
 	if len(values) > MaxBatch {
 		return nil, errBatchTooLong
 	}
 	items := make([]content, len(values))
-	total, uncovered := 0, -bodyCopies*len(o.content.bytes)
+	total, uncovered := 0, -o.besidesData()
 	for i, value := range values {
 		items[i] = asContent(value)
 		total += len(items[i].bytes)

@@ -67,6 +67,8 @@ type opener struct {
 	signedPaths [][]string
 	// proven is set once the sender has shown that it holds a secret.
 	proven bool
+	// batches is set if the source splits its bodies into events.
+	batches bool
 
 	content   content
 	err       error
@@ -110,7 +112,7 @@ func (o *opener) unpackAndDecode() error {
 	if size > o.decodedLimit() {
 		return errTooDense
 	}
-	if err := o.claim.ToDecode(size + bodyCopies*len(body.bytes)); err != nil {
+	if err := o.claim.ToDecode(size + o.besidesData()); err != nil {
 		return err
 	}
 	return body.decode()

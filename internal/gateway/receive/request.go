@@ -48,7 +48,7 @@ func Read(source *config.Source, request Request, now time.Time) (Reading, *Reje
 
 // readWithin is Read for a request whose address and length have been checked. It takes its memory from the claim.
 func readWithin(claim *budget.Claim, source *config.Source, request Request, now time.Time) (reading Reading, rejection *Rejection) {
-	body := &opener{request: &request, limit: BodyLimit(source), claim: claim, signedPaths: source.Provider.SignedPaths}
+	body := &opener{request: &request, limit: BodyLimit(source), claim: claim, signedPaths: source.Provider.SignedPaths, batches: source.Envelope.Each != nil}
 	signed := &provider.Request{
 		Method: request.Method, URL: request.URL, Headers: request.Headers, Query: request.Query, Body: request.Body, Data: body.data,
 	}
