@@ -168,7 +168,7 @@ func Overview(o *overview.Overview, latest []*entity.Record) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = recordTable(latest, "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = recordTable(latest).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -148,7 +148,7 @@ func Matches(found Found) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = recordTable(found.Records, "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = recordTable(found.Records).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

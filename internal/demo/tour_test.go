@@ -154,10 +154,10 @@ func (tr tour) takeScreenshots(t *testing.T) {
 	b := tr.signIn(t, models.Manager)
 	b.Resize(1200, 800)
 	for name, path := range map[string]string{
-		"overview":     "/?period=week",
-		"trace":        "/trace/" + tr.letters[models.Refused].EntityKey.String(),
-		"dead-letters": "/dead-letters",
-		"dead-letter":  fmt.Sprint("/dead-letters/", tr.letters[models.OutcomeUnknown].ID),
+		"overview":    "/?period=week",
+		"orders":      "/orders",
+		"trace":       fmt.Sprint("/trace?q=", tr.Shop.Orders()[pastOrders-neverPicked].OrderNumber),
+		"dead-letter": fmt.Sprint("/dead-letters/", tr.letters[models.OutcomeUnknown].ID),
 	} {
 		apptest.Equal(t, path, b.Go(path), http.StatusOK)
 		must(t, os.WriteFile(filepath.Join(folder, name+".png"), b.Screenshot(), 0o644))

@@ -17,7 +17,7 @@ entity_state.cancelled: {en: "Cancelled", es: "Cancelado"}
 entity_state.waiting: {en: "Waiting", es: "En espera"}
 entity_state.done: {en: "Nothing pending", es: "Nada pendiente"}
 
-presence.not_due: {en: "not sent", es: "sin enviar"}
+presence.not_due: {en: "not sent", es: "sin pasar"}
 presence.on_its_way: {en: "on its way", es: "en camino"}
 presence.there: {en: "there", es: "está"}
 presence.not_sure: {en: "not sure", es: "sin confirmar"}
