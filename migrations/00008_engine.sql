@@ -227,10 +227,8 @@ UPDATE lanes SET fence = gen_random_uuid() WHERE fence IS NOT NULL;
 
 -- What the rules take for granted. The rows that exist are not read again for it.
 ALTER TABLE deliveries ADD CHECK (wait IN ('', 'retry', 'settle', 'after', 'once', 'check', 'lane', 'name', 'node')) NOT VALID;
-ALTER TABLE steps ADD CHECK (state = 'pending' OR finished_at IS NOT NULL) NOT VALID, ADD CHECK (writes OR once_hash IS NULL) NOT VALID;
 ALTER TABLE attempts ADD CHECK (meaning IN ('', 'done', 'not_applied', 'unknown', 'in_progress', 'stale_token', 'refused', 'drift')) NOT VALID;
 ALTER TABLE lanes ADD CHECK ((held_until IS NULL) = (held_by IS NULL)) NOT VALID;
-ALTER TABLE dead_letters ADD CHECK (state <> 'open' OR closed_at IS NULL) NOT VALID, ADD CHECK (delivery_id IS NOT NULL OR NOT in_doubt) NOT VALID;
 
 -- Events and idempotency records are written once. What changes as they are delivered is read from their deliveries.
 

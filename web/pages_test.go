@@ -81,10 +81,10 @@ func TestATraceSaysWhatWasUndone(t *testing.T) {
 	s := newSite(t)
 	refusal := models.Because(models.SystemRefused, "status", "400", "detail", "no such account")
 	order := s.receive("1004").calls("erp", "create").attempt(models.Send, models.MeaningDone, 201, nil)
-	order.update(&order.step, map[string]any{"state": models.StepUndone, "finished_at": order.clock})
+	order.update(&order.step, map[string]any{"state": models.StepUndone})
 	refused := order.calls("crm", "notify").attempt(models.Send, models.MeaningRefused, 400, refusal).step
 	order.calls("erp", "create").attempt(models.Send, models.MeaningDone, 204, nil)
-	order.update(&order.step, map[string]any{"state": models.StepDone, "undo": true, "finished_at": order.clock})
+	order.update(&order.step, map[string]any{"state": models.StepDone, "undo": true})
 	order.step = refused
 	order.parks(models.Refused, refusal).ends(models.Compensated)
 

@@ -40,8 +40,9 @@ const (
 	missing = `SELECT entity_key FROM deadlines WHERE due_at <= now() AND @deadline IN ('', name)`
 )
 
+// in is spelled so that the planner takes half the rows to pass. Expecting few, it would read them all and sort.
 func in(set string) string {
-	return `(SELECT true FROM (` + set + `) AS members WHERE entity_key = entities.key LIMIT 1) IS NOT NULL`
+	return `coalesce((SELECT true FROM (` + set + `) AS members WHERE entity_key = entities.key LIMIT 1), false)`
 }
 
 // reached has the index's own condition in it.

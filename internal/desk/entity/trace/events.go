@@ -98,8 +98,8 @@ func (r Reader) EventQuery(f EventFilter) *gorm.DB {
 		query = query.Where("outcome IS NULL AND id = ANY(ARRAY(" + sending + "))")
 	case models.Waiting:
 		query = query.Where("outcome IS NULL AND id IN (" + unfinished + ") AND id <> ALL(ARRAY(" + sending + "))")
-	case models.Done:
-		query = query.Where("state = 'done'")
+	case models.Done: // the planner would take a plain = for rare, and read every event to sort them
+		query = query.Where("coalesce(state = 'done', false)")
 	default: // the second half is spelled out, because a prepared plan cannot reach a partial index through a parameter
 		query = query.Where("outcome = ? AND outcome <> 'done'", f.State)
 	}
