@@ -20,7 +20,7 @@ type reasonBody struct {
 }
 
 func (h *Handlers) desk(c *fiber.Ctx) deadletter.Desk {
-	return deadletter.Desk{DB: h.DB, Key: h.Key, Config: h.Config(), By: actor(c)}
+	return deadletter.Desk{DB: h.DB, Key: h.Key, Config: h.Config(), By: actor(c), Calls: h.Calls}
 }
 
 // APIReplay replays a dead letter.

@@ -26,7 +26,7 @@ func (h *Handlers) Edit(c *fiber.Ctx) error {
 		return err
 	}
 	var correction int64
-	changes, err := deadletter.Changes(form.Fields, typedFields(c))
+	changes, err := deadletter.Changes(form.Fields, typedFields(c), h.locale(c).T("number.point"))
 	if err == nil {
 		correction, err = h.desk(c).Edit(c.UserContext(), form.ID, changes, c.FormValue("reason"))
 	}

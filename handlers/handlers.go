@@ -12,6 +12,7 @@ import (
 	"relevo/internal/demo/drill"
 	"relevo/internal/desk/correction"
 	"relevo/internal/desk/reconcile"
+	"relevo/internal/gateway/deliver"
 	"relevo/internal/gateway/receive"
 	"relevo/internal/ops/metrics"
 )
@@ -29,5 +30,6 @@ type Handlers struct {
 	CorrectionDesk *correction.Service
 	Reconcile      *reconcile.Service
 	Receiver       *receive.Receiver
+	Calls          deliver.Reader
 	HooksAddress   string // where it listens, for a config with no public_url
 }

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"strings"
+	"time"
 
 	"github.com/gofiber/fiber/v2"
 
@@ -17,7 +18,7 @@ func (h *Handlers) TryForm(c *fiber.Ctx) error {
 	if source == nil {
 		return models.NotFound()
 	}
-	return h.render(c, views.Try(views.Draft{Source: source.Name, Body: source.Provider.Sample}))
+	return h.render(c, views.Try(views.Draft{Source: source.Name, Body: source.Provider.FreshSample(time.Now())}))
 }
 
 // Try shows what a pasted event would cause.

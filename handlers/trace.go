@@ -18,6 +18,10 @@ func (h *Handlers) Trace(c *fiber.Ctx) error {
 }
 
 func (h *Handlers) renderStory(c *fiber.Ctx, entity uuid.UUID) error {
+	return h.renderReturned(c, entity, views.Returned{})
+}
+
+func (h *Handlers) renderReturned(c *fiber.Ctx, entity uuid.UUID, returned views.Returned) error {
 	story, err := h.tracer(c).Story(entity)
 	if err != nil {
 		return err
@@ -26,5 +30,5 @@ func (h *Handlers) renderStory(c *fiber.Ctx, entity uuid.UUID) error {
 	if err != nil {
 		return err
 	}
-	return h.render(c, views.Trace(story, checks))
+	return h.render(c, views.Trace(story, checks, returned))
 }

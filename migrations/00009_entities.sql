@@ -63,3 +63,25 @@ INSERT INTO rereading (digest, before_event) SELECT '', max(id) + 1 FROM stored_
 DROP INDEX attempts_failed;
 CREATE INDEX attempts_failed ON attempts (system, started_at) WHERE meaning NOT IN ('', 'done');
 CREATE INDEX deliveries_slow ON deliveries (created_at) WHERE finished_at - created_at > interval '1 minute';
+
+-- A flow's work for an entity that was done by other means. Retention leaves it.
+CREATE TABLE links (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    entity_key uuid NOT NULL,
+    entity     text NOT NULL,
+    source     text NOT NULL,
+    flow       text NOT NULL,
+    system     text NOT NULL,
+    reference  text NOT NULL CHECK (reference <> ''),
+    is_number  boolean NOT NULL,
+    sets_ref   boolean NOT NULL,
+    former_ref text NOT NULL,
+    unchecked  jsonb,
+    actor      text NOT NULL,
+    reason     text NOT NULL,
+    created_at timestamptz NOT NULL,
+    undone_at  timestamptz
+);
+CREATE INDEX links_by_entity ON links (entity_key);
+CREATE UNIQUE INDEX links_in_force ON links (entity_key, flow, system) WHERE undone_at IS NULL;
+CREATE INDEX links_by_reference ON links (reference) WHERE undone_at IS NULL;

@@ -58,14 +58,14 @@ func (s fieldSet) rank() int {
 }
 
 // shown is what a field's box holds.
-func (e EditForm) shown(f deadletter.Field) string {
+func (e EditForm) shown(f deadletter.Field, point string) string {
 	if typed, returned := e.Typed[f.Path]; returned {
 		return typed[0]
 	}
 	if f.Masked {
 		return ""
 	}
-	return f.Value
+	return f.Shown(point)
 }
 
 // Edit offers a copy of a letter's data.
@@ -207,7 +207,7 @@ func Edit(e EditForm) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				for _, f := range set.fields {
-					templ_7745c5c3_Err = editField(f, f.Names[len(set.names):], e.shown(f)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = editField(f, f.Names[len(set.names):], e.shown(f, t(ctx, "number.point"))).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"relevo/internal/desk/deadletter"
+	linking "relevo/internal/desk/entity/link"
 	"relevo/internal/desk/entity/trace"
 	"relevo/models"
 	"relevo/views/i18n"
@@ -106,9 +107,13 @@ func advice(l *i18n.Locale, letter models.DeadLetter) string {
 }
 
 // causeID tells the two kinds of conflict apart: an event's id that is used again, and a record's.
+// An undone link has words of its own too.
 func causeID(letter models.DeadLetter, cause models.Cause) string {
 	if letter.Reason.Has(models.RecordIDReused) {
 		return "cause.record_id_reused"
+	}
+	if letter.Reason.Has(models.LinkUndone) && cause == models.MappingFailed {
+		return "cause.link_undone"
 	}
 	return "cause." + string(cause)
 }
@@ -146,6 +151,9 @@ func tellAction(l *i18n.Locale, record models.AuditRecord) Saying {
 		id = "action.other"
 	}
 	saying := Saying{Lead: l.T(id, "actor", actorName(l, record.Actor), "action", record.Action, "owner", deadletter.Assignee(record)), look: look{info, "person"}}
+	if system, reference, _ := strings.Cut(record.Subject, " "); record.Action == linking.MakeAction || record.Action == linking.UndoAction {
+		saying.Lead = about(l, system, id, "actor", actorName(l, record.Actor), "reference", reference)
+	}
 	if reason := strings.TrimSpace(record.Reason); record.Action == deadletter.NoteAction {
 		saying.More = l.T("action.quote", "text", reason)
 	} else if reason != "" {

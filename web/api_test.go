@@ -219,6 +219,9 @@ func TestAnswersFitOpenAPI(t *testing.T) {
 		{"POST /dead-letters/1/edit", `{"changes": {".order.sku": "A"}}`, "ProposedEdit"},
 		{"POST /dead-letters/1/discard", `{"reason": "refunded"}`, "DeadLetter"},
 		{"POST /dead-letters/1/restore", "", "DeadLetter"},
+		{"POST /links", `{"entity": "order:9", "flow": "orders", "system": "erp", "reference": "SO-9", "reason": "typed"}`, "Link"},
+		{"GET /links/1", "", "Link"},
+		{"POST /links/1/undo", `{"reason": "a slip"}`, "Link"},
 		{"POST /events/ev_1/reveal", `{"reason": "a check"}`, "WholeEvent"},
 		{"POST /bulk-actions", `{"action": "assign", "filter": {}, "owner": "sales"}`, "BulkAction"},
 		{"GET /bulk-actions/1", "", "BulkAction"},
@@ -228,4 +231,5 @@ func TestAnswersFitOpenAPI(t *testing.T) {
 		fits(v.send(method, "/api/v1"+path, c.body), "components/schemas/"+c.schema)
 	}
 	fits(v.get("/api/v1/bulk-actions"), answerOf("bulk-actions"))
+	fits(v.get("/api/v1/links"), answerOf("links"))
 }

@@ -33,7 +33,7 @@ func TestWhoMayUseEachRouteOfTheDesk(t *testing.T) {
 		"/receiver/stop": models.Admin, "/receiver/start": models.Admin,
 		"/receiver/:source/pause": models.Admin, "/receiver/:source/resume": models.Admin,
 	}
-	ours := []string{"", "trace", "attempts", "events", "dead-letters", "bulk-actions", "receiver"}
+	ours := []string{"", "trace", "attempts", "events", "dead-letters", "bulk-actions", "receiver", "links"}
 	fill := strings.NewReplacer("/events/:id", "/events/ev_1", "/attempts/:id", order.attempts[0], ":id", "1", ":source", "shop",
 		":entity", order.event.EntityKey.String())
 

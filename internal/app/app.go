@@ -170,7 +170,7 @@ func listen(ctx context.Context, addresses ...string) (listeners []net.Listener,
 func (a *App) serve(listeners []net.Listener, o Options) {
 	h := &handlers.Handlers{DB: a.DB, Key: a.Key, Config: a.Config, Log: o.Log, Version: o.Version, Receiver: a.Receiver}
 	h.HooksAddress, h.Reconcile, h.Board = a.Hooks, a.Reconcile(a.DB), o.Drills
-	h.CorrectionDesk = a.corrections(a.DB)
+	h.CorrectionDesk, h.Calls = a.corrections(a.DB), a.reader
 	a.servers = []*web.Server{web.Serve(web.New(h), listeners[0])}
 	if len(listeners) > 1 {
 		a.servers = append(a.servers, web.Serve(web.NewReceiver(h), listeners[1]))

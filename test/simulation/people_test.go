@@ -52,7 +52,9 @@ func (w *world) actAsPerson(o *order, d *delivery) (again bool) {
 	case !letter.InDoubt || w.chance(50):
 		replay("replays", flow.Waivers{})
 	case applied && sure:
-		act("resolves", func(env flow.Env, work flow.Work) (flow.Result, error) { return flow.Resolve(env, work, nil, "Ana") })
+		act("resolves", func(env flow.Env, work flow.Work) (flow.Result, error) {
+			return flow.Resolve(env, work, nil, "Ana", nil)
+		})
 	case sure:
 		replay("finds no trace, and replays", flow.Waivers{Doubt: true})
 	}

@@ -24,9 +24,10 @@ var (
 // ownWords names the arguments that hold words of ours, and the start of the ids
 // that translate them.
 var ownWords = map[models.Code]map[string]string{
-	models.RoleNeeded:   {"role": "role."},
-	models.LetterClosed: {"state": "letter_state."},
-	models.SchemaType:   {"expected": "json.", "got": "json."},
+	models.RoleNeeded:     {"role": "role."},
+	models.LetterClosed:   {"state": "letter_state."},
+	models.ReferenceTaken: {"kind": "entity."},
+	models.SchemaType:     {"expected": "json.", "got": "json."},
 }
 
 // Locale is one reader's language and time zone, at one moment.

@@ -9,11 +9,12 @@ import (
 
 const maxReason = 2000
 
-// Record writes an action down. It takes the action's own transaction, so that
+// Record writes actions down. It takes their own transaction, so that
 // neither stands without the other.
-func Record(tx *gorm.DB, by models.Actor, record models.AuditRecord) error {
-	record.Actor = by.Name
-	record.Subject = models.Clean(record.Subject)
-	record.Reason = models.Clip(record.Reason, maxReason)
-	return tx.Create(&record).Error
+func Record(tx *gorm.DB, by models.Actor, records ...models.AuditRecord) error {
+	for i := range records {
+		record := &records[i]
+		record.Actor, record.Subject, record.Reason = by.Name, models.Clean(record.Subject), models.Clip(record.Reason, maxReason)
+	}
+	return tx.Create(records).Error
 }

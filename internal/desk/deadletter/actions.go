@@ -12,6 +12,7 @@ import (
 	"relevo/internal/access/audit"
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
+	"relevo/internal/gateway/deliver"
 	"relevo/internal/gateway/flow"
 	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/receive"
@@ -25,7 +26,11 @@ type Desk struct {
 	Key    *secret.Key
 	Config *config.Config
 	By     models.Actor
+	Calls  deliver.Reader // for the lookup that checks Resolve
 }
+
+// ReplayDropsEdit is why a letter is not replayed while an edit of it waits.
+const ReplayDropsEdit models.Code = "replay_drops_edit"
 
 // Replay sends a letter's event on its way again, through every guard that is
 // not waived. Only a manager waives one, and must say why.
@@ -44,7 +49,7 @@ func (d Desk) Replay(ctx context.Context, id int64, reason string, waive flow.Wa
 		}
 	}
 	c := change{action, reason, models.LetterOpen, models.LetterReplayed}
-	return d.act(ctx, id, c, func(tx *gorm.DB, letter *models.DeadLetter) error {
+	replay := func(tx *gorm.DB, letter *models.DeadLetter) error {
 		if letter.DeliveryID != nil {
 			return d.amend(tx, letter, func(env flow.Env, work flow.Work) (flow.Result, error) { return flow.Replay(env, work, waive) })
 		}
@@ -59,23 +64,22 @@ func (d Desk) Replay(ctx context.Context, id int64, reason string, waive flow.Wa
 			return err
 		}
 		return again.Store(tx, d.Key, letter.Cause == models.KeyConflict)
+	}
+	return d.act(ctx, id, c, func(tx *gorm.DB, letter *models.DeadLetter) error {
+		if err := replay(tx, letter); err != nil {
+			return err
+		}
+		return keepEdit(tx, letter)
 	})
 }
 
-// Resolve takes a person's word that the letter's step did happen. result is what
-// later steps need to know of it.
-func (d Desk) Resolve(ctx context.Context, id int64, reason string, result any) error {
-	if err := needReason(reason); err != nil {
-		return err
+// keepEdit stops a replay that would drop an edit. It comes last, when the entity is locked and no edit can be added.
+func keepEdit(tx *gorm.DB, letter *models.DeadLetter) error {
+	waits, err := editWaits(tx, letter)
+	if waits {
+		return models.Conflict(models.Because(ReplayDropsEdit))
 	}
-	return d.act(ctx, id, change{"resolve", reason, models.LetterOpen, models.LetterResolved}, func(tx *gorm.DB, letter *models.DeadLetter) error {
-		if letter.DeliveryID == nil {
-			return models.Conflict(models.Because(models.NothingToResolve))
-		}
-		return d.amend(tx, letter, func(env flow.Env, work flow.Work) (flow.Result, error) {
-			return flow.Resolve(env, work, result, d.By.Name)
-		})
-	})
+	return err
 }
 
 // Discard gives a letter up. Nothing is deleted.

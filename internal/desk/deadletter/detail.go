@@ -1,6 +1,7 @@
 package deadletter
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -23,6 +24,7 @@ type Detail struct {
 	Ahead       []Planned // the letter's step, and those after it
 	Sent        *Sending  // the last request of the letter's step
 	Undoing     bool
+	WasUndone   bool                 // it is about an undo, which has since succeeded
 	History     []models.AuditRecord // of all the event's letters, oldest first
 	Successor   int64                // the event's open letter, if that is another one
 	PendingEdit int64                // the correction that waits for a manager
@@ -77,6 +79,9 @@ func (d Desk) Read(ctx context.Context, id int64) (*Detail, error) {
 	if detail.PendingEdit != 0 && detail.Edit == nil {
 		detail.Edit = models.Because(models.EditWaiting)
 	}
+	if detail.PendingEdit != 0 {
+		detail.Replay, detail.Waived = cmp.Or(detail.Replay, models.Because(ReplayDropsEdit)), cmp.Or(detail.Waived, models.Because(ReplayDropsEdit))
+	}
 	return detail, nil
 }
 
@@ -129,6 +134,11 @@ func (d Desk) readSteps(db *gorm.DB, l *Detail) error {
 			l.Applied = append(l.Applied, Applied{step.Name, step.System, new(mask.Masker).Text(step.Reference), step.State})
 		}
 	}
+	isUndo := func(step models.Step) bool { return step.Undo && !step.Replaced }
+	l.WasUndone = l.Undoing && slices.ContainsFunc(steps, isUndo) &&
+		!slices.ContainsFunc(steps, func(step models.Step) bool {
+			return isUndo(step) && step.State != models.StepDone && step.State != models.StepSkipped
+		})
 	if through := d.Config.Flow(l.Flow); through != nil && through.Index(l.Step) >= 0 && !l.Undoing && l.State == models.LetterOpen {
 		for _, step := range through.Steps[through.Index(l.Step):] {
 			done := slices.ContainsFunc(l.Applied, func(a Applied) bool { return a.Name == step.Name && a.State == models.StepDone })

@@ -71,13 +71,18 @@ func mayEdit(tx *gorm.DB, letter *models.DeadLetter) error {
 	if why, err := editObstacle(tx, letter); why != nil || err != nil {
 		return cmp.Or(err, models.Conflict(why))
 	}
-	var waiting int64
-	key := models.Hash(strconv.FormatInt(letter.ID, 10))
-	err := tx.Model(&models.Correction{}).Where("reconciliation = '' AND key_hash = ? AND state = 'pending'", key).Count(&waiting).Error
-	if err == nil && waiting > 0 {
+	waits, err := editWaits(tx, letter)
+	if waits {
 		return models.Conflict(models.Because(models.EditWaiting))
 	}
 	return err
+}
+
+func editWaits(tx *gorm.DB, letter *models.DeadLetter) (bool, error) {
+	var waiting int64
+	key := models.Hash(strconv.FormatInt(letter.ID, 10))
+	err := tx.Model(&models.Correction{}).Where("reconciliation = '' AND key_hash = ? AND state = 'pending'", key).Count(&waiting).Error
+	return waiting > 0, err
 }
 
 func (d Desk) draftEdit(tx *gorm.DB, letter *models.DeadLetter, changes map[string]any) (*models.Correction, error) {

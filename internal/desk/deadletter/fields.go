@@ -11,6 +11,7 @@ import (
 
 	"relevo/internal/access/mask"
 	"relevo/internal/config/mapping"
+	"relevo/internal/desk/sheet"
 	"relevo/models"
 )
 
@@ -131,36 +132,55 @@ func kindNamed(schemaType string) FieldKind {
 }
 
 // Changes turns what a person typed, by path, into what Edit takes. A field that
-// is left as it was shown, or a masked one that is left empty, does not change.
-func Changes(fields []Field, typed map[string]string) (map[string]any, error) {
+// is left as it was shown, or a masked one that is left empty, does not change. point is the person's decimal mark.
+func Changes(fields []Field, typed map[string]string, point string) (map[string]any, error) {
 	lines := strings.NewReplacer("\r\n", "\n", "\r", "\n") // browsers post their own line ends
 	changes := map[string]any{}
 	for _, f := range fields {
 		text, posted := typed[f.Path]
 		text = lines.Replace(text)
-		if !posted || text == lines.Replace(f.Value) && !f.miscast || f.Masked && text == "" {
+		if !posted || text == lines.Replace(f.Shown(point)) && !f.miscast || f.Masked && text == "" {
 			continue
 		}
-		value, ok := f.read(strings.TrimSpace(text))
+		value, ok := f.read(strings.TrimSpace(text), point)
 		if !ok {
 			return nil, models.Invalid(models.Because(models.NumberNeeded, "field", strings.Join(f.Names, " › ")))
 		}
-		changes[f.Path] = value
+		if f.miscast || f.Masked || mapping.TextOf(value) != f.unmasked { // a guess at a masked value must not be told to be right
+			changes[f.Path] = value
+		}
 	}
 	return changes, nil
 }
 
-// read keeps a value of its kind, and takes a decimal comma for a point in an amount.
-func (f Field) read(text string) (value any, ok bool) {
-	number := strings.Replace(text, ",", ".", 1)
+func (f Field) hasDecimals() bool {
+	return plainDecimal.MatchString(f.unmasked) && strings.Contains(f.unmasked, ".")
+}
+
+// Shown is the value with the reader's decimal mark, so that it reads back as it is.
+func (f Field) Shown(point string) string {
+	if f.hasDecimals() {
+		return strings.Replace(f.Value, ".", point, 1)
+	}
+	return f.Value
+}
+
+// read keeps a value of its kind: an amount that came as text goes as text, in plain digits.
+// Whole digits may be a code, and an empty field anything, so those are amounts only if typed as one.
+func (f Field) read(text, point string) (value any, ok bool) {
+	number, isNumber := sheet.ReadNumber(text, point)
+	isNumber = isNumber && plainDecimal.MatchString(number)
 	switch {
 	case f.Kind == YesNoField:
 		return text == "true", true
 	case f.Kind == NumberField && text == "":
 		return nil, true
 	case f.Kind == NumberField:
-		return json.Number(number), plainDecimal.MatchString(number)
-	case plainDecimal.MatchString(f.unmasked) && plainDecimal.MatchString(number):
+		return json.Number(number), isNumber
+	case f.hasDecimals() && text != "":
+		return number, isNumber
+	case isNumber && plainDecimal.MatchString(f.unmasked) && strings.ContainsAny(text, ".,€£$"),
+		isNumber && f.Suspect && strings.ContainsAny(text, "€£$"):
 		return number, true
 	}
 	return text, true

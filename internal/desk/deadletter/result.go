@@ -9,6 +9,7 @@ import (
 
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
+	"relevo/internal/desk/entity/link"
 	"relevo/models"
 )
 
@@ -51,16 +52,9 @@ func textOf(step *config.Step) string {
 // Result makes the result that Resolve takes from what a person typed, by path.
 // Digits are a number only where the system's recent answers have one.
 func (d Desk) Result(ctx context.Context, letter *Detail, typed map[string]string) (result any, err error) {
-	var recent []models.Step
-	err = d.DB.WithContext(ctx).Raw(`
-		SELECT result FROM (SELECT name, system, state, result FROM steps ORDER BY id DESC LIMIT 10000) AS recent
-		WHERE name = ? AND system = ? AND state = 'done' AND result IS NOT NULL LIMIT 1`, letter.Step, letter.System).Scan(&recent).Error
+	example, err := link.RecentResult(d.DB.WithContext(ctx), letter.Step, letter.System)
 	if err != nil {
 		return nil, err
-	}
-	var example any
-	if len(recent) > 0 {
-		example, _ = mapping.DecodeJSON(recent[0].Result) // the worker wrote it
 	}
 	for _, path := range letter.ResultFields {
 		text := strings.TrimSpace(typed[path])

@@ -195,7 +195,7 @@ func (w *weighing) weighWrite(d *models.Delivery, row *models.Step, b bearing) {
 		e.undone = e.undone || b == makes
 		e.Work = models.Compensated
 	case row.State == models.StepDone && row.Undo:
-	case row.State == models.StepDone && row.Reason.Has(models.OnceReused, models.OnceDiffers):
+	case row.State == models.StepDone && row.Reason.Has(models.OnceReused, models.OnceDiffers, models.Linked):
 		e.apply(b, time.Time{}) // it sent nothing, so it is no news after a removal
 		e.Work = models.Done
 	case row.State == models.StepDone, row.Reason.Has(models.Unchanged):

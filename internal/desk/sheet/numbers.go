@@ -82,17 +82,35 @@ func (t *Table) readNumbers(columns []int, chosen string) *models.Reason {
 			} else if ambiguous {
 				mark = usual
 			}
-			whole, decimals := a.digits, ""
-			if mark != "" {
-				whole, decimals, _ = strings.Cut(a.digits, mark)
-			}
-			if !ok || !grouped.MatchString(whole) || strings.Trim(decimals, "0123456789") != "" {
+			text, fits := a.read(mark)
+			if !ok || !fits {
 				return complain(models.CellNotNumber, row, column)
 			}
-			row.Cells[column] = a.spell(whole, decimals)
+			row.Cells[column] = text
 		}
 	}
 	return nil
+}
+
+// ReadNumber reads a number or an amount as a person writes it, such as 1.177,25 €, and gives its plain digits.
+// point is the person's decimal mark, which settles one such as 1.177.
+func ReadNumber(text, point string) (number string, ok bool) {
+	a, ok := parseAmount(text)
+	mark, ambiguous := decimalMark(a.digits)
+	if ambiguous {
+		mark = point
+	}
+	a.currency = ""
+	number, fits := a.read(mark)
+	return number, ok && fits
+}
+
+func (a amount) read(mark string) (text string, ok bool) {
+	whole, decimals := a.digits, ""
+	if mark != "" {
+		whole, decimals, _ = strings.Cut(a.digits, mark)
+	}
+	return a.spell(whole, decimals), grouped.MatchString(whole) && strings.Trim(decimals, "0123456789") == ""
 }
 
 func (a amount) spell(whole, decimals string) string {

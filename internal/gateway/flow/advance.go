@@ -78,7 +78,7 @@ func (t *turn) move() {
 func (t *turn) enter(step *config.Step) {
 	inTurn := t.mayCall && t.lane == step.System.Name
 	hasIDs := t.lastID-t.env.FirstID+maxItems+2 < IDsPerTurn
-	if !hasIDs || !inTurn && !t.canPassBy(step) {
+	if !hasIDs || !inTurn && !t.passesByLink(step) && !t.canPassBy(step) {
 		t.queue(step.System.Name)
 		return
 	}
@@ -87,6 +87,8 @@ func (t *turn) enter(step *config.Step) {
 	}
 	items, why := t.items(step)
 	switch {
+	case why != nil && t.linkFor(step) != nil: // it may go by a result that the link has left out
+		t.addRow(step, 0, nil)
 	case why != nil:
 		t.fail(step, t.addRow(step, 0, nil), models.MappingFailed, t.masked(why, nil))
 	case len(items) == 0:

@@ -12,6 +12,7 @@ type Standing struct {
 	Done    bool
 	Alive   bool // one is under way, or is an open dead letter
 	GivenUp bool // one was discarded, or skipped with the flow that it follows
+	Linked  bool
 }
 
 // standing is that of the flow that this one follows.
@@ -19,14 +20,16 @@ func (t *turn) standing() Standing {
 	if slices.ContainsFunc(t.work.Memory.Finished, func(name string) bool { return t.names.Same(models.FlowName, name, t.flow.After.Flow) }) {
 		return Standing{Done: true}
 	}
-	return t.facts(NeedStanding).Standing
+	standing := t.facts(NeedStanding).Standing
+	standing.Done = standing.Done || standing.Linked && !standing.Alive // its steps for other systems come first
+	return standing
 }
 
 // awaitsFlow holds the delivery aside until the flow that it follows is done for its
 // entity. It is parked when that has taken too long, and skipped if that flow was given up.
 func (t *turn) awaitsFlow(first *config.Step) bool {
 	after := t.flow.After
-	if after == nil || t.delivery.CheckedUntil != nil { // a correction goes by what the systems hold
+	if after == nil || t.isAllLinked() || t.delivery.CheckedUntil != nil { // a correction goes by what the systems hold
 		return false
 	}
 	switch standing := t.standing(); {
@@ -59,7 +62,7 @@ func (t *turn) reviewFollower() bool {
 		t.closeLetterItself(models.LetterReplayed, "dead_letter.replay")
 		t.requeue(t.delivery.System)
 	case standing.GivenUp && !standing.Alive && state != models.Skipped:
-		t.closeLetterItself(models.LetterResolved, closeAction)
+		t.closeLetterItself(models.LetterResolved, CloseAction)
 		t.skipWithFlow()
 	default:
 		return false
@@ -72,7 +75,8 @@ func (t *turn) noteFlowDone() {
 	if t.delivery.State == models.Done || t.delivery.Reason.Has(models.DoneBy) {
 		t.out.Changes.Milestone = t.flow.Milestone
 	}
-	if len(t.env.Followers(t.flow)) > 0 {
+	isLinked := slices.ContainsFunc(t.work.Memory.Links, func(link models.Link) bool { return t.flowNamed(link.Flow) == t.flow })
+	if len(t.env.Followers(t.flow)) > 0 && !isLinked { // a link is its own memory, and can be undone
 		t.out.Changes.FinishedFor = t.flow.Name
 	}
 }

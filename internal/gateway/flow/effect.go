@@ -44,7 +44,7 @@ type Subject struct {
 }
 
 func (t *turn) effectOf(step *config.Step) config.Effect {
-	return Subject{t.flow.Source, t.event, t.vars()}.Effect(t.flow, step)
+	return t.subject().Effect(t.flow, step)
 }
 
 // Effect tells what a write does. Unless the step says, that goes by how the config names it and by

@@ -53,8 +53,9 @@ type Work struct {
 // Memory is what Relevo remembers of an entity after its events are gone.
 type Memory struct {
 	Marks    []models.Mark
-	Refs     []models.Ref // oldest first
-	Finished []string     // flows
+	Refs     []models.Ref  // oldest first
+	Finished []string      // flows
+	Links    []models.Link // those in force
 }
 
 // Result is what a rule has come to.

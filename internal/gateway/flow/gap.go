@@ -12,7 +12,7 @@ import (
 // longestResend is how long after the fact any sender still sends an event again.
 const longestResend = 30 * 24 * time.Hour
 
-// GapDoubt names a write of a delivery that a gap has put in doubt.
+// GapDoubt names a write of a delivery that a gap, or a link, has put in doubt.
 type GapDoubt struct {
 	Name string
 	Item int
@@ -48,11 +48,9 @@ func (t *turn) doubtIfForgotten(step *config.Step, row *models.Step) {
 	if !row.Writes || gap == nil || !covers(gap, t.event) && !t.onceMayBeLost(step, row, gap) {
 		return
 	}
-	doubt := GapDoubt{row.Name, row.Item, row.Undo}
-	if slices.Contains(t.facts(NeedGapHistory).Doubted, doubt) || slices.Contains(t.out.Changes.Doubted, doubt) {
+	if !t.doubtsFirstTime(row) {
 		return
 	}
-	t.out.Changes.Doubted = append(t.out.Changes.Doubted, doubt)
 	if deadline := gap.StoppedAt.Add(step.System.Timeout); !row.InDoubt() || row.DoubtFrom.Before(deadline) {
 		row.DoubtFrom = &deadline
 	}
@@ -62,6 +60,16 @@ func (t *turn) doubtIfForgotten(step *config.Step, row *models.Step) {
 		row.KeyedUntil = nil
 	}
 	t.raiseMark(row.System)
+}
+
+// doubtsFirstTime notes a doubt that no attempt has caused, so that it is raised only once.
+func (t *turn) doubtsFirstTime(row *models.Step) bool {
+	doubt := GapDoubt{row.Name, row.Item, row.Undo}
+	if slices.Contains(t.facts(NeedGapHistory).Doubted, doubt) || slices.Contains(t.out.Changes.Doubted, doubt) {
+		return false
+	}
+	t.out.Changes.Doubted = append(t.out.Changes.Doubted, doubt)
+	return true
 }
 
 // onceMayBeLost reports whether, although its own event is new, there is reason to think that

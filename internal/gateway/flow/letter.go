@@ -43,7 +43,8 @@ func (t *turn) needsResult() bool {
 }
 
 // Resolve takes a person's word that the letter's step did happen, and queues the delivery to go on from there.
-func Resolve(env Env, work Work, result any, by string) (Result, error) {
+// failed is the trouble of a lookup that should have checked it.
+func Resolve(env Env, work Work, result any, by string, failed *models.Reason) (Result, error) {
 	t := newTurn(env, work)
 	if why := t.resolveObstacle(); why != nil {
 		return t.unchanged(), models.Conflict(why)
@@ -63,7 +64,7 @@ func Resolve(env Env, work Work, result any, by string) (Result, error) {
 		}
 	}
 	t.releaseHold(row)
-	t.succeedWith(step, row, result, vars, models.Because(models.Resolved, "actor", by))
+	t.succeedWith(step, row, result, vars, models.Because(models.Resolved, "actor", by).After(failed))
 	t.resume(models.LetterResolved)
 	return t.result(), nil
 }

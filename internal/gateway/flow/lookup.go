@@ -98,7 +98,10 @@ func (t *turn) concludeLookup(step *config.Step, row *models.Step, o outcome, ge
 
 func (t *turn) actOnFinding(step *config.Step, row *models.Step, attempt *models.Attempt, found remote.Finding) {
 	rechecking := row.Reason.Has(models.Rechecking)
-	switch {
+	switch link := t.linkOf(step, row); {
+	case link != nil && len(found.Records) > 0:
+		attempt.Reason = models.Because(models.LookupFound)
+		t.takeLink(step, row, link, t.linkedRecord(step, link, found))
 	case len(found.Records) == 0:
 		attempt.Reason = models.Because(models.LookupAbsent)
 		t.noteAbsence(step, row, attempt, found.Unproven != nil)

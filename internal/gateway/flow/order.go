@@ -156,7 +156,7 @@ func (t *turn) lastWrite(row *models.Step) (last *models.Step) {
 	for _, own := range t.work.Steps {
 		consider(own, t.messageOf(own).Body)
 	}
-	if last == nil || last.InDoubt() || last.State == models.StepUndone || last.Reason.Has(models.OnceDiffers, models.FoundExisting) {
+	if last == nil || last.InDoubt() || last.State == models.StepUndone || last.Reason.Has(models.OnceDiffers, models.FoundExisting, models.Linked) {
 		return nil
 	}
 	return last

@@ -18,6 +18,10 @@ type Script struct {
 	// that has none succeeds with no result, and a lookup finds nothing.
 	Answers map[string][]byte
 	Freed   []string // business keys that will have been freed
+	// AsItStands takes nothing for granted of the entity: the event may be late, wait by `after`, or lack a reference.
+	AsItStands bool
+	// Alongside are the flows that the same event goes through, which are taken to finish.
+	Alongside []*config.Flow
 }
 
 // Rehearsal is the requests that a flow would make for an event.
@@ -33,7 +37,8 @@ type RehearsedCall struct {
 	Message remote.Message // its Request is nil if it could not be built
 	Lookups []remote.Message
 	Once    string
-	Spent   bool // its `once` has been used, so nothing would be sent
+	Spent   bool           // its `once` has been used, or a link stands in for it, so nothing would be sent
+	Ending  *models.Reason // of one that is spent
 	Why     *models.Reason
 	Failed  bool // it would become a dead letter
 	// Awaits names the earlier steps whose answers it uses, and that were not given.
@@ -56,6 +61,7 @@ type rehearser struct {
 	calls      []RehearsedCall
 	noted      map[int64]int // where each row is in calls; -1 if it had ended before
 	unanswered map[string]bool
+	assumes    bool // that the entity will have its references
 }
 
 // Rehearse takes a delivery through its flow, and sends nothing. One that is parked is replayed first.
@@ -70,10 +76,11 @@ func Rehearse(env Env, work Work, script Script) (Result, Rehearsal) {
 		t.replay(Waivers{})
 	}
 	t.delivery.Replayed, t.work.Lane = false, models.Lane{}
-	if t.flow.After != nil {
+	assumes := !script.AsItStands || t.flow.After != nil && slices.Contains(script.Alongside, t.flowNamed(t.flow.After.Flow))
+	if t.flow.After != nil && assumes {
 		t.work.Memory.Finished = []string{t.flow.After.Flow}
 	}
-	r := &rehearser{turn: t, script: script, noted: map[int64]int{}, unanswered: map[string]bool{}}
+	r := &rehearser{turn: t, script: script, noted: map[int64]int{}, unanswered: map[string]bool{}, assumes: assumes}
 	r.free(script.Freed)
 	for _, row := range t.work.Steps {
 		if row.Finished() {
@@ -113,7 +120,7 @@ func (r *rehearser) move() bool {
 		}
 	}
 	if len(t.work.Steps) == 0 { // the flow's own `when` has stopped it
-		r.calls = append(r.calls, RehearsedCall{Step: step, Why: t.delivery.Reason, Failed: t.delivery.State == models.Dead && !needsRefs(t.delivery.Reason)})
+		r.calls = append(r.calls, RehearsedCall{Step: step, Why: t.delivery.Reason, Failed: t.delivery.State == models.Dead && !r.needsRefs(t.delivery.Reason)})
 	}
 	return t.out.Needs == 0 && t.delivery.FinishedAt == nil && t.delivery.Wait == models.WaitTurn
 }
@@ -127,7 +134,9 @@ func (r *rehearser) note(step *config.Step) {
 		}
 		call := RehearsedCall{Step: step, Message: t.messageOf(row)}
 		call.Awaits = slices.DeleteFunc(slices.Clone(step.Uses), func(name string) bool { return !r.unanswered[name] })
-		if row.Request != nil {
+		if row.Reason.Has(models.Linked) {
+			call.Message = remote.Message{}
+		} else if row.Request != nil {
 			r.addGuards(&call, row)
 		}
 		r.noted[row.ID], r.calls = len(r.calls), append(r.calls, call)
@@ -143,7 +152,7 @@ func (r *rehearser) addGuards(call *RehearsedCall, row *models.Step) {
 	for _, get := range cmp.Or(step.Lookup, &config.Lookup{}).Gets {
 		lookup, why := remote.Build(step.System, &get.Request, input, vars, nil)
 		if why != nil {
-			call.Why, call.Failed = why, len(call.Awaits) == 0 && !needsRefs(why)
+			call.Why, call.Failed = why, len(call.Awaits) == 0 && !r.needsRefs(why)
 			return
 		}
 		call.Lookups = append(call.Lookups, lookup)
@@ -167,12 +176,14 @@ func (r *rehearser) answer(step *config.Step, call *Call) {
 // conclude tells a call how its row stands, and reports whether the rehearsal goes on.
 func (r *rehearser) conclude(call *RehearsedCall, row *models.Step) bool {
 	t := r.turn
-	call.Spent = row.Reason.Has(models.OnceReused, models.OnceDiffers)
+	if call.Spent = row.Reason.Has(models.OnceReused, models.OnceDiffers, models.Linked); call.Spent {
+		call.Ending = row.Reason
+	}
 	switch {
 	case row.State == models.StepSkipped:
 		call.Why = row.Reason
 		r.unanswered[row.Name] = len(call.Awaits) > 0
-	case row.State == models.StepFailed && (len(call.Awaits) > 0 || needsRefs(row.Reason)):
+	case row.State == models.StepFailed && (len(call.Awaits) > 0 || r.needsRefs(row.Reason)):
 		// It lacks only what a real delivery would have, so the steps after it are shown too.
 		call.Why, row.State, r.unanswered[row.Name] = row.Reason, models.StepSkipped, true
 		t.delivery.FinishedAt, t.delivery.Undoing = nil, false
@@ -185,6 +196,6 @@ func (r *rehearser) conclude(call *RehearsedCall, row *models.Step) bool {
 	return true
 }
 
-func needsRefs(why *models.Reason) bool {
-	return why != nil && strings.Contains(why.Args["expression"], "$refs")
+func (r *rehearser) needsRefs(why *models.Reason) bool {
+	return r.assumes && why != nil && strings.Contains(why.Args["expression"], "$refs")
 }

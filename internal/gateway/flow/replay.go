@@ -31,8 +31,7 @@ func (t *turn) replay(waive Waivers) {
 	}
 	switch row := t.letterRow(); {
 	case row != nil && row.InDoubt():
-		row = t.edit(row)
-		row.State, row.FinishedAt, row.Cause, row.Tries, row.Looks, row.StaleToken = models.StepPending, nil, "", 0, 0, 0
+		reopen(t.edit(row))
 	case t.delivery.Undoing:
 		t.replaceRows(func(row *models.Step) bool { return row.Undo && row.State == models.StepFailed })
 	default:

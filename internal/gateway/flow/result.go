@@ -119,7 +119,7 @@ func (t *turn) succeed(step *config.Step, row *models.Step, result any, referenc
 
 // wroteItself reports whether a row has applied a write, and has not only found it made.
 func wroteItself(row *models.Step) bool {
-	return row.Writes && row.State == models.StepDone && !row.Reason.Has(models.FoundExisting, models.OnceReused, models.OnceDiffers)
+	return row.Writes && row.State == models.StepDone && !row.Reason.Has(models.FoundExisting, models.OnceReused, models.OnceDiffers, models.Linked)
 }
 
 // succeedWith ends a row with a record that did not come from its own request.

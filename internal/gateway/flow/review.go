@@ -8,13 +8,15 @@ import (
 	"relevo/models"
 )
 
-const closeAction = "dead_letter.close"
+// CloseAction is what the audit calls Relevo's closing of a letter.
+const CloseAction = "dead_letter.close"
 
 // Review brings a delivery that is out of its lane up to date with the rest of its entity:
 // one that follows another flow may go on, and a dead letter may be superseded or close itself.
+// It also moves on one that a link has spared its wait for a system.
 func Review(env Env, work Work) Result {
 	t := newTurn(env, work)
-	if t.flow == nil || !t.reviewFollower() && !t.reviewLetter() {
+	if t.flow == nil || !t.reviewLink() && !t.reviewFollower() && !t.reviewLetter() {
 		return t.unchanged()
 	}
 	return t.result()
@@ -44,7 +46,7 @@ func (t *turn) reviewLetter() bool {
 				t.edit(row).DoubtFrom = nil
 			}
 		}
-		t.closeLetterItself(models.LetterResolved, closeAction)
+		t.closeLetterItself(models.LetterResolved, CloseAction)
 		t.close(models.Skipped, fate.why)
 		t.noteFlowDone()
 	}

@@ -16,6 +16,10 @@ import (
 
 // proceed does what a pending row does next.
 func (t *turn) proceed(step *config.Step, row *models.Step) {
+	if link := t.linkOf(step, row); link != nil {
+		t.followLink(step, row, link)
+		return
+	}
 	if t.lane != row.System || row.Request == nil && !t.mayCall {
 		t.queue(row.System)
 		return
@@ -29,6 +33,7 @@ func (t *turn) proceed(step *config.Step, row *models.Step) {
 		return
 	}
 	t.doubtIfForgotten(step, row)
+	t.doubtIfLinked(step, row)
 
 	switch nextAction(knowledge{
 		inDoubt: row.InDoubt(), failed: row.Cause != "", resendable: t.safeToResend(step, row),

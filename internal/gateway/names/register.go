@@ -17,8 +17,9 @@ var owning = map[models.NameKind]string{
 	models.SourceName: `EXISTS (SELECT FROM idempotency_records WHERE source = ANY(@kin))
 		OR EXISTS (SELECT FROM onces WHERE source = ANY(@kin)) OR EXISTS (SELECT FROM refs WHERE source = ANY(@kin))`,
 	models.SystemName: `EXISTS (SELECT FROM onces WHERE system = ANY(@kin)) OR EXISTS (SELECT FROM marks WHERE system = ANY(@kin))
-		OR EXISTS (SELECT FROM refs WHERE system = ANY(@kin))`,
-	models.FlowName: `EXISTS (SELECT FROM marks WHERE flow = ANY(@kin)) OR EXISTS (SELECT FROM finished_flows WHERE flow = ANY(@kin))`,
+		OR EXISTS (SELECT FROM refs WHERE system = ANY(@kin)) OR EXISTS (SELECT FROM links WHERE system = ANY(@kin) AND undone_at IS NULL)`,
+	models.FlowName: `EXISTS (SELECT FROM marks WHERE flow = ANY(@kin)) OR EXISTS (SELECT FROM finished_flows WHERE flow = ANY(@kin))
+		OR EXISTS (SELECT FROM links WHERE flow = ANY(@kin) AND undone_at IS NULL)`,
 }
 
 // Register notes a config's names before it is used, and says which of them must wait.

@@ -77,7 +77,9 @@ func (ds Deliveries) Rehearse(delivery *models.Delivery, payload *flow.Payload, 
 	if err := p.Flush(); err != nil {
 		return rehearsal, err
 	}
-	work.Memory.Refs = memories.of(work).Refs
+	if work.Memory = memories.of(work); !script.AsItStands {
+		work.Memory.Marks = nil
+	}
 	_, _, err = ds.run(last, work, func(env flow.Env, work flow.Work) (result flow.Result, _ error) {
 		result, rehearsal = flow.Rehearse(env, work, script)
 		return result, nil
@@ -142,7 +144,7 @@ func (ds Deliveries) LostWith(letter *models.DeadLetter) (followers []*models.De
 		return nil, nil
 	}
 	standing, err := readStanding(ds.DB, letter.EntityKey, names.Kin(models.FlowName, letter.Flow), *letter.DeliveryID)
-	if err != nil || standing.Done || standing.Alive {
+	if err != nil || standing.Done || standing.Alive || standing.Linked {
 		return nil, err
 	}
 	err = ds.DB.Where("entity_key = ? AND wait = 'after' AND flow IN ?", letter.EntityKey, flows).Order("id").Find(&followers).Error

@@ -145,7 +145,8 @@ func readStanding(db *gorm.DB, entity uuid.UUID, flows []string, without int64) 
 		SELECT EXISTS (SELECT FROM finished_flows WHERE entity_key = @entity AND flow = ANY(@flows))
 			OR count(*) FILTER (WHERE d.state = 'done' OR d.reason->>'code' = 'done_by') > 0 AS done,
 		       count(*) FILTER (WHERE d.finished_at IS NULL OR letter.state = 'open') > 0 AS alive,
-		       count(*) FILTER (WHERE d.state = 'skipped' AND d.wait = 'after' OR letter.state = 'discarded') > 0 AS given_up
+		       count(*) FILTER (WHERE d.state = 'skipped' AND d.wait = 'after' OR letter.state = 'discarded') > 0 AS given_up,
+		       EXISTS (SELECT FROM links WHERE entity_key = @entity AND flow = ANY(@flows) AND undone_at IS NULL) AS linked
 		FROM events JOIN deliveries d ON d.event_id = events.id LEFT JOIN dead_letters letter ON letter.delivery_id = d.id
 		WHERE events.entity_key = @entity AND d.flow = ANY(@flows) AND d.id <> @without`,
 		map[string]any{"entity": entity, "flows": models.Array(flows), "without": without}).Scan(&standing).Error

@@ -50,7 +50,7 @@ func Behind(tx *gorm.DB, cfg *config.Config) error {
 	if err != nil {
 		return err
 	}
-	if _, err := OpenGap(tx, itself, cfg.Names[models.SystemName].Live, now, "The database has lost commits"); err != nil {
+	if _, err := OpenGap(tx, Itself, cfg.Names[models.SystemName].Live, now, "The database has lost commits"); err != nil {
 		return err
 	}
 	return alert.Raise(tx, models.AlertDatabaseBehind, alert.DatabaseSubject, cfg.Owner)

@@ -82,6 +82,7 @@ type memories struct {
 	marks    marks
 	refs     []*models.Ref
 	finished []*finishedFlow
+	links    []*models.Link
 }
 
 type finishedFlow struct {
@@ -98,6 +99,7 @@ func readMemories(p *postgres.Pipe, names models.Names, works []*flow.Work) *mem
 	m.marks.read(p, names, works)
 	postgres.Select(p, &m.refs, `SELECT * FROM refs WHERE entity_key = ANY($1) ORDER BY updated_at`, entities)
 	postgres.Select(p, &m.finished, `SELECT * FROM finished_flows WHERE entity_key = ANY($1)`, entities)
+	postgres.Select(p, &m.links, `SELECT * FROM links WHERE entity_key = ANY($1) AND undone_at IS NULL`, entities)
 	return m
 }
 
@@ -111,6 +113,11 @@ func (m *memories) of(w *flow.Work) flow.Memory {
 	for _, finished := range m.finished {
 		if finished.EntityKey == w.Delivery.EntityKey {
 			memory.Finished = append(memory.Finished, finished.Flow)
+		}
+	}
+	for _, link := range m.links {
+		if link.EntityKey == w.Delivery.EntityKey {
+			memory.Links = append(memory.Links, *link)
 		}
 	}
 	return memory

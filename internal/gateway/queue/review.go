@@ -65,15 +65,22 @@ func (q *Queue) Review(ctx context.Context, cfg *config.Config, r *Review) error
 
 // review gives the systems in whose lanes it has put work.
 func (ds Deliveries) review(entity uuid.UUID) (woken []string, err error) {
-	// A mark only rises, so a letter that one has overtaken has nothing more to learn, unless a correction does its work.
+	// A mark only rises, so a letter that one has overtaken has nothing more to learn, unless a correction or a link does its work.
 	var ids []int64
+	const isLinked = `EXISTS (SELECT FROM links WHERE entity_key = @entity AND undone_at IS NULL)`
 	err = ds.DB.Raw(`
 		SELECT id FROM deliveries WHERE entity_key = @entity AND `+outOfLane+` AND (
-			EXISTS (SELECT FROM corrections WHERE entity_key = @entity AND decided_at > deliveries.finished_at) OR NOT EXISTS (
+			EXISTS (SELECT FROM corrections WHERE entity_key = @entity AND decided_at > deliveries.finished_at) OR `+isLinked+` OR NOT EXISTS (
 				SELECT FROM dead_letters WHERE delivery_id = deliveries.id AND closed_at IS NULL AND superseded_by->>'code' = 'overtaken_by'))
+		UNION SELECT head.id FROM lanes, LATERAL (SELECT id FROM `+ofLane+`) AS head WHERE lanes.entity_key = @entity AND `+isLinked+`
 		ORDER BY id`, map[string]any{"entity": entity}).Scan(&ids).Error
+	review := func(env flow.Env, work flow.Work) (flow.Result, error) { return flow.Review(env, work), nil }
 	for _, id := range ids {
-		result, err := ds.Amend(id, func(env flow.Env, work flow.Work) (flow.Result, error) { return flow.Review(env, work), nil })
+		result, err := ds.Amend(id, review)
+		if err == nil && result.Changes.LetterAction != "" && len(result.Work.Memory.Links) > 0 { // back in its lane, it may pass by the link
+			woken = append(woken, result.Work.Delivery.System)
+			result, err = ds.Amend(id, review)
+		}
 		if err != nil {
 			return woken, err
 		}

@@ -14,8 +14,8 @@ import (
 	"relevo/models"
 )
 
-// itself is the actor of what Relevo does unasked.
-var itself = models.Actor{Name: "Relevo", Role: models.Admin}
+// Itself is the actor of what Relevo does unasked.
+var Itself = models.Actor{Name: "Relevo", Role: models.Admin}
 
 // write stores the commits that still hold.
 func (g *group) write(p *postgres.Pipe) error {
@@ -57,7 +57,7 @@ func (g *group) tellPeople(p *postgres.Pipe) error {
 		}
 		if letter := changes.Letter; changes.LetterAction != "" {
 			record := models.AuditRecord{Action: changes.LetterAction, Subject: strconv.FormatInt(letter.ID, 10), EntityKey: &letter.EntityKey}
-			if err := audit.Record(p.DB(), itself, record); err != nil {
+			if err := audit.Record(p.DB(), Itself, record); err != nil {
 				return err
 			}
 		}
@@ -216,7 +216,7 @@ func (r *changedRows) add(p *postgres.Pipe, c *commit) {
 	}
 	for _, ref := range changes.Refs {
 		if ref.Value == "" {
-			p.Queue(`DELETE FROM refs WHERE (entity_key, system, source) = ($1, $2, $3)`, ref.EntityKey, ref.System, ref.Source)
+			DropRef(p, ref)
 		} else {
 			r.refs = append(r.refs, &ref)
 		}

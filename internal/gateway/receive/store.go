@@ -30,6 +30,7 @@ type storing struct {
 	known    knownEntities
 	records  records
 	register *register.Batch
+	invalid  []*models.Event // with open letters
 
 	entries    []*entry // that get a row
 	events     []*models.Event
@@ -95,6 +96,7 @@ func (s *storing) read(arrivals []*Arrival) ([]*entry, error) {
 		SELECT ARRAY(SELECT nextval('events_id_seq') FROM generate_series(1, $1)), clock_timestamp(),
 			EXISTS (SELECT FROM pauses WHERE kind = 'receiver'), EXISTS (SELECT FROM names WHERE kind = 'source' AND joined_at IS NOT NULL)`, len(arrivals))
 	known, records := readKnown(s.pipe, arrivals), readRecords(s.pipe, arrivals)
+	readInvalid(s.pipe, arrivals, &s.invalid)
 	s.register = register.Open(s.pipe, s.key, arrivals[0].Source.Config, entities)
 	err := s.pipe.Flush()
 	switch {
@@ -169,7 +171,7 @@ func (s *storing) accept(e *entry) error {
 	for _, flow := range e.Flows {
 		s.deliveries = append(s.deliveries, e.fresh(flow))
 	}
-	return nil
+	return s.closeMended(e)
 }
 
 func (s *storing) add(e *entry, outcome Outcome) {

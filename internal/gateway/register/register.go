@@ -24,6 +24,7 @@ type Batch struct {
 	cfg    *config.Config
 	stored []*models.Entity
 	rules  []*deadlineRule
+	links  []*models.Link
 
 	rows map[uuid.UUID]*row
 }
@@ -42,6 +43,7 @@ func Open(p *postgres.Pipe, key *secret.Key, cfg *config.Config, entities []uuid
 	if len(cfg.Deadlines) > 0 {
 		postgres.Select(p, &b.rules, `SELECT name, since FROM deadline_rules`)
 	}
+	b.readLinks(p, entities)
 	return b
 }
 
@@ -71,6 +73,9 @@ func (b *Batch) Note(e *models.Event, searched []string) {
 		b.rows[e.EntityKey] = r
 	}
 	Fold(r.Entity, e)
+	if r.isNew {
+		b.reachLinked(e.EntityKey)
+	}
 	r.retimed = r.retimed || r.isNew || len(e.Milestones) > 0 || r.CreatedAt.Equal(e.ReceivedAt)
 	r.addWords(eventWords(b.key, e, searched))
 }

@@ -88,6 +88,7 @@ func (e *erasure) check() error {
 		       EXISTS (SELECT FROM runs WHERE state = 'running' AND (`+hasRecordKey+`
 		           OR EXISTS (SELECT FROM uploads WHERE id = upload_id AND `+mayListRecord+`))) AS in_run,
 		       EXISTS (SELECT FROM marks WHERE entity_key = @entity) OR EXISTS (SELECT FROM once_owners WHERE entity_key = @entity)
+		    OR EXISTS (SELECT FROM links WHERE entity_key = @entity)
 		    OR EXISTS (SELECT FROM runs WHERE `+hasRecordKey+`) OR EXISTS (SELECT FROM carried_keys WHERE `+hasRecordKey+`)
 		    OR EXISTS (SELECT FROM uploads WHERE `+mayListRecord+`) AS known`, e.arguments()).Scan(&state).Error
 	switch {
@@ -227,5 +228,6 @@ func (e *erasure) eraseRest() error {
 	return e.exec(
 		`DELETE FROM dead_letters WHERE entity_key = @entity AND state = 'discarded'`,
 		`UPDATE dead_letters SET entity = @name WHERE entity_key = @entity`,
+		`UPDATE links SET entity = @name, reason = '' WHERE entity_key = @entity`,
 		`UPDATE audit_records SET reason = '' WHERE entity_key = @entity AND action <> 'entity.erase'`)
 }

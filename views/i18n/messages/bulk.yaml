@@ -84,8 +84,9 @@ reason.bulk_ended: {en: "This bulk action has already ended.", es: "Esta acción
 reason.item_failed:
   en: "Something went wrong inside Relevo, and this one is as it was. Try it by itself."
   es: "Algo falló dentro de Relevo y este quedó como estaba. Inténtalo por separado."
+bulk.skip_replay_drops_edit: {en: "An edit is waiting for a manager", es: "Hay una edición a la espera de un responsable"}
 bulk.discard_followers:
-  en: "{{.count}} later events wait for these, such as updates and cancellations, and may be skipped with them. If the work was done by hand, resolve each dead letter instead."
-  es: "Hay {{.count}} eventos posteriores que los esperan, como cambios y cancelaciones, y pueden omitirse con ellos. Si el trabajo se hizo a mano, marca mejor cada mensaje como resuelto."
+  en: "{{.count}} later events wait for these, such as updates and cancellations, and may be skipped with them. If the work was done by hand, link each one instead."
+  es: "Hay {{.count}} eventos posteriores que los esperan, como cambios y cancelaciones, y pueden omitirse con ellos. Si el trabajo se hizo a mano, vincula mejor cada uno."
   en1: "A later event waits for these, and may be skipped with them. If the work was done by hand, resolve the dead letter instead."
   es1: "Hay un evento posterior que los espera y puede omitirse con ellos. Si el trabajo se hizo a mano, marca mejor el mensaje como resuelto."

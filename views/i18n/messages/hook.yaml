@@ -11,6 +11,9 @@ reason.not_stored:
 reason.method_refused:
   en: "The message was not sent with POST."
   es: "El mensaje no se envió con POST."
+reason.sent_again:
+  en: "Its sender sent a mended one, {{.event}}, which went on in its place."
+  es: "El remitente envió uno corregido, {{.event}}, que siguió adelante en su lugar."
 reason.already_received:
   en: "Its sender had already sent it again, as {{.first}}."
   es: "El remitente ya lo había enviado de nuevo, como {{.first}}."

@@ -24,6 +24,12 @@ letter.assign_to: {en: "Assign to", es: "Asignar a"}
 letter.take: {en: "Assign to me", es: "Asignármelo"}
 letter.was: {en: "Why it was set aside:", es: "Por qué se apartó:"}
 letter.was_discarded: {en: "It was discarded. Nothing more will be sent.", es: "Se descartó. No se enviará nada más."}
+letter.undone_since:
+  en: "The change in {{.system}} has now been undone."
+  es: "El cambio en {{.system}} ya se ha deshecho."
+letter.first_failure:
+  en: "What made the flow fail in the first place has a dead letter of its own."
+  es: "Lo que hizo fallar el flujo en un principio tiene su propio mensaje apartado."
 letter.failed_again: {en: "It was set aside again.", es: "Se ha vuelto a apartar."}
 letter.see_successor: {en: "Go to the new dead letter", es: "Ir al nuevo mensaje apartado"}
 letter.edit_waits: {en: "An edit is waiting for a manager.", es: "Hay una edición a la espera de un responsable."}

@@ -194,6 +194,8 @@ try.send_effect:
 try.no_event: {en: "This holds no event: it is a greeting, or an empty batch.", es: "Esto no contiene ningún evento: es un saludo o un lote vacío."}
 try.nothing_sent: {en: "Nothing was stored or sent.", es: "No se ha guardado ni enviado nada."}
 try.would_accept: {en: "It would be accepted, and cause these calls.", es: "Se aceptaría y provocaría estas llamadas."}
+try.would_wait: {en: "It would be accepted, and wait.", es: "Se aceptaría y quedaría a la espera."}
+try.would_send_nothing: {en: "It would be accepted, and cause no call.", es: "Se aceptaría y no provocaría ninguna llamada."}
 try.would_park: {en: "It would be set aside as a dead letter.", es: "Quedaría como mensaje apartado."}
 try.would_skip: {en: "It would be stored, and not sent on.", es: "Se guardaría y no se enviaría."}
 try.would_fail: {en: "It would be accepted, and then fail at “{{.step}}”.", es: "Se aceptaría y luego fallaría en «{{.step}}»."}

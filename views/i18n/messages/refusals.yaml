@@ -20,6 +20,9 @@ reason.letter_in_doubt:
 reason.letter_conflicts:
   en: "Another event or record has this id. Only a manager can accept this one."
   es: "Otro evento u otro registro tiene este identificador. Solo un responsable puede aceptar este."
+reason.replay_drops_edit:
+  en: "An edit of it is waiting for a manager, and a replay would drop that. Have it approved or rejected first."
+  es: "Hay una edición a la espera de un responsable, y reenviarlo la anularía. Pide antes que la aprueben o la rechacen."
 reason.nothing_to_resolve:
   en: "Nothing was sent, or it was undone, so it cannot have happened."
   es: "No se envió nada, o se deshizo, así que no puede haberse hecho."

@@ -78,7 +78,8 @@ func obstacle(action models.BulkKind) clause.Expr {
 			models.NotSkipped, deadletter.Reprocessable, models.SkippedForGood)
 	case models.BulkReplay:
 		return gorm.Expr(`CASE WHEN state <> 'open' THEN ? WHEN cause = 'key_conflict' THEN ? WHEN superseded THEN ?
-			WHEN in_doubt THEN ? ELSE '' END`, models.LetterClosed, models.LetterConflicts, models.LetterSuperseded, models.LetterInDoubt)
+			WHEN in_doubt THEN ? WHEN id IN (SELECT letter_id FROM corrections WHERE reconciliation = '' AND state = 'pending') THEN ? ELSE '' END`,
+			models.LetterClosed, models.LetterConflicts, models.LetterSuperseded, models.LetterInDoubt, deadletter.ReplayDropsEdit)
 	default:
 		return gorm.Expr(`CASE WHEN state <> 'open' THEN ? ELSE '' END`, models.LetterClosed)
 	}

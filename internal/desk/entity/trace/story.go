@@ -8,6 +8,7 @@ import (
 
 	"relevo/internal/db/paging"
 	"relevo/internal/desk/entity"
+	"relevo/internal/desk/entity/link"
 	"relevo/internal/gateway/queue"
 	"relevo/models"
 )
@@ -25,6 +26,8 @@ type Story struct {
 	Open        Open                 // the entity's own first
 	Corrections []models.Correction  // with none of their data
 	LastContact map[string]time.Time // by system
+	Links       []*link.Detail
+	Linkable    map[string][]string // flows, by system
 	Timeline    []Entry
 	Partial     bool // older history is left out
 	MoreLinked  bool // some linked entities are left out
@@ -75,13 +78,22 @@ func (r Reader) Story(key uuid.UUID) (*Story, error) {
 	}
 	slices.Reverse(actions)
 
-	err = r.DB.Select("id, kind, state, outcome, created_at, closed_at").Where("entity_key = ?", key).
+	err = r.DB.Select("id, kind, state, letter_id, outcome, created_at, closed_at").Where("entity_key = ?", key).
 		Order("id DESC").Limit(maxActions).Find(&story.Corrections).Error
 	if err != nil {
 		return nil, err
 	}
 
+	if err := r.addLinks(story, events); err != nil {
+		return nil, err
+	}
+
 	open := work.open(r.Config)
+	for _, c := range story.Corrections {
+		if c.State == models.Pending && c.LetterID != nil {
+			story.Open.Edited = append(story.Open.Edited, *c.LetterID)
+		}
+	}
 	story.Open.Letters = ownFirst(open.Letters, func(l models.DeadLetter) bool { return l.EntityKey == key })
 	story.Open.Waits = ownFirst(open.Waits, func(w Wait) bool { return w.Delivery.EntityKey == key })
 	story.LastContact = work.lastContact(key, r.Config)
@@ -124,6 +136,15 @@ func (r Reader) Stories(text string, request paging.Request) (page paging.Page[*
 		page.Items = append(page.Items, story)
 	}
 	return page, nil
+}
+
+func (r Reader) addLinks(story *Story, events []models.Event) (err error) {
+	story.Links, err = link.Of(r.DB, story.Record.Key)
+	for _, l := range story.Links {
+		l.Flow, l.System = r.Config.Present(models.FlowName, l.Flow), r.Config.Present(models.SystemName, l.System)
+	}
+	story.Linkable = link.Offers(r.Config, distinct(models.Column(events, func(e models.Event) string { return e.Source }).Elements), story.Links)
+	return err
 }
 
 // addLinked fills in story.Linked, and returns those entities' events.

@@ -1,8 +1,12 @@
 package trace
 
 import (
+	"cmp"
+
 	"relevo/internal/access/mask"
 	"relevo/internal/config"
+	"relevo/internal/gateway/flow"
+	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/receive"
 	"relevo/models"
 )
@@ -23,6 +27,7 @@ type TrialCall struct {
 	Exchange           // with no answer
 	Why                *models.Reason
 	Fails              bool
+	Sends              bool
 	Awaits             []string // earlier steps, whose answers it may use
 }
 
@@ -38,14 +43,37 @@ func (r Reader) Try(source *config.Source, base string, draft receive.Draft) ([]
 	}
 	trials := make([]Trial, min(len(tried), maxTrials))
 	for i := range trials {
-		trials[i] = maskTrial(tried[i])
+		var taken models.EventID
 		err := r.DB.Model(&models.IdempotencyRecord{}).Select("event_id").
-			Where("source = ? AND key_hash = ?", source.Name, tried[i].Event.KeyHash).Scan(&trials[i].Taken).Error
+			Where("source = ? AND key_hash = ?", source.Name, tried[i].Event.KeyHash).Scan(&taken).Error
+		if taken != 0 {
+			tried[i].Rehearsals = nil
+		} else if err == nil {
+			err = r.rehearse(&tried[i])
+		}
 		if err != nil {
 			return nil, err
 		}
+		trials[i] = maskTrial(tried[i])
+		trials[i].Taken = taken
 	}
 	return trials, nil
+}
+
+// rehearse runs a trial's flows again, on what Relevo knows of its entity.
+func (r Reader) rehearse(trial *receive.Trial) (err error) {
+	// It would be the latest to arrive, which decides between equal sequences.
+	if err := r.DB.Raw(`SELECT coalesce(max(id), 0) + 1 FROM stored_events`).Scan(&trial.Event.ID).Error; err != nil {
+		return err
+	}
+	deliveries := queue.Deliveries{DB: r.DB, Config: r.Config, Key: r.Key}
+	for i, through := range trial.Flows {
+		script := flow.Script{AsItStands: true, Alongside: trial.Flows}
+		if trial.Rehearsals[i], err = deliveries.Rehearse(flow.NewDelivery(&trial.Event, through), trial.Payload(), script); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func maskTrial(tried receive.Trial) Trial {
@@ -55,9 +83,13 @@ func maskTrial(tried receive.Trial) Trial {
 		for _, rehearsed := range rehearsal.Calls {
 			call := TrialCall{
 				Flow: rehearsal.Flow.Name, Step: rehearsed.Step.Name, System: rehearsed.Step.System.Name,
-				Why: masker.Reason(rehearsed.Why), Fails: rehearsed.Failed, Awaits: rehearsed.Awaits,
+				Why: masker.Reason(cmp.Or(rehearsed.Why, rehearsed.Ending)), Fails: rehearsed.Failed, Awaits: rehearsed.Awaits,
 			}
-			call.setRequest(masker, rehearsed.Message.Request, rehearsed.Message.Body)
+			if call.Sends = call.Why == nil || len(call.Awaits) > 0 && !rehearsed.Spent; call.Sends {
+				call.setRequest(masker, rehearsed.Message.Request, rehearsed.Message.Body)
+			} else {
+				call.Awaits = nil
+			}
 			trial.Calls = append(trial.Calls, call)
 		}
 	}

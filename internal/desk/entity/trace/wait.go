@@ -13,6 +13,7 @@ import (
 type Open struct {
 	Letters []models.DeadLetter
 	Waits   []Wait
+	Edited  []int64 // the letters whose edits wait for a manager
 }
 
 // WaitKind is what holds a delivery up.

@@ -1,0 +1,94 @@
+package flow
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"relevo/models"
+)
+
+// Unlink takes a link back from a delivery. One that went by it becomes a dead letter, with the doubt that it had:
+// whoever undoes a link may only be mending its id, so nothing is sent unasked. A delivery has one letter
+// at a time, so where it has another the rule closes that, and again says to run it once more.
+func Unlink(env Env, work Work, link *models.Link, by string) (result Result, again bool) {
+	t := newTurn(env, work)
+	isLinked := func(row *models.Step) bool {
+		return row.Reason.Has(models.Linked) && row.Reason.Args["link"] == strconv.FormatInt(link.ID, 10) && t.stepOf(row) != nil
+	}
+	linked := slices.DeleteFunc(slices.Clone(t.work.Steps), func(row *models.Step) bool { return !isLinked(row) })
+	switch {
+	case len(linked) == 0 || t.delivery.Undoing:
+		if t.forgetRequests(); len(t.out.Changes.Steps) == 0 {
+			return t.unchanged(), false
+		}
+		t.delivery.DueAt = env.Now
+		return t.result(), false
+	case work.Letter != nil:
+		t.setLetterState(models.LetterResolved)
+		t.delivery.DueAt = env.Now
+		return t.result(), true
+	}
+
+	slices.SortStableFunc(linked, func(a, b *models.Step) int { return t.flow.Index(a.Name) - t.flow.Index(b.Name) })
+	for _, row := range t.work.Steps {
+		if row.State == models.StepFailed && !row.Undo { // it has its turn again, once the linked steps have had theirs
+			reopen(t.edit(row))
+		}
+	}
+	for i, row := range linked {
+		linked[i] = t.edit(row)
+		t.unlinkRow(linked[i])
+	}
+	t.forgetRequests()
+
+	// A replay runs the steps before the letter's anew, so the letter is about the record, or about the doubt.
+	at := slices.IndexFunc(linked, (*models.Step).InDoubt)
+	if at < 0 {
+		at = max(slices.IndexFunc(linked, func(row *models.Step) bool { return t.isRecordStep(t.stepOf(row)) }), 0)
+	}
+	row, cause := linked[at], models.MappingFailed
+	if row.InDoubt() {
+		cause = models.OutcomeUnknown
+	}
+	t.delivery.Step, t.delivery.Redo, t.delivery.System = row.Name, nil, t.stepOf(row).System.Name
+	for _, earlier := range linked[:at] {
+		if earlier.Name != row.Name && !slices.Contains(t.delivery.Redo, earlier.Name) {
+			t.delivery.Redo = append(t.delivery.Redo, earlier.Name)
+		}
+	}
+	t.parkRow(t.stepOf(row), row, cause, models.Because(models.LinkUndone, "actor", by))
+	return t.result(), false
+}
+
+// reopen has a row that has ended go on as it was.
+func reopen(row *models.Step) {
+	row.State, row.FinishedAt, row.Cause, row.Tries, row.Looks, row.StaleToken = models.StepPending, nil, "", 0, 0, 0
+}
+
+func (t *turn) unlinkRow(row *models.Step) {
+	if since, err := time.Parse(time.RFC3339Nano, row.Reason.Args["doubt"]); err == nil {
+		row.DoubtFrom = &since
+	}
+	reopen(row)
+	row.Reason, row.Result, row.Reference = nil, nil, ""
+	if row.OnceHash == nil {
+		return
+	}
+	if once := t.onceOf(row); once != nil && once.StepID == row.ID {
+		t.changeOnce(row, func(once *models.Once) {
+			once.State, once.AppliedAt, once.Result, once.Reference = models.OnceReserved, nil, nil, ""
+		})
+	}
+}
+
+// forgetRequests has those that may hold the link's id built anew, unless they may have been applied.
+func (t *turn) forgetRequests() {
+	for _, row := range t.work.Steps {
+		if !row.Finished() && !row.InDoubt() && !row.Undo && row.OpenAttempt == nil && row.Request != nil {
+			row = t.edit(row)
+			t.freeOnce(row)
+			row.Request, row.OnceHash, row.Absence, row.Adopted = nil, nil, nil, false
+		}
+	}
+}
