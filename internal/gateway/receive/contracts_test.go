@@ -48,8 +48,7 @@ func TestAReplayHoldsAnInvalidEventToThePresentContract(t *testing.T) {
 	r.Reload(source(plain))
 	r.Replay(r.Parks(first, models.InvalidEvent))
 	r.Ends(first, models.Done)
-	r.Ends(r.Send(bodies[1]), models.Done) // the sender's own retry comes first
-	r.Replay(r.Parks(second, models.InvalidEvent))
+	r.Ends(r.Send(bodies[1]), models.Done) // the sender's own retry comes first, and closes the letter
 	r.Ends(second, models.Skipped)
 	Equal(t, "writes", len(erp.Calls("")), 2)
 }
