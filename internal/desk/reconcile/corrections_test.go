@@ -38,6 +38,19 @@ func TestTwoManagersAtOnceCauseOneWrite(t *testing.T) {
 	Equal(t, "audit records", w.Count("audit_records WHERE action = 'correction.approve'"), 1)
 }
 
+func TestACorrectionCreatesNothingThatIsLinked(t *testing.T) {
+	w := newWorld(t, 3)
+	w.erp.remove("2")
+	w.run()
+	c := w.pending("missing 2")[0]
+	made := w.API(models.Support, "POST /links", `{"entity": "order:2", "flow": "create", "system": "erp", "reference": "H-2", "reason": "typed in"}`)
+	Equal(t, made.Body, made.Status, 200)
+	w.decide(models.Manager, c, "approve", 200)
+	w.Settle()
+	Equal(t, "its deliveries that have ended", w.Count("deliveries WHERE correction_id = ? AND state = 'done'", c.ID), 1)
+	Equal(t, "writes", w.erp.writes(), 0)
+}
+
 func TestAChangeBeforeItsTurnMakesACorrectionStale(t *testing.T) {
 	t.Parallel()
 	for name, change := range map[string]func(*world){

@@ -24,6 +24,9 @@ func Unlink(env Env, work Work, link *models.Link, by string) (result Result, ag
 		}
 		t.delivery.DueAt = env.Now
 		return t.result(), false
+	case len(work.Payload.Body.Body) == 0:
+		t.unlinkPurged(linked, models.Because(models.LinkUndone, "actor", by))
+		return t.result(), false
 	case work.Letter != nil:
 		t.setLetterState(models.LetterResolved)
 		t.delivery.DueAt = env.Now
@@ -59,6 +62,22 @@ func Unlink(env Env, work Work, link *models.Link, by string) (result Result, ag
 	}
 	t.parkRow(t.stepOf(row), row, cause, models.Because(models.LinkUndone, "actor", by))
 	return t.result(), false
+}
+
+// unlinkPurged is for a delivery whose data is gone, and that can't be replayed. A business key that was in doubt stays spent.
+func (t *turn) unlinkPurged(linked []*models.Step, why *models.Reason) {
+	for _, row := range linked {
+		row = t.edit(row)
+		if row.OnceHash != nil && t.onceOf(row) != nil && t.onceOf(row).StepID == row.ID {
+			t.changeOnce(row, func(once *models.Once) { once.Result, once.Reference = nil, "" })
+			if row.Reason.Args["doubt"] == "" {
+				t.putOnce(t.onceKey(row.System, row.OnceHash), nil)
+			}
+		}
+		t.endRow(row, models.StepSkipped, why)
+		row.Reference = ""
+	}
+	t.close(models.Skipped, why.After(models.Because(models.BodyPurged)))
 }
 
 // reopen has a row that has ended go on as it was.

@@ -28,3 +28,13 @@ func Relink(p *postgres.Pipe, entities []uuid.UUID) {
 func DropRef(p *postgres.Pipe, ref models.Ref) {
 	p.Queue(`DELETE FROM refs WHERE (entity_key, system, source) = ($1, $2, $3)`, ref.EntityKey, ref.System, ref.Source)
 }
+
+// ForgetLinked takes a link's id out of the business keys whose events are gone, or a later event would bring it back.
+// They stay spent, since nothing is left to say whether their writes had been in doubt.
+func ForgetLinked(p *postgres.Pipe, link *models.Link) {
+	p.Queue(`
+		UPDATE onces SET reference = '', result = NULL, revision = revision + 1 FROM once_owners owner
+		WHERE owner.entity_key = $1 AND onces.hash = owner.hash AND reference = $2
+		  AND onces.source = ANY(`+models.KinSQL(models.SourceName, "owner.source")+`)
+		  AND onces.system = ANY(`+models.KinSQL(models.SystemName, "owner.system")+`)`, link.EntityKey, link.Reference)
+}

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"relevo/internal/desk/entity/link"
-	"relevo/internal/ops/retention"
 	"relevo/models"
 	. "relevo/test/apptest"
 )
@@ -78,13 +77,7 @@ func TestALinkComesBeforeAnyEventAndOutlastsRetentionAndRenames(t *testing.T) {
 	w.Ends(w.Send(Order("refunded", 1, 1)), models.Done)
 	Equal(t, "the record", w.record("H-1"), "order:1 there H-1 booked")
 
-	w.Exec("UPDATE events SET received_at = now() - interval '10 years'")
-	w.Await("the events to go", func() bool {
-		w.Exec("DELETE FROM sweeps")
-		_, err := retention.Purge(t.Context(), w.DB, w.Node.Config())
-		w.Must(err)
-		return w.Count("events") == 0
-	})
+	w.purge("10 years", "events")
 	w.Reload(strings.NewReplacer("  orders:\n", "  sales:\n    was: [orders]\n", "flow: orders", "flow: sales",
 		"erp: {url", "odoo: {was: [erp], url", "system: erp", "system: odoo", "$refs.erp", "$refs.odoo").Replace(shop))
 	w.Ends(w.Send(Order("refunded", 1, 2)), models.Done)
@@ -206,6 +199,27 @@ func TestUndoingGivesTheFormerIDBack(t *testing.T) {
 	Equal(t, "the record", w.record("order:1"), "order:1 there H-1 booked")
 	w.undo(1)
 	Equal(t, "the record", w.record("order:1"), "order:1 there SO-1 booked")
+}
+
+func TestAnUndoneIDDoesNotComeBackAfterRetention(t *testing.T) {
+	t.Parallel()
+	for gone, c := range map[string]struct {
+		age     string
+		creates int
+	}{"event_bodies": {"40 days", 2}, "events": {"10 years", 1}} {
+		t.Run(gone, func(t *testing.T) {
+			w := start(t, unlooked)
+			id, _ := w.refused(1)
+			w.link(1, "orders", "H-1", 200)
+			w.Ends(id, models.Done)
+			w.purge(c.age, gone)
+			w.undo(1)
+			Equal(t, "letters with no data to replay", w.Count("dead_letters WHERE state = 'open'"), 0)
+			w.Ends(w.Send(Order("paid", 1, 2)), models.Done)
+			Equal(t, "a search for the id", w.record("H-1"), "0 found")
+			Equal(t, "tries to create it", w.creates(), c.creates)
+		})
+	}
 }
 
 func TestManyAreLinkedWithNoLookup(t *testing.T) {

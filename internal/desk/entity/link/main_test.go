@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 
+	"relevo/internal/ops/retention"
 	"relevo/models"
 	. "relevo/test/apptest"
 	"relevo/test/pgtest"
@@ -126,6 +127,18 @@ func (w *world) link(order int, flow, reference string, status int) string {
 func (w *world) undo(link int) string {
 	w.T.Helper()
 	return w.call(fmt.Sprintf("POST /links/%d/undo", link), `{"reason": "a slip"}`, 200)
+}
+
+// purge makes the events old, and runs retention until a table is empty.
+func (w *world) purge(age, table string) {
+	w.T.Helper()
+	w.Exec("UPDATE events SET received_at = now() - ?::interval", age)
+	w.Await(table+" to go", func() bool {
+		w.Exec("DELETE FROM sweeps")
+		_, err := retention.Purge(w.T.Context(), w.DB, w.Node.Config())
+		w.Must(err)
+		return w.Count(table) == 0
+	})
 }
 
 func (w *world) creates() int {

@@ -76,6 +76,9 @@ func (d Desk) restoreRef(p *postgres.Pipe, s *standing, link *models.Link) {
 	twin := find(s.links, func(l *models.Link) bool {
 		return l != link && l.SetsRef && l.Reference == link.Reference && s.refOf(l) == ref
 	})
+	if twin == nil && link.FormerRef != link.Reference {
+		queue.ForgetLinked(p, link)
+	}
 	switch {
 	case ref.Value != link.Reference || twin != nil:
 	case link.FormerRef == "":
