@@ -2,7 +2,6 @@ package web_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -10,10 +9,6 @@ import (
 	"relevo/test/apptest"
 	"relevo/test/apptest/browser"
 )
-
-func shot(b *browser.Tab, name string) {
-	_ = os.WriteFile("/tmp/r/a_"+name+".png", b.Screenshot(), 0o600)
-} //SHOT
 
 func TestBrowserSupportLinksAnOrderAndUndoesIt(t *testing.T) {
 	d := newDesk(t)

@@ -199,7 +199,7 @@ func (d Desk) PreviewEdit(ctx context.Context, edit *models.Correction) (rehears
 		return nil, err
 	}
 	if letter.DeliveryID != nil {
-		rehearsals = make([]flow.Rehearsal, 1)
+		rehearsals = []flow.Rehearsal{{}}
 		err = d.deliveries(db).Inspect(*letter.DeliveryID, func(env flow.Env, work flow.Work) (result flow.Result, _ error) {
 			work.Payload = work.Payload.Edited(edit.Body, edit.Labels)
 			result, rehearsals[0] = flow.Rehearse(env, work, flow.Script{})

@@ -76,9 +76,9 @@ func (s *storing) store(arrivals []*Arrival) (*queue.Enqueued, error) {
 
 // read takes the entities' locks before it draws ids, so that an entity's events are committed in the order of their ids.
 func (s *storing) read(arrivals []*Arrival) ([]*entry, error) {
-	entities := make([]uuid.UUID, len(arrivals))
-	for i, a := range arrivals {
-		entities[i] = a.Event.EntityKey
+	entities := make([]uuid.UUID, 0, len(arrivals))
+	for _, a := range arrivals {
+		entities = append(entities, a.Event.EntityKey)
 	}
 	var (
 		ids              []int64

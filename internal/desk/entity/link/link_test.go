@@ -161,9 +161,9 @@ func TestUndoingRestoresTheLetterAndSaysWhatStaysSent(t *testing.T) {
 	w.link(1, "orders", "H-1", 200)
 	w.Ends(id, models.Done)
 
-	undone := w.undo(1)
+	undone := w.undo()
 	Contains(t, "the answer", undone, `"step":"sale","system":"crm"`)
-	Equal(t, "the answer to undoing it again", w.undo(1), undone)
+	Equal(t, "the answer to undoing it again", w.undo(), undone)
 	letter := w.Parks(id, models.MappingFailed)
 	Equal(t, "the record", w.record("order:1"), "order:1 refused")
 	Equal(t, "a search for the id", w.record("H-1"), "0 found")
@@ -184,7 +184,7 @@ func TestUndoingBringsDoubtBackAndTheRightLinkEndsIt(t *testing.T) {
 	w.link(1, "orders", "H-1", 200)
 	w.Parks(id, models.Refused) // by the CRM
 
-	w.undo(1)
+	w.undo()
 	w.Act(models.Support, w.Parks(id, models.OutcomeUnknown), "replay", "", 409)
 	w.link(1, "orders", "H-2", 200)
 	w.Ends(id, models.Done)
@@ -197,7 +197,7 @@ func TestUndoingGivesTheFormerIDBack(t *testing.T) {
 	w.Ends(w.Send(Order("created", 1, 1)), models.Done)
 	w.link(1, "orders", "H-1", 200)
 	Equal(t, "the record", w.record("order:1"), "order:1 there H-1 booked")
-	w.undo(1)
+	w.undo()
 	Equal(t, "the record", w.record("order:1"), "order:1 there SO-1 booked")
 }
 
@@ -213,7 +213,7 @@ func TestAnUndoneIDDoesNotComeBackAfterRetention(t *testing.T) {
 			w.link(1, "orders", "H-1", 200)
 			w.Ends(id, models.Done)
 			w.purge(c.age, gone)
-			w.undo(1)
+			w.undo()
 			Equal(t, "letters with no data to replay", w.Count("dead_letters WHERE state = 'open'"), 0)
 			w.Ends(w.Send(Order("paid", 1, 2)), models.Done)
 			Equal(t, "a search for the id", w.record("H-1"), "0 found")

@@ -124,9 +124,10 @@ func (w *world) link(order int, flow, reference string, status int) string {
 		fmt.Sprintf(`{"entity": "order:%d", "flow": %q, "system": "erp", "reference": %q, "reason": "typed in"}`, order, flow, reference), status)
 }
 
-func (w *world) undo(link int) string {
+// undo takes back the first link.
+func (w *world) undo() string {
 	w.T.Helper()
-	return w.call(fmt.Sprintf("POST /links/%d/undo", link), `{"reason": "a slip"}`, 200)
+	return w.call("POST /links/1/undo", `{"reason": "a slip"}`, 200)
 }
 
 // purge makes the events old, and runs retention until a table is empty.
