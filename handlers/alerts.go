@@ -1,6 +1,8 @@
 package handlers
 
 import (
+	"strings"
+
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/internal/db/paging"
@@ -18,6 +20,9 @@ func (h *Handlers) Alerts(c *fiber.Ctx) (err error) {
 		return p.err
 	}
 	board := views.AlertBoard{Config: h.Config()}
+	if cfg := board.Config; cfg.DashboardURL == cfg.PublicURL && !strings.Contains(cfg.PublicURL+"/", "://"+c.Hostname()+"/") {
+		board.Elsewhere = cfg.PublicURL
+	}
 	if board.Open, err = alert.List(ctx, h.DB, alert.Filter{States: alert.Unresolved}, paging.Request{Limit: paging.MaxLimit}); err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ type alertJSON struct {
 }
 
 func (h *Handlers) alertOf(a models.Alert) alertJSON {
-	title, detail := i18n.English().Alert(a)
+	title, detail := i18n.English().Alert(h.Config(), a)
 	return alertJSON{
 		ID: a.ID, Kind: a.Kind, Subject: a.Subject, State: a.State, Owner: a.Owner, Text: title + ". " + detail,
 		Affected: alert.AffectedPath(h.Config(), a), Runbook: alert.RunbookPath(a.Kind),

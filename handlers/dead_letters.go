@@ -9,6 +9,7 @@ import (
 
 	"relevo/internal/db/paging"
 	"relevo/internal/desk/deadletter"
+	"relevo/internal/desk/health/overview"
 	"relevo/models"
 	"relevo/views"
 )
@@ -32,6 +33,11 @@ func (h *Handlers) DeadLetters(c *fiber.Ctx) (err error) {
 	}
 	if list.Open && filter.Cause == "" && request.Cursor == "" {
 		if list.Groups, err = deadletter.Groups(ctx, h.DB, filter); err != nil {
+			return err
+		}
+	}
+	if list.Config = h.Config(); len(list.Letters.Items) == 0 {
+		if list.Attention, err = overview.ReadAttention(h.DB.WithContext(ctx), list.Config); err != nil {
 			return err
 		}
 	}

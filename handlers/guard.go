@@ -68,7 +68,7 @@ func (h *Handlers) fromOtherSite(c *fiber.Ctx) bool {
 	// Over plain HTTP, browsers send only Origin.
 	origin := c.Get(fiber.HeaderOrigin)
 	_, host, _ := strings.Cut(origin, "://")
-	return origin != "" && host != string(c.Request().Host()) && !strings.HasPrefix(h.Config().PublicURL+"/", origin+"/")
+	return origin != "" && host != string(c.Request().Host()) && !strings.HasPrefix(h.Config().DashboardURL+"/", origin+"/")
 }
 
 // actor is who NeedToken or NeedSession let through.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
+	"relevo/internal/access/auth"
 	"relevo/views/i18n"
 )
 
@@ -17,9 +18,17 @@ func (h *Handlers) SwitchLanguage(c *fiber.Ctx) error {
 	}
 	chosen := i18n.For(time.UTC, c.Query("lang")).Language
 	setCookie(c, languageCookie, chosen.String(), time.Now().AddDate(1, 0, 0))
+	h.noteLanguage(c, session(c), i18n.Wished(c.Query("lang")), "")
 	rest := query(c)
 	rest.Del("lang")
 	return seeOther(c, ownURL(c, rest))
+}
+
+// noteLanguage only logs a failure, since the page can be read without it.
+func (h *Handlers) noteLanguage(c *fiber.Ctx, of auth.Session, chosen, browsers string) {
+	if err := auth.NoteLanguage(c.UserContext(), h.DB, of, chosen, browsers); err != nil {
+		h.Log.Warn("a user's language was not stored", "error", err, "correlation_id", CorrelationID(c))
+	}
 }
 
 func (h *Handlers) locale(c *fiber.Ctx) *i18n.Locale {

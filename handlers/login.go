@@ -7,6 +7,7 @@ import (
 
 	"relevo/internal/access/auth"
 	"relevo/views"
+	"relevo/views/i18n"
 )
 
 // LoginForm asks for a password.
@@ -17,13 +18,19 @@ func (h *Handlers) Login(c *fiber.Ctx) error {
 	email := c.FormValue("email")
 	started, err := auth.SignIn(c.UserContext(), h.DB, h.throttle(c), email, c.FormValue("password"))
 	if err == nil {
-		setCookie(c, sessionCookie, string(started), time.Time{})
+		h.enter(c, started)
 		return seeOther(c, c.Query("next"))
 	}
 	if why := formRefusal(c, err); why != nil {
 		return h.renderLogin(c, views.Credentials{Email: email, Refused: why})
 	}
 	return err
+}
+
+// enter gives the browser its new session, and notes the language that its user reads.
+func (h *Handlers) enter(c *fiber.Ctx, started auth.Session) {
+	setCookie(c, sessionCookie, string(started), time.Time{})
+	h.noteLanguage(c, started, i18n.Wished(c.Cookies(languageCookie)), i18n.Wished(c.Get(fiber.HeaderAcceptLanguage)))
 }
 
 // Logout ends the browser's session.

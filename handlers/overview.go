@@ -20,7 +20,8 @@ func (h *Handlers) Overview(c *fiber.Ctx) error {
 	if p.err != nil {
 		return p.err
 	}
-	state, err := overview.Read(c.UserContext(), h.DB, h.Config(), period)
+	cfg := h.Config()
+	state, err := overview.Read(c.UserContext(), h.DB, cfg, period)
 	if err != nil {
 		return err
 	}
@@ -28,5 +29,5 @@ func (h *Handlers) Overview(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	return h.render(c, views.Overview(state, latest.Items))
+	return h.render(c, views.Overview(cfg, state, latest.Items))
 }

@@ -22,7 +22,7 @@ func (h *Handlers) ReceiverPage(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	return h.render(c, views.Receiver(receiver, h.receiverAddress(), h.Config().PublicURL != "", period))
+	return h.render(c, views.Receiver(h.Config(), receiver, h.receiverAddress(), h.Config().PublicURL != "", period))
 }
 
 // HoldReceiver stops or starts the receiver, or pauses or resumes a source.

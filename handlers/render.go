@@ -10,6 +10,7 @@ import (
 
 	"relevo/internal/desk/correction"
 	"relevo/internal/desk/deadletter"
+	"relevo/internal/desk/entity"
 	"relevo/internal/desk/health/overview"
 	"relevo/internal/ops/alert"
 	"relevo/views"
@@ -36,6 +37,11 @@ func (h *Handlers) countOpenWork(ctx context.Context, frame *views.Frame) (err e
 	}
 	if frame.Counts.FailingSystems, err = overview.CountFailing(ctx, h.DB, h.Config()); err != nil {
 		return err
+	}
+	if cfg := h.Config(); len(cfg.Deadlines) > 0 {
+		if frame.Counts.Late, err = (entity.Reader{DB: h.DB.WithContext(ctx), Config: cfg}).CountLate(); err != nil {
+			return err
+		}
 	}
 	frame.Counts.Alerts, err = alert.CountFiring(ctx, h.DB)
 	return err

@@ -1,8 +1,6 @@
 package handlers
 
 import (
-	"time"
-
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/internal/access/auth"
@@ -22,7 +20,7 @@ func (h *Handlers) Setup(c *fiber.Ctx) error {
 	email := c.FormValue("email")
 	started, err := auth.SetUp(c.UserContext(), h.DB, c.Params("token"), email, c.FormValue("password"))
 	if err == nil {
-		setCookie(c, sessionCookie, string(started), time.Time{})
+		h.enter(c, started)
 		return seeOther(c, "/")
 	}
 	if why := formRefusal(c, err); why != nil {
@@ -45,7 +43,7 @@ func (h *Handlers) PasswordLink(c *fiber.Ctx) error {
 	if !isRead(c) {
 		started, err := auth.UseLink(c.UserContext(), h.DB, token, c.FormValue("password"))
 		if err == nil {
-			setCookie(c, sessionCookie, string(started), time.Time{})
+			h.enter(c, started)
 			return seeOther(c, "/")
 		}
 		if form.Refused = formRefusal(c, err); form.Refused == nil {

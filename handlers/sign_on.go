@@ -40,7 +40,7 @@ func (h *Handlers) FinishSignOn(c *fiber.Ctx) error {
 	if err != nil {
 		return h.refuseSignOn(c, err)
 	}
-	setCookie(c, sessionCookie, string(started), time.Time{})
+	h.enter(c, started)
 	return seeOther(c, next)
 }
 

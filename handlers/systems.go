@@ -10,6 +10,7 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/db/paging"
 	"relevo/internal/desk/health/overview"
+	"relevo/internal/gateway/deliver"
 	"relevo/internal/gateway/queue"
 	"relevo/models"
 	"relevo/views"
@@ -19,6 +20,7 @@ import (
 func (h *Handlers) Systems(c *fiber.Ctx) error {
 	p, cfg := h.parameters(c), h.Config()
 	period := cmp.Or(p.period(), paging.Hour)
+	retried := views.Retried{System: p.text("retried"), Outcome: oneOf(p, "outcome", deliver.RetryOutcomes...)}
 	if p.err != nil {
 		return p.err
 	}
@@ -31,7 +33,7 @@ func (h *Handlers) Systems(c *fiber.Ctx) error {
 		return err
 	}
 	flows := slices.SortedFunc(maps.Values(cfg.Flows), func(a, b *config.Flow) int { return cmp.Compare(a.Name, b.Name) })
-	return h.render(c, views.Systems(reports, period, flows, pauses))
+	return h.render(c, views.Systems(reports, period, flows, pauses, retried))
 }
 
 // PauseOnSystems pauses or resumes a system or a flow, from their page.

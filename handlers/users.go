@@ -40,7 +40,7 @@ func (h *Handlers) Invite(c *fiber.Ctx) error {
 }
 
 // site is the dashboard's address, as browsers reach it.
-func (h *Handlers) site(c *fiber.Ctx) string { return cmp.Or(h.Config().PublicURL, c.BaseURL()) }
+func (h *Handlers) site(c *fiber.Ctx) string { return cmp.Or(h.Config().DashboardURL, c.BaseURL()) }
 
 // User shows one user, for an admin.
 func (h *Handlers) User(c *fiber.Ctx) error { return h.renderUser(c, views.UserNews{}) }

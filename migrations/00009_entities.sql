@@ -47,7 +47,8 @@ CREATE TABLE deadlines (
     PRIMARY KEY (entity_key, name)
 ) WITH (autovacuum_vacuum_scale_factor = 0.02);
 CREATE INDEX deadlines_due ON deadlines (due_at);
-CREATE INDEX deadlines_untold ON deadlines (due_at) WHERE told_at IS NULL;
+CREATE INDEX deadlines_untold ON deadlines (name, due_at) WHERE told_at IS NULL;
+CREATE INDEX deadlines_told ON deadlines (name, due_at) WHERE told_at IS NOT NULL;
 
 -- How far back the stored events have been read into entities, under the rules with this digest.
 -- It takes the secret key and the config, so a node does it: newest first, and all of them the first time.
@@ -85,3 +86,29 @@ CREATE TABLE links (
 CREATE INDEX links_by_entity ON links (entity_key);
 CREATE UNIQUE INDEX links_in_force ON links (entity_key, flow, system) WHERE undone_at IS NULL;
 CREATE INDEX links_by_reference ON links (reference) WHERE undone_at IS NULL;
+
+-- Alerts that name their orders.
+
+-- Its last news, and the seconds for which the next is gathered.
+ALTER TABLE alerts ADD told_at timestamptz, ADD gathers integer NOT NULL DEFAULT 0;
+
+ALTER TABLE notifications
+    ADD recipient text NOT NULL DEFAULT '',
+    ADD follows   boolean NOT NULL DEFAULT false,
+    ADD digest    boolean NOT NULL DEFAULT false,
+    ADD mentions  jsonb,
+    ADD unnamed   integer NOT NULL DEFAULT 0;
+UPDATE notifications SET recipient = owner WHERE pending AND channel = 'email';
+
+-- The owner that a letter had when it was last told of.
+ALTER TABLE dead_letters ADD told_to text NOT NULL DEFAULT '';
+UPDATE dead_letters SET told_to = owner WHERE state = 'open';
+CREATE INDEX dead_letters_untold ON dead_letters (coalesce(nullif(system, ''), source), id) WHERE state = 'open' AND told_to <> owner;
+
+ALTER TABLE users ADD language text NOT NULL DEFAULT '';
+
+CREATE TABLE next_digest (
+    one      boolean PRIMARY KEY DEFAULT true CHECK (one),
+    schedule text NOT NULL,
+    due_at   timestamptz NOT NULL
+);

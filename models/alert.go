@@ -1,6 +1,10 @@
 package models
 
-import "time"
+import (
+	"time"
+
+	"github.com/google/uuid"
+)
 
 // AlertKind is the condition that an alert reports.
 type AlertKind string
@@ -23,13 +27,15 @@ const (
 	AlertCorrectionsWaiting AlertKind = "corrections_waiting"
 	AlertNameMissing        AlertKind = "name_missing"
 	AlertDatabaseBehind     AlertKind = "database_behind"
+	AlertDeadlineMissed     AlertKind = "deadline_missed"
+	AlertReceiverStopped    AlertKind = "receiver_stopped"
 )
 
 // AlertKinds lists every kind.
 var AlertKinds = []AlertKind{
 	AlertKeyConflict, AlertContractDrift, AlertDeadLetters, AlertOldestWaiting, AlertQueueDepth, AlertRetryRate, AlertBreakerOpen,
 	AlertRejectedRequests, AlertSilence, AlertLoop, AlertSecretExpiring, AlertJobFailed, AlertRunInconclusive, AlertCorrectionsWaiting,
-	AlertNameMissing, AlertDatabaseBehind,
+	AlertNameMissing, AlertDatabaseBehind, AlertDeadlineMissed, AlertReceiverStopped,
 }
 
 // AlertState is whether an alert still needs attention.
@@ -46,7 +52,7 @@ const (
 type Alert struct {
 	ID      int64
 	Kind    AlertKind
-	Subject string // a source, a system, a reconciliation or a task
+	Subject string // a source, a system, a reconciliation, a deadline or a task
 	State   AlertState
 	Owner   string
 	Count   int64 // times that it was seen
@@ -58,6 +64,8 @@ type Alert struct {
 	AcknowledgedAt *time.Time
 	ResolvedAt     *time.Time
 	Announced      AlertState // the last news that its owner was given
+	ToldAt         *time.Time // when
+	Gathers        int        // seconds after ToldAt in which more news waits
 }
 
 // Channel is a way of telling an owner.
@@ -67,16 +75,34 @@ type Channel string
 const (
 	ChannelWebhook Channel = "webhook"
 	ChannelEmail   Channel = "email"
+	ChannelTeams   Channel = "teams"
 )
+
+// Channels lists them.
+var Channels = []Channel{ChannelWebhook, ChannelTeams, ChannelEmail}
+
+// Mention is an entity that a notification names. Its number is read at sending, so none outlives an erasure here.
+type Mention struct {
+	EntityKey  uuid.UUID `json:"entity_key,omitzero"` // zero for an event that names none
+	Letter     int64     `json:"letter,omitempty"`
+	Cause      Cause     `json:"cause,omitempty"`
+	Correction int64     `json:"correction,omitempty"`
+	DueAt      time.Time `json:"due_at,omitzero"`
+}
 
 // Notification is one piece of news on its way through one channel.
 type Notification struct {
 	ID        int64
-	AlertID   *int64 // nil for a test
+	AlertID   *int64 // nil for a test or a digest
+	Digest    bool
+	Follows   bool // it adds to an alert that has been told of
 	Channel   Channel
 	News      AlertState
 	Owner     string
-	Detail    *Reason `gorm:"serializer:json"`
+	Detail    *Reason   `gorm:"serializer:json"`
+	Recipient string    // of a mail
+	Mentions  []Mention `gorm:"serializer:json"`
+	Unnamed   int       // how many more it is about
 	Tries     int
 	Pending   bool // until it is sent, or given up
 	TriedAt   *time.Time

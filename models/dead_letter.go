@@ -57,6 +57,7 @@ type DeadLetter struct {
 	InDoubt    bool   // the write may have been applied
 	State      LetterState
 	Owner      string
+	ToldTo     string // its owner when an alert last named it
 	// Fingerprint tells a repeat of an event that the receiver set aside.
 	Fingerprint []byte
 	// Superseded is set while a newer event stands in the way of a replay. SupersededBy says which, and how.

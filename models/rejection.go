@@ -2,6 +2,9 @@ package models
 
 import "time"
 
+// CameWhileStopped is the rejection whose count starts again with each stop of the receiver.
+const CameWhileStopped Code = "came_while_stopped"
+
 // Rejection counts the requests that a source's receiver has turned away for one
 // reason, and describes the last.
 type Rejection struct {

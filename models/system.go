@@ -11,7 +11,7 @@ type System struct {
 	Name      string     `gorm:"primaryKey"`
 	Failures  int        // in a row
 	FailingAt *time.Time // the first of those failures
-	Reason    *Reason    `gorm:"serializer:json"` // the last of them
+	Reason    *Reason    `gorm:"serializer:json"` // the last of them, or a refusal of the credentials since
 	// OpenUntil is set while the breaker is open. Once it has passed, one probe may go.
 	OpenUntil *time.Time
 	HeldUntil *time.Time // by Retry-After
@@ -20,6 +20,9 @@ type System struct {
 	SpentAt   time.Time
 	Calls     Calls `gorm:"serializer:json"`
 }
+
+// RefusesCredentials reports whether that is the last that was heard from the system.
+func (s System) RefusesCredentials() bool { return s.Reason.Has(TokenRefused, LoginRefused) }
 
 // Calls are a system's calls in flight, by node.
 type Calls map[uuid.UUID]NodeCalls

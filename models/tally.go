@@ -15,6 +15,7 @@ const (
 	TallyConflict  TallyKind = "conflict"
 	TallyInvalid   TallyKind = "invalid"
 	TallyRejected  TallyKind = "rejected" // requests, which left no event
+	TallyStopped   TallyKind = "stopped"  // those of the rejected that came while the receiver was stopped
 )
 
 // These count by system.

@@ -26,6 +26,7 @@ type User struct {
 	Invited      bool // and has yet to choose a password
 	Disabled     bool
 	Identity     *string // issuer and subject, once they have used single sign-on
+	Language     string  // empty until their browser has told it
 	SignedInAt   *time.Time
 	// PasswordMakers made the link at which the password was reset. They count until MakersUntil.
 	PasswordMakers Makers

@@ -26,6 +26,7 @@ type Frame struct {
 
 // Counts is the open work that the side bar shows.
 type Counts struct {
+	Late           paging.Count
 	DeadLetters    paging.Count
 	Corrections    paging.Count
 	FailingSystems paging.Count

@@ -38,19 +38,24 @@ func amount(ctx context.Context, event models.Event) string {
 	return locale(ctx).Amount(event.Labels["amount"], event.Labels["currency"])
 }
 
-func count(ctx context.Context, n paging.Count) string {
+func count(ctx context.Context, n paging.Count) string { return countIn(locale(ctx), n) }
+
+func countIn(l *i18n.Locale, n paging.Count) string {
 	if n > paging.MaxCount {
-		return locale(ctx).Number(paging.MaxCount) + "+"
+		return l.Number(paging.MaxCount) + "+"
 	}
-	return locale(ctx).Number(int64(n))
+	return l.Number(int64(n))
 }
 
 // counted is a message about a number of rows.
 func counted(ctx context.Context, id string, n paging.Count, pairs ...string) string {
-	return locale(ctx).N(id, int64(n), append(pairs, "count", count(ctx, n))...)
+	return countedIn(locale(ctx), id, n, pairs...)
 }
 
-// fullTime is empty for a time that has not come.
+func countedIn(l *i18n.Locale, id string, n paging.Count, pairs ...string) string {
+	return l.N(id, int64(n), append(pairs, "count", countIn(l, n))...)
+}
+
 func fullTime(ctx context.Context, at *time.Time) string {
 	if at == nil {
 		return ""

@@ -115,7 +115,11 @@ func TestEveryPageHasItsPlaceInTheMenu(t *testing.T) {
 	for path, want := range map[string]string{
 		"/": "/", "/events/ev_1": "/events", "/bulk-actions/new": "/dead-letters", "/attempts/7": "/orders", "/impact": "/systems",
 	} {
-		if holders := slices.DeleteFunc(menu(ctx), func(m menuItem) bool { return !m.holds(path) }); len(holders) != 1 || holders[0].path != want {
+		var items []menuItem
+		for _, group := range menu(ctx) {
+			items = append(items, group.items...)
+		}
+		if holders := slices.DeleteFunc(items, func(m menuItem) bool { return !m.holds(path) }); len(holders) != 1 || holders[0].path != want {
 			t.Errorf("%s is under %v, want %s", path, holders, want)
 		}
 	}

@@ -14,6 +14,7 @@ func routeOperationsPages(pages fiber.Router, h *handlers.Handlers) {
 		pages.Post("/"+string(kind)+"s/:name/pause", h.PauseOnSystems(kind, true))
 		pages.Post("/"+string(kind)+"s/:name/resume", h.PauseOnSystems(kind, false))
 	}
+	pages.Post("/systems/:name/retry", h.RetrySystem)
 	pages.Get("/impact", h.Impact)
 	pages.Get("/alerts", h.Alerts)
 	pages.Post("/alerts/test", h.TestAlerts)
@@ -38,6 +39,7 @@ func routeOperationsAPI(api fiber.Router, h *handlers.Handlers) {
 		api.Post("/"+string(kind)+"s/:name/pause", h.APIPause(kind, true))
 		api.Post("/"+string(kind)+"s/:name/resume", h.APIPause(kind, false))
 	}
+	api.Post("/systems/:name/retry", h.APIRetrySystem)
 	api.Get("/alerts", h.APIAlerts)
 	api.Post("/alerts/:id/acknowledge", h.APIAcknowledge)
 	api.Post("/erasures", h.APIErase)

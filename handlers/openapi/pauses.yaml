@@ -33,6 +33,28 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Pause"}
         default: {$ref: "#/components/responses/Problem"}
+  /systems/{name}/retry:
+    post:
+      operationId: retrySystem
+      summary: Try what waits for a system, now
+      description: >-
+        One delivery goes first, and the rest if it gets an answer. With nothing to send, Relevo reads the system's
+        own address. It waits up to 8 s for the answer.
+      parameters:
+        - $ref: "#/components/parameters/name"
+      responses:
+        "200":
+          description: What came of it
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [ok, detail]
+                properties:
+                  ok: {type: boolean, description: Whether the system answered}
+                  detail: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
   /sources/{name}/pause:
     post:
       operationId: pauseSource

@@ -26,6 +26,7 @@ import (
 	"relevo/internal/gateway/remote"
 	"relevo/internal/ops/alert/watch"
 	"relevo/internal/ops/jobs"
+	"relevo/views"
 	"relevo/web"
 )
 
@@ -148,7 +149,7 @@ func (a *App) wire(ctx context.Context, o Options) (err error) {
 	a.Receiver = receive.New(receiverDB, a.witness.Transaction, a.Key, a.Config, o.Log, lanes)
 	a.workers = &deliver.Workers{Queue: lanes, Config: a.Config, Client: a.Client, Receiver: a.Receiver, Log: o.Log, Version: o.Version}
 	a.reader = deliver.Reader{Queue: lanes, Config: a.Config, Client: a.Client}
-	a.Alerts = &watch.Watcher{DB: a.alertDB, Key: a.Key, Config: a.Config, Log: o.Log, Address: a.Address, Say: sayAlert}
+	a.Alerts = &watch.Watcher{DB: a.alertDB, Key: a.Key, Config: a.Config, Log: o.Log, Address: a.Address, Say: views.TellNews}
 	a.noteTask(ctx, reloadTask(), nil) // a start has read the config too
 	return a.startJobs(ctx)
 }

@@ -17,8 +17,6 @@ import (
 	"relevo/internal/ops/alert"
 	"relevo/internal/ops/jobs"
 	"relevo/internal/ops/retention"
-	"relevo/models"
-	"relevo/views/i18n"
 )
 
 const (
@@ -132,8 +130,6 @@ func (a *App) recoverRereading(ctx context.Context) error {
 	}
 	return jobs.InsertMissing(a.taskDB.WithContext(ctx), jobs.Reread{})
 }
-
-func sayAlert(a models.Alert) (title, detail string) { return i18n.English().Alert(a) }
 
 func (a *App) jobEnded(ctx context.Context, task string, err error) {
 	if err != nil {

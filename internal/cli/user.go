@@ -67,7 +67,7 @@ type userResetCommand struct {
 func (c userResetCommand) Run(r *run) error {
 	site := "http://" + r.Listen
 	if cfg, err := config.Load(r.Config); err == nil { // only to know the address
-		site = cmp.Or(cfg.PublicURL, site)
+		site = cmp.Or(cfg.DashboardURL, site)
 	}
 	return r.withDatabase(func(d *app.Database) error {
 		user, err := auth.Find(r, d.DB, operator, c.Email)

@@ -9,15 +9,27 @@ import (
 	"strings"
 	"time"
 
+	"github.com/robfig/cron/v3"
+
 	"relevo/models"
 )
 
 // Alerts is when owners are told, and how.
 type Alerts struct {
-	Webhook string   // a secret, since whoever has it can post
-	SMTP    *url.URL // nil if no e-mail is sent
-	From    string
-	Rules   []AlertRule
+	Webhook  string   // a secret, since whoever has it can post
+	SMTP     *url.URL // nil if no e-mail is sent
+	From     string
+	Teams    string // a secret too
+	Language string
+	Digest   *Digest // nil if none is sent
+	Rules    []AlertRule
+}
+
+// Digest is the mail that sums things up, for those who don't watch the dashboard.
+type Digest struct {
+	Schedule cron.Schedule
+	Cron     string // Schedule as written
+	To       string // addresses, with commas between
 }
 
 // Unit is what a threshold measures.
@@ -64,6 +76,8 @@ var builtInRules = map[models.AlertKind]struct {
 	models.AlertCorrectionsWaiting: {Seconds, day.Seconds(), []string{"reconciliation"}},
 	models.AlertNameMissing:        {Count, 0, nil},
 	models.AlertDatabaseBehind:     {Count, 0, nil},
+	models.AlertDeadlineMissed:     {Count, 0, []string{"deadline"}},
+	models.AlertReceiverStopped:    {Seconds, 0, nil},
 }
 
 // Rule is the rule in force for a subject. One that names the subject is laid
@@ -110,17 +124,41 @@ func (c *Config) RulesOf(kind models.AlertKind) (rules []AlertRule) {
 	return rules
 }
 
-func (c *Config) readAlerts(o *object) {
-	c.Alerts.Webhook = parsed(o.get("webhook"), "", "an address such as https://hooks.example.com/alerts", func(text string) (string, bool) {
+func (v value) hookAddress() string {
+	return parsed(v, "", "an address such as https://hooks.example.com/alerts", func(text string) (string, bool) {
 		u, err := url.Parse(text)
 		return text, err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
 	})
-	if email := o.get("email"); email.set() {
+}
+
+func (c *Config) readAlerts(o *object) {
+	c.Alerts.Webhook, c.Alerts.Teams = o.get("webhook").hookAddress(), o.get("teams").hookAddress()
+	c.Alerts.Language = choice(o.get("language"), "en", "es")
+	email := o.get("email")
+	if email.set() {
 		email.object(c.readEmail)
+	}
+	if digest := o.get("digest"); digest.set() {
+		digest.object(c.readDigest)
+		if !email.set() {
+			digest.fail("is a mail, so it needs `email` beside it")
+		}
 	}
 	for _, item := range o.get("rules").items() {
 		item.object(c.readRule)
 	}
+}
+
+func (c *Config) readDigest(o *object) {
+	schedule := o.need("schedule", `when to send it, such as "0 8 * * *"`)
+	var addresses []string
+	for _, to := range o.get("to").items() {
+		addresses = append(addresses, parsed(to, "", "an e-mail address", func(text string) (string, bool) {
+			_, err := mail.ParseAddressList(text)
+			return text, err == nil
+		}))
+	}
+	c.Alerts.Digest = &Digest{Schedule: schedule.schedule(), Cron: schedule.text(""), To: cmp.Or(strings.Join(addresses, ", "), c.Owner)}
 }
 
 func (c *Config) readEmail(o *object) {
@@ -144,7 +182,7 @@ func (c *Config) readRule(o *object) {
 	kind := o.need("kind", "the kind of alert, such as oldest_waiting")
 	rule := AlertRule{Kind: choice(kind, models.AlertKinds...)}
 	builtIn, known := builtInRules[models.AlertKind(strings.ToLower(kind.text("")))]
-	subject, over := o.oneOf("system", "source", "reconciliation"), o.oneOf("over", "within")
+	subject, over := o.oneOf("system", "source", "reconciliation", "deadline"), o.oneOf("over", "within")
 	rule.Owner, rule.Off = o.get("owner").text(""), !o.get("enabled").flag(true)
 	if !known {
 		return
@@ -159,6 +197,8 @@ func (c *Config) readRule(o *object) {
 		pick(subject, "system", c.Systems)
 	case subject.key == "source":
 		pick(subject, "source", c.Sources)
+	case subject.key == "deadline":
+		pick(subject, "deadline", c.Deadlines)
 	default:
 		pick(subject, "reconciliation", c.Reconciliations)
 	}

@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -22,6 +23,7 @@ type Config struct {
 	Digest          string // tells one version of the file from another
 	Owner           string
 	PublicURL       string // with no final slash; empty if it is not set
+	DashboardURL    string // likewise; PublicURL unless it is set
 	Timezone        *time.Location
 	TrustedProxies  []netip.Prefix
 	Sources         map[string]*Source
@@ -82,6 +84,7 @@ func (c *Config) read(o *object) {
 	o.definitions(o.get("jq"))
 	c.Owner = o.need("owner", "who answers for dead letters and alerts, such as ops@example.com").text("")
 	c.PublicURL = strings.TrimRight(o.get("public_url").address(), "/")
+	c.DashboardURL = cmp.Or(strings.TrimRight(o.get("dashboard_url").address(), "/"), c.PublicURL)
 	c.Timezone = o.get("timezone").zone()
 	c.TrustedProxies = o.get("trusted_proxies").prefixes()
 

@@ -97,9 +97,10 @@ func (c *Config) readReconciliation(o *object) *Reconciliation {
 	return r
 }
 
-func (r *Reconciliation) readSchedule(v value) {
-	r.Cron = v.text("")
-	r.Schedule = parsed(v, nil, `five cron fields such as "0 * * * *", or @hourly, @daily or "@every 15m"`, func(text string) (cron.Schedule, bool) {
+func (r *Reconciliation) readSchedule(v value) { r.Cron, r.Schedule = v.text(""), v.schedule() }
+
+func (v value) schedule() cron.Schedule {
+	return parsed(v, nil, `five cron fields such as "0 * * * *", or @hourly, @daily or "@every 15m"`, func(text string) (cron.Schedule, bool) {
 		if strings.Contains(text, "TZ=") { // `timezone` says that
 			return nil, false
 		}

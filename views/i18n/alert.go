@@ -1,8 +1,11 @@
 package i18n
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"relevo/internal/config"
@@ -13,22 +16,56 @@ import (
 var notAboutSystems = []models.AlertKind{models.AlertJobFailed, models.AlertRunInconclusive, models.AlertCorrectionsWaiting, models.AlertNameMissing}
 
 // Alert puts an alert in words: a title, and a sentence on what was last measured.
-func (l *Locale) Alert(a models.Alert) (title, detail string) {
+func (l *Locale) Alert(cfg *config.Config, a models.Alert) (title, detail string) {
 	subject := a.Subject
 	if !slices.Contains(notAboutSystems, a.Kind) {
 		subject = SystemName(subject)
 	}
 	title = l.About([]string{subject}, "alert."+string(a.Kind)+".title", "name", a.Subject)
+	if a.Kind == models.AlertDeadlineMissed {
+		title = l.T("alert.deadline_missed.title", "name", l.Deadline(cfg, a.Subject))
+	}
 	if a.Detail == nil {
 		return title, l.T("alert." + string(a.Kind) + ".meaning")
 	}
 	if a.Kind == models.AlertNameMissing { // it measures nothing
 		return title, l.Reason(a.Detail)
 	}
-	unit := new(config.Config).Rule(a.Kind, "").Unit
+	unit := cfg.Rule(a.Kind, "").Unit
 	value, _ := strconv.ParseFloat(a.Detail.Args["value"], 64) // we wrote them
 	over, _ := strconv.ParseFloat(a.Detail.Args["over"], 64)
+	switch {
+	case a.Kind == models.AlertReceiverStopped:
+		count, _ := strconv.ParseInt(a.Detail.Args["count"], 10, 64)
+		return title, l.StopCost(cfg, count, time.Duration(value)*time.Second)
+	case a.Detail.Code == "alert_deadline_missed_many": // counting stopped at one more than it says
+		value--
+	}
 	return title, l.Reason(models.Because(a.Detail.Code, "value", l.Measure(unit, value), "over", l.Measure(unit, over)))
+}
+
+// Deadline is what people call one.
+func (l *Locale) Deadline(cfg *config.Config, name string) string {
+	if d := cfg.Deadlines[name]; d != nil {
+		return cmp.Or(d.Label.In(l.Language.String()), name)
+	}
+	return name
+}
+
+// StopCost says how many requests a stop of the receiver has turned away, and which senders will not bring them again.
+func (l *Locale) StopCost(cfg *config.Config, requests int64, stopped time.Duration) string {
+	sentences := []string{l.Reason(models.Because("alert_receiver_stopped", "count", l.Number(requests)))}
+	for _, name := range slices.Sorted(maps.Keys(cfg.Sources)) {
+		id, window := "stop.retries", cfg.Sources[name].Provider.RetryWindow
+		switch {
+		case window == 0:
+			id = "stop.no_retries"
+		case window < stopped:
+			id = "stop.gave_up"
+		}
+		sentences = append(sentences, l.About([]string{SystemName(name)}, id, "span", l.Span(window)))
+	}
+	return strings.Join(sentences, " ")
 }
 
 // Measure writes a reading or a threshold.

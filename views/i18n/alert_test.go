@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"relevo/internal/config"
 	"relevo/models"
 )
 
@@ -15,7 +16,7 @@ func TestAnAlertsTitleNamesItsSubject(t *testing.T) {
 			continue
 		}
 		for _, language := range []string{"en", "es"} {
-			if title, _ := For(time.UTC, language).Alert(models.Alert{Kind: kind, Subject: "old-erp"}); !strings.Contains(title, "old-erp") {
+			if title, _ := For(time.UTC, language).Alert(&config.Config{}, models.Alert{Kind: kind, Subject: "old-erp"}); !strings.Contains(title, "old-erp") {
 				t.Errorf("the title of %s is %s", kind, title)
 			}
 		}

@@ -50,6 +50,15 @@ func For(zone *time.Location, wishes ...string) *Locale {
 	return &Locale{Language: tag, Zone: zone, Now: time.Now(), localizer: goi18n.NewLocalizer(bundle(), tag.String())}
 }
 
+// Wished is the language on offer that a wish asks for. It is empty if it asks for none of them.
+func Wished(wish string) string {
+	tags, _, _ := language.ParseAcceptLanguage(wish) // one that can't be read asks for none
+	if _, index, confidence := matcher.Match(tags...); confidence != language.No {
+		return Languages[index].String()
+	}
+	return ""
+}
+
 // T is a message, filled in from pairs of name and value.
 func (l *Locale) T(id string, pairs ...string) string { return l.say(id, arguments(pairs), nil) }
 

@@ -79,6 +79,52 @@ func PendingCorrections(db *gorm.DB) (groups []Corrections, err error) {
 	return groups, err
 }
 
+// Late is the entities that have missed one deadline.
+type Late struct {
+	Deadline string
+	Count    int64
+}
+
+// CountLate counts them for each deadline of the config, and stops just past most. The told and
+// the untold have an index each, so that running deadlines cost a write to only one.
+func CountLate(db *gorm.DB, cfg *config.Config, most int) (late []Late, err error) {
+	if len(cfg.Deadlines) == 0 {
+		return nil, nil
+	}
+	err = db.Raw(`
+		SELECT deadline, (SELECT count(*) FROM (
+			(SELECT FROM deadlines WHERE name = deadline AND told_at IS NOT NULL ORDER BY due_at LIMIT @most) UNION ALL
+			(SELECT FROM deadlines WHERE name = deadline AND told_at IS NULL AND due_at <= now() ORDER BY due_at LIMIT @most)
+			LIMIT @most) AS head) AS count
+		FROM unnest(CAST(@names AS text[])) AS deadline ORDER BY deadline`,
+		map[string]any{"names": models.Array(slices.Collect(maps.Keys(cfg.Deadlines))), "most": most + 1}).Scan(&late).Error
+	return late, err
+}
+
+// Stop is the receiver's, and the requests that it has cost.
+type Stop struct {
+	models.Pause
+	Seconds    float64
+	TurnedAway int64
+}
+
+// Stopped is nil while the receiver accepts.
+func Stopped(db *gorm.DB) (*Stop, error) {
+	var stop Stop
+	err := db.Raw(`SELECT *, date_part('epoch', now() - created_at) AS seconds FROM pauses WHERE kind = 'receiver'`).Scan(&stop).Error
+	if err != nil || stop.Kind == "" {
+		return nil, err
+	}
+	stop.TurnedAway, err = TurnedAway(db, stop.CreatedAt)
+	return &stop, err
+}
+
+// TurnedAway counts the requests that came during the receiver's last stop, which began at since.
+func TurnedAway(db *gorm.DB, since time.Time) (count int64, err error) {
+	err = db.Raw(`SELECT coalesce(sum(count), 0)::bigint FROM rejections WHERE code = ? AND last_at >= ?`, models.CameWhileStopped, since).Scan(&count).Error
+	return count, err
+}
+
 // Silences gives the seconds since each source's last event. One that has none is left out.
 func Silences(db *gorm.DB, cfg *config.Config) (map[string]float64, error) {
 	var rows []struct {
@@ -112,6 +158,13 @@ func RecentSums(db *gorm.DB, window time.Duration) (sums Sums, err error) {
 	err = db.Raw(`
 		SELECT kind, subject, sum(count)::bigint AS count, sum(millis)::bigint AS millis
 		FROM tallies WHERE minute > now() - make_interval(secs => ?) GROUP BY kind, subject`, window.Seconds()).Scan(&sums).Error
+	return sums, err
+}
+
+// SumsBetween adds up the minutes from one time up to another.
+func SumsBetween(db *gorm.DB, from, to time.Time) (sums Sums, err error) {
+	err = db.Raw(`SELECT kind, subject, sum(count)::bigint AS count FROM tallies WHERE minute >= ? AND minute < ? GROUP BY kind, subject`,
+		from, to).Scan(&sums).Error
 	return sums, err
 }
 

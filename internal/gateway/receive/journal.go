@@ -77,6 +77,9 @@ func (j *journal) flush() {
 	var tallies models.Tallies
 	for _, r := range rejections {
 		tallies.Add(models.Tally{Kind: models.TallyRejected, Subject: r.Source, Count: r.Count})
+		if r.Code == models.CameWhileStopped {
+			tallies.Add(models.Tally{Kind: models.TallyStopped, Subject: r.Source, Count: r.Count})
+		}
 		j.log.Warn("requests were rejected", "source", r.Source, "reason", r.Code, "count", r.Count, "correlation_id", r.CorrelationID)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
@@ -85,7 +88,9 @@ func (j *journal) flush() {
 	addUp := clause.OnConflict{
 		Columns: []clause.Column{{Name: "source"}, {Name: "code"}},
 		DoUpdates: append(clause.AssignmentColumns(strings.Fields("reason status address correlation_id last_at")),
-			clause.Assignment{Column: clause.Column{Name: "count"}, Value: gorm.Expr("rejections.count + excluded.count")}),
+			clause.Assignment{Column: clause.Column{Name: "count"}, Value: gorm.Expr(`excluded.count + CASE
+				WHEN rejections.code = ? AND rejections.last_at < (SELECT created_at FROM pauses WHERE kind = 'receiver') THEN 0
+				ELSE rejections.count END`, models.CameWhileStopped)}),
 	}
 	p := postgres.NewPipe(db)
 	queue.Count(p, tallies)

@@ -139,6 +139,9 @@ func (r *Receiver) Accept(ctx context.Context, request Request, stream budget.St
 	limited, cancel := context.WithTimeout(ctx, maxWait)
 	defer cancel()
 	if err := r.commit(limited, &submission{arrivals: reading.Arrivals}); err != nil {
+		if errors.Is(err, errStopped) {
+			r.journal.noteRejection(request, &Rejection{http.StatusServiceUnavailable, models.Because(models.CameWhileStopped)})
+		}
 		return Receipt{}, r.notStored(request, err)
 	}
 	return r.receipt(ctx, source, reading.Arrivals), nil

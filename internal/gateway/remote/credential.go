@@ -43,6 +43,17 @@ func (c *Client) Refused(system *config.System, credential Credential) {
 	c.link(system).refused.Store(credential.Version, true)
 }
 
+// ForgetFailedLogin lets the next call sign in again, without waiting out the last failure.
+func (c *Client) ForgetFailedLogin(ctx context.Context, system *config.System) error {
+	db := c.db.WithContext(ctx)
+	renamed, err := models.LoadRenamed(db)
+	if err != nil {
+		return err
+	}
+	return db.Exec(`UPDATE credentials SET expires_at = now() WHERE system = ? AND failure IS NOT NULL`,
+		renamed.Root(models.SystemName, system.Name)).Error
+}
+
 // Credential gives the system's present credential, and renews it if it must.
 // Of all the workers on all nodes, one renews and the others wait for it. The
 // error is the database's; a failed login is in Credential.Failure.
@@ -56,6 +67,9 @@ func (c *Client) Credential(ctx context.Context, system *config.System) (Credent
 		defer func() { <-l.login }()
 	case <-ctx.Done():
 		return Credential{}, ctx.Err()
+	}
+	if l.held.Failure != nil { // someone may have asked, on any node, for another try
+		l.held = stored{}
 	}
 	for !l.usable(l.held) {
 		var err error

@@ -107,6 +107,9 @@ func (l Limits) Observe(v Verdict) {
 	}
 	switch v.Health {
 	case Unclear:
+		if v.Meaning == models.MeaningStaleToken { // no failure of the system's, but no page may call it well
+			s.Reason = v.Reason
+		}
 	case Answering:
 		s.Failures, s.FailingAt, s.Reason, s.OpenUntil = 0, nil, nil, nil
 	case Failing, LockedOut:

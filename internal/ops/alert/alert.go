@@ -17,8 +17,11 @@ import (
 // Over is why an alert can't be acknowledged.
 const Over models.Code = "alert_over"
 
-// DatabaseSubject is the subject of database_behind.
-const DatabaseSubject = "database"
+// The subjects of database_behind and receiver_stopped.
+const (
+	DatabaseSubject = "database"
+	ReceiverSubject = "receiver"
+)
 
 // Raise fires the alert of a kind about a subject, or notes that it was seen
 // again. Where a rule has set a threshold, it leaves that to the periodic check.
@@ -133,8 +136,10 @@ func AffectedPath(cfg *config.Config, a models.Alert) string {
 		return "/events?source=" + subject
 	case models.AlertSilence:
 		return "/events?source=" + subject
-	case models.AlertRejectedRequests, models.AlertSecretExpiring:
+	case models.AlertRejectedRequests, models.AlertSecretExpiring, models.AlertReceiverStopped:
 		return "/receiver"
+	case models.AlertDeadlineMissed:
+		return LatePath(cfg, a.Subject)
 	case models.AlertRunInconclusive:
 		return "/reconciliations"
 	case models.AlertCorrectionsWaiting:
@@ -146,6 +151,15 @@ func AffectedPath(cfg *config.Config, a models.Alert) string {
 	default:
 		return "/alerts"
 	}
+}
+
+// LatePath is the list of the entities that have missed a deadline.
+func LatePath(cfg *config.Config, deadline string) string {
+	query := url.Values{"deadline": {deadline}}
+	if d := cfg.Deadlines[deadline]; d != nil && d.Kind != "order" {
+		query.Set("kind", d.Kind)
+	}
+	return "/orders?" + query.Encode()
 }
 
 // RunbookPath is the page that says what to do about a kind of alert.

@@ -72,7 +72,7 @@ func Start(ctx context.Context, o Options) (*Client, error) {
 		Workers:      o.Workers,
 		PeriodicJobs: o.Periodic,
 		Queues: map[string]river.QueueConfig{
-			river.QueueDefault: queue, alertsQueue: queue, webhookQueue: queue, emailQueue: queue,
+			river.QueueDefault: queue, alertsQueue: queue, webhookQueue: queue, teamsQueue: queue, emailQueue: queue,
 			correctionsQueue(""): queue, bulkQueue: {MaxWorkers: 4 * workersPerQueue},
 		},
 		Middleware:                  []rivertype.Middleware{river.WorkerMiddlewareFunc(c.attempt)},

@@ -68,6 +68,7 @@ const (
 	alertsQueue  = "alerts"
 	bulkQueue    = "bulk"
 	webhookQueue = "alerts-" + string(models.ChannelWebhook)
+	teamsQueue   = "alerts-" + string(models.ChannelTeams)
 	emailQueue   = "alerts-" + string(models.ChannelEmail)
 )
 

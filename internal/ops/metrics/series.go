@@ -4,13 +4,14 @@ import (
 	"maps"
 	"slices"
 
+	"relevo/internal/config"
 	"relevo/internal/desk/health"
 	"relevo/internal/ops/alert/watch"
 	"relevo/models"
 )
 
 func (s *scrape) take() error {
-	for _, read := range []func() error{s.systems, s.totals, s.silences, s.letters, s.corrections, s.alerts, s.nodes} {
+	for _, read := range []func() error{s.systems, s.totals, s.silences, s.letters, s.corrections, s.deadlines, s.receiver, s.alerts, s.nodes} {
 		if err := read(); err != nil {
 			return err
 		}
@@ -96,6 +97,20 @@ func (s *scrape) corrections() error {
 	return err
 }
 
+func (s *scrape) deadlines() error {
+	all, err := health.CountLate(s.db, s.cfg, config.MaxThreshold)
+	for _, late := range all {
+		s.gauge("relevo_late", "Entities that have missed the deadline; counting stops at 100001.", float64(late.Count), "deadline", late.Deadline)
+	}
+	return err
+}
+
+func (s *scrape) receiver() error {
+	stop, err := health.Stopped(s.db)
+	s.flag("relevo_receiver_stopped", "Whether someone has stopped the receiver.", stop != nil)
+	return err
+}
+
 func (s *scrape) alerts() error {
 	var open []models.AlertKind
 	err := s.db.Raw(`SELECT kind FROM alerts WHERE state <> 'resolved'`).Scan(&open).Error
@@ -111,7 +126,7 @@ func (s *scrape) alerts() error {
 		return err
 	}
 	channels, err := watch.Channels(s.db, s.cfg)
-	for _, name := range []models.Channel{models.ChannelWebhook, models.ChannelEmail} {
+	for _, name := range models.Channels {
 		failing := slices.ContainsFunc(channels, func(c watch.Channel) bool { return c.Name == name && c.Failing() })
 		s.flag("relevo_alert_channel_failing", "Whether the last notification through the channel failed.", failing, "channel", string(name))
 	}

@@ -2,7 +2,7 @@ alerts.title: {en: "Alerts", es: "Alertas"}
 alerts.subtitle:
   en: "What needs its owner now. Each alert ends by itself once its cause has gone."
   es: "Lo que necesita a alguien ahora. Cada alerta termina sola cuando desaparece su causa."
-alerts.none: {en: "Nothing is wrong", es: "Todo va bien"}
+alerts.none: {en: "No alert is firing", es: "No hay alertas activas"}
 alerts.none_advice:
   en: "Relevo checks queues, systems, senders and dead letters every few seconds."
   es: "Relevo comprueba colas, sistemas, orígenes y mensajes apartados cada pocos segundos."
@@ -20,10 +20,14 @@ alerts.lasted: {en: "Lasted", es: "Duró"}
 alerts.what: {en: "What happened", es: "Qué pasó"}
 alerts.channels: {en: "How owners are told", es: "Cómo se avisa"}
 alerts.no_channels:
-  en: "Nobody is told: alerts appear only on this page. Add a webhook or e-mail under “alerts” in relevo.yaml."
-  es: "No se avisa a nadie: las alertas solo aparecen en esta página. Añade un webhook o un correo en «alerts», dentro de relevo.yaml."
+  en: "Nobody is told: alerts appear only on this page. Add a webhook, Teams or e-mail under “alerts” in relevo.yaml."
+  es: "No se avisa a nadie: las alertas solo aparecen en esta página. Añade un webhook, Teams o un correo en «alerts», dentro de relevo.yaml."
 alerts.test: {en: "Send a test", es: "Enviar una prueba"}
 alerts.channel_webhook: {en: "Webhook", es: "Webhook"}
+alerts.channel_teams: {en: "Teams", es: "Teams"}
+alerts.other_address:
+  en: "Links in alerts and invitations lead to {{.address}}, which is not where you are now. If that address only takes webhooks, set “dashboard_url” in relevo.yaml."
+  es: "Los enlaces de las alertas y las invitaciones llevan a {{.address}}, que no es donde estás ahora. Si esa dirección solo recibe webhooks, define «dashboard_url» en relevo.yaml."
 alerts.channel_email: {en: "E-mail", es: "Correo electrónico"}
 alerts.channel_failing: {en: "Failing", es: "Falla"}
 alerts.channel_untried: {en: "Not used yet", es: "Aún sin usar"}
@@ -132,11 +136,14 @@ alert.breaker_open.meaning:
   en: "Several calls failed in a row, so Relevo holds the rest and tries one now and then. Nothing is lost."
   es: "Fallaron varias llamadas seguidas, así que Relevo retiene las demás y prueba con una de vez en cuando. No se pierde nada."
 alert.breaker_open.steps:
-  en: "Read the last errors on the Systems page, and tell the system’s owner. | If it refuses the credentials, put them right and reload the config. | Sending starts again by itself. Afterwards, look for dead letters."
-  es: "Lee los últimos errores en Sistemas y avisa a quien lo lleva. | Si rechaza las credenciales, corrígelas y recarga la configuración. | Los envíos se reanudan solos. Después, mira si hay mensajes apartados."
+  en: "Read the last errors on the Systems page, and tell the system’s owner. | If it refuses the credentials, put them right and reload the config. | Sending starts again by itself, or at once with “Try now”. Afterwards, look for dead letters."
+  es: "Lee los últimos errores en Sistemas y avisa a quien lo lleva. | Si rechaza las credenciales, corrígelas y recarga la configuración. | Los envíos se reanudan solos, o al momento con «Probar ahora». Después, mira si hay mensajes apartados."
 reason.alert_breaker_open:
   en: "It has been failing for {{.value}}. Its orders wait, and none is lost."
   es: "Lleva {{.value}} fallando. Sus pedidos esperan y no se pierde ninguno."
+reason.alert_breaker_untried:
+  en: "It began to fail {{.value}} ago. Nothing is waiting for it, so Relevo doesn’t know whether it is back."
+  es: "Empezó a fallar hace {{.value}}. No hay nada esperándolo, así que Relevo no sabe si ha vuelto."
 
 alert.rejected_requests: {en: "Rejected requests", es: "Peticiones rechazadas"}
 alert.rejected_requests.title:
@@ -197,8 +204,8 @@ alert.job_failed.meaning:
   en: "A background task failed, a way of sending alerts is failing, or a node refused a new config."
   es: "Falló una tarea de fondo, falla una vía de aviso o un nodo rechazó una configuración nueva."
 alert.job_failed.steps:
-  en: "For “alerts.webhook” or “alerts.email”, read the error on the Alerts page, put it right and send a test. | For “config on …”, run “relevo check” on that machine, put the file right and reload it. | For any other, find “a background task failed” in the log. It is tried again by itself."
-  es: "Si es «alerts.webhook» o «alerts.email», lee el error en Alertas, corrígelo y envía una prueba. | Si es «config on …», ejecuta «relevo check» en esa máquina, corrige el archivo y recárgalo. | Si es otra, busca «a background task failed» en el registro. Se reintenta sola."
+  en: "For “alerts.webhook”, “alerts.teams” or “alerts.email”, read the error on the Alerts page, put it right and send a test. | For “config on …”, run “relevo check” on that machine, put the file right and reload it. | For any other, find “a background task failed” in the log. It is tried again by itself."
+  es: "Si es «alerts.webhook», «alerts.teams» o «alerts.email», lee el error en Alertas, corrígelo y envía una prueba. | Si es «config on …», ejecuta «relevo check» en esa máquina, corrige el archivo y recárgalo. | Si es otra, busca «a background task failed» en el registro. Se reintenta sola."
 reason.alert_job_failed: {en: "Failures in a row: {{.value}}.", es: "Fallos seguidos: {{.value}}."}
 
 alert.run_inconclusive: {en: "Inconclusive reconciliation", es: "Conciliación sin conclusión"}
@@ -249,3 +256,31 @@ alert.database_behind.steps:
 reason.alert_database_behind:
   en: "Systems that stay paused until someone resumes them: {{.value}}."
   es: "Sistemas en pausa hasta que alguien los reanude: {{.value}}."
+
+alert.deadline_missed: {en: "Missed deadline", es: "Plazo vencido"}
+alert.deadline_missed.title: {en: "Deadline missed: {{.name}}", es: "Plazo vencido: {{.name}}"}
+alert.deadline_missed.meaning:
+  en: "Some orders have not reached a milestone in the time allowed. Nothing need have failed: an order may never have been picked."
+  es: "Algunos pedidos no han alcanzado un hito en el tiempo previsto. Puede que nada haya fallado: quizá nadie preparó el pedido."
+alert.deadline_missed.steps:
+  en: "Open each order: it says what it waits for, and which systems have it. | If it is set aside or in a queue, see to that. If every system has it, ask whoever does the next step. | Tell the customer if they will notice. It clears by itself once Relevo hears that the order got there, or was cancelled."
+  es: "Abre cada pedido: dice a qué espera y qué sistemas lo tienen. | Si está apartado o en una cola, resuélvelo. Si todos los sistemas lo tienen, pregunta a quien hace el paso siguiente. | Avisa al cliente si lo va a notar. Se resuelve solo cuando Relevo sabe que el pedido lo ha alcanzado o se ha cancelado."
+reason.alert_deadline_missed: {en: "Late now: {{.value}}.", es: "Con retraso ahora: {{.value}}."}
+reason.alert_deadline_missed_many: {en: "Late now: more than {{.value}}.", es: "Con retraso ahora: más de {{.value}}."}
+
+alert.receiver_stopped: {en: "Receiver stopped", es: "Receptor detenido"}
+alert.receiver_stopped.title: {en: "The receiver is stopped", es: "El receptor está detenido"}
+alert.receiver_stopped.meaning:
+  en: "An admin has stopped the receiver, so no webhook is stored. Senders are told to try again later, and not all of them do."
+  es: "Un administrador ha detenido el receptor, así que no se guarda ningún webhook. Se pide a los remitentes que reintenten, y no todos lo hacen."
+alert.receiver_stopped.steps:
+  en: "Start it on the Receiver page. To hold events without losing them, pause their source instead. | For each sender that doesn’t retry, or has given up, have it send that time again, or run a reconciliation over it. | Check in each sender’s settings that its webhook is still switched on."
+  es: "Inícialo en Receptor. Para retener eventos sin perderlos, pausa su origen. | Si un remitente no reintenta o ya ha desistido, haz que reenvíe ese periodo o lanza una conciliación sobre él. | Comprueba en los ajustes de cada remitente que su webhook sigue activado."
+reason.alert_receiver_stopped: {en: "Webhooks turned away: {{.count}}.", es: "Webhooks no admitidos: {{.count}}."}
+stop.retries: {en: "{{.system}} retries for about {{.span}}.", es: "{{.system}} reintenta durante {{.span}}, aproximadamente."}
+stop.no_retries:
+  en: "{{.system}} is not known to retry, so its events may be lost."
+  es: "No consta que {{.system}} reintente, así que sus eventos pueden perderse."
+stop.gave_up:
+  en: "{{.system}} retries for only {{.span}}, so it has given up on the first ones."
+  es: "{{.system}} solo reintenta durante {{.span}}, así que ya ha desistido de los primeros."

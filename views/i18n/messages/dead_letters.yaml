@@ -9,7 +9,7 @@ letters.mine: {en: "Mine", es: "Los míos"}
 letters.what: {en: "What happened", es: "Qué pasó"}
 letters.when: {en: "When, and owner", es: "Cuándo y a cargo de"}
 letters.superseded: {en: "Superseded", es: "Superado"}
-letters.none: {en: "Nothing needs a person", es: "Nada requiere atención"}
+letters.none: {en: "No dead letter is open", es: "No hay mensajes apartados abiertos"}
 letters.none_advice:
   en: "If a system refuses an order, or Relevo cannot tell whether it arrived, it will be here with the cause."
   es: "Si un sistema rechaza un pedido, o Relevo no sabe si llegó, aparecerá aquí con la causa."

@@ -8,6 +8,10 @@ layout.lost: {en: "Out of date. Reconnecting…", es: "Sin actualizar. Reconecta
 layout.other_language: {en: "es", es: "en"}
 layout.other_language_name: {en: "Español", es: "English"}
 
+menu.for_support: {en: "Support", es: "Soporte"}
+menu.for_managers: {en: "Managers", es: "Responsables"}
+menu.for_operators: {en: "Operations", es: "Operación"}
+menu.for_admins: {en: "Administration", es: "Administración"}
 menu.corrections: {en: "Corrections", es: "Correcciones"}
 menu.reconciliations: {en: "Reconciliations", es: "Conciliaciones"}
 menu.receiver: {en: "Receiver", es: "Receptor"}

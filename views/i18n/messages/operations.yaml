@@ -111,6 +111,7 @@ reason.entity_unknown:
   en: "There is no entity of that name. Write it whole, such as order:1001."
   es: "No hay ninguna entidad con ese nombre. Escríbelo entero, como order:1001."
 
+action.system.retry: {en: "{{.actor}} asked to try this system at once.", es: "{{.actor}} pidió probar este sistema de inmediato."}
 action.system.pause: {en: "{{.actor}} paused this system.", es: "{{.actor}} puso en pausa este sistema."}
 action.system.resume: {en: "{{.actor}} resumed this system.", es: "{{.actor}} reanudó este sistema."}
 action.flow.pause: {en: "{{.actor}} paused this flow.", es: "{{.actor}} puso en pausa este flujo."}

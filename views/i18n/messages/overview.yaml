@@ -13,9 +13,27 @@ overview.trouble:
   es: "{{.count}} mensajes apartados · el más antiguo, {{.ago}}"
   en1: "1 dead letter · {{.ago}}"
   es1: "1 mensaje apartado · {{.ago}}"
-overview.tell_owner:
-  en: "Its orders are safe in the queue. If this lasts, tell {{.owner}}."
-  es: "Sus pedidos están a salvo en la cola. Si sigue así, avisa a {{.owner}}."
+overview.calm_more:
+  en: "No alert is firing, nothing is set aside, late or paused, and no webhook is being turned away."
+  es: "No hay alertas activas, nada apartado, con retraso ni en pausa, y no se está rechazando ningún webhook."
+overview.tell_owner: {en: "If this lasts, tell {{.owner}}.", es: "Si sigue así, avisa a {{.owner}}."}
+overview.queued:
+  en: "{{.count}} deliveries are safe in the queue."
+  es: "Hay {{.count}} entregas a salvo en la cola."
+  en1: "1 delivery is safe in the queue."
+  es1: "Hay 1 entrega a salvo en la cola."
+overview.refusing:
+  en: "Webhooks for {{.system}} are being turned away"
+  es: "Se están rechazando los webhooks de {{.system}}"
+overview.refusing_more:
+  en: "The last was {{.ago}}, and none has been accepted since."
+  es: "El último fue {{.ago}} y desde entonces no se ha aceptado ninguno."
+overview.source_paused: {en: "Events from {{.system}} are paused", es: "Los eventos de {{.system}} están en pausa"}
+overview.flow_paused: {en: "The flow “{{.name}}” is paused", es: "El flujo «{{.name}}» está en pausa"}
+overview.paused_more:
+  en: "Since {{.since}}, its events are stored and not sent on."
+  es: "Desde {{.since}}, sus eventos se guardan, pero no se envían."
+overview.late: {en: "{{.kind}} that are late: {{.count}}", es: "{{.kind}} con retraso: {{.count}}"}
 overview.waiting:
   en: "{{.count}} waiting"
   es: "{{.count}} en espera"

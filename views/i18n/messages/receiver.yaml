@@ -9,8 +9,8 @@ receiver.stopped:
   en: "The receiver has been stopped since {{.since}}."
   es: "El receptor está detenido desde {{.since}}."
 receiver.stopped_more:
-  en: "Senders are told to try again later, and some will give up. Stopped by {{.actor}}{{with .reason}}: “{{.}}”{{end}}."
-  es: "Se pide a los remitentes que lo intenten más tarde, y algunos desistirán. Lo detuvo {{.actor}}{{with .reason}}: «{{.}}»{{end}}."
+  en: "Stopped by {{.actor}}{{with .reason}}: “{{.}}”{{end}}."
+  es: "Lo detuvo {{.actor}}{{with .reason}}: «{{.}}»{{end}}."
 receiver.stop: {en: "Stop the receiver", es: "Detener el receptor"}
 receiver.start: {en: "Start the receiver", es: "Iniciar el receptor"}
 receiver.stop_effect:
@@ -23,6 +23,7 @@ receiver.none_advice:
 desk.reason_optional: {en: "Reason (optional)", es: "Motivo (opcional)"}
 
 source.accepting: {en: "Accepting", es: "Aceptando"}
+source.refusing: {en: "Turning away", es: "Rechazando"}
 source.stopped: {en: "Stopped", es: "Detenido"}
 source.silent: {en: "Nothing has arrived yet.", es: "Aún no ha llegado nada."}
 source.last_event: {en: "The last event arrived {{.ago}}.", es: "El último evento llegó {{.ago}}."}
@@ -54,6 +55,10 @@ source.rejected:
   en1: "Once, {{.ago}}, from {{.address}}. It got {{.status}}."
   es1: "Una vez, {{.ago}}, desde {{.address}}. Recibió un {{.status}}."
 
+reason.came_while_stopped: {en: "It came while the receiver was stopped.", es: "Llegó con el receptor detenido."}
+likely_fix.came_while_stopped:
+  en: "Once the receiver is started, have the sender send that time again, or run a reconciliation over it."
+  es: "Con el receptor en marcha, haz que el remitente reenvíe ese periodo, o lanza una conciliación sobre él."
 likely_fix.signature_missing:
   en: "Switch on signing at the sender, and check that “provider” names it. If the address is a stranger’s, do nothing."
   es: "Activa la firma en el remitente y comprueba que «provider» es el suyo. Si la dirección es de un desconocido, no hagas nada."

@@ -4,7 +4,6 @@ package overview
 
 import (
 	"context"
-	"time"
 
 	"gorm.io/gorm"
 
@@ -13,23 +12,11 @@ import (
 	"relevo/models"
 )
 
-const maxTroubles = 4
-
 // Overview is the state of everything at one moment.
 type Overview struct {
-	Troubles []Trouble
-	Systems  []System
-	Traffic  Traffic
-	Totals   Totals
-	Stopped  *models.Pause // the receiver's
-}
-
-// Trouble is the open dead letters that share a cause and a system.
-type Trouble struct {
-	Cause  models.Cause
-	System string // empty if the receiver set them aside
-	Count  paging.Count
-	Oldest time.Time
+	*Attention
+	Traffic Traffic
+	Totals  Totals
 }
 
 // Read takes the overview, with the traffic of a period.
@@ -40,13 +27,7 @@ func Read(ctx context.Context, db *gorm.DB, cfg *config.Config, period paging.Pe
 		return nil, err
 	}
 	var o Overview
-	if o.Troubles, err = readTroubles(db); err != nil {
-		return nil, err
-	}
-	if o.Systems, err = readSystems(db, cfg, now); err != nil {
-		return nil, err
-	}
-	if o.Stopped, err = readPause(db, models.PauseReceiver, ""); err != nil {
+	if o.Attention, err = ReadAttention(db, cfg); err != nil {
 		return nil, err
 	}
 	if o.Totals, err = readTotals(db, period.Start(now)); err != nil {
@@ -54,13 +35,4 @@ func Read(ctx context.Context, db *gorm.DB, cfg *config.Config, period paging.Pe
 	}
 	o.Traffic, err = readTraffic(db, period, now)
 	return &o, err
-}
-
-// readTroubles finds the largest groups. It reads only open letters, and only
-// their index.
-func readTroubles(db *gorm.DB) (troubles []Trouble, err error) {
-	err = db.Raw(`
-		SELECT cause, system, count(*), min(created_at) AS oldest FROM dead_letters WHERE state = 'open'
-		GROUP BY cause, system ORDER BY count(*) DESC, oldest LIMIT ?`, maxTroubles).Scan(&troubles).Error
-	return troubles, err
 }

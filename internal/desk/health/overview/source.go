@@ -12,6 +12,7 @@ import (
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
 	"relevo/internal/db/paging"
+	"relevo/internal/desk/health"
 	"relevo/internal/gateway/receive"
 	"relevo/models"
 )
@@ -21,7 +22,7 @@ const rejectionsShown = 7 * 24 * time.Hour
 
 // Receiver is how the receiver and its sources stand.
 type Receiver struct {
-	Stopped  *models.Pause // nil while it accepts
+	Stopped  *health.Stop // nil while it accepts
 	Sources  []Source
 	KeysKept time.Duration
 }
@@ -31,6 +32,7 @@ type Source struct {
 	Name       string
 	Contract   receive.Contract
 	Paused     *models.Pause
+	Refusing   bool // its last request was turned away
 	LastEvent  *time.Time
 	Traffic    Traffic
 	Secrets    []Secret           // in the order of the config
@@ -55,9 +57,14 @@ func ReadReceiver(ctx context.Context, db *gorm.DB, cfg *config.Config, key *sec
 	if err != nil {
 		return nil, err
 	}
+	refusals, err := readRefusals(db, cfg)
+	if err != nil {
+		return nil, err
+	}
 	receiver := &Receiver{KeysKept: cfg.Retention.Keys}
 	for _, name := range slices.Sorted(maps.Keys(cfg.Sources)) {
 		source := Source{Name: name, Contract: receive.ContractOf(cfg.Sources[name]), Traffic: traffic.Of(name)}
+		source.Refusing = slices.ContainsFunc(refusals, func(r models.Rejection) bool { return r.Source == name })
 		if err := source.read(db, now); err != nil {
 			return nil, err
 		}
@@ -66,7 +73,7 @@ func ReadReceiver(ctx context.Context, db *gorm.DB, cfg *config.Config, key *sec
 		}
 		receiver.Sources = append(receiver.Sources, source)
 	}
-	receiver.Stopped, err = readPause(db, models.PauseReceiver, "")
+	receiver.Stopped, err = health.Stopped(db)
 	return receiver, err
 }
 

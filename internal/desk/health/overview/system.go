@@ -26,17 +26,19 @@ type Health string
 
 // The states of health.
 const (
-	Paused    Health = "paused"    // by an admin
-	Down      Health = "down"      // its breaker is open
-	Throttled Health = "throttled" // it asked for a pause
-	Failing   Health = "failing"   // its last calls failed, but too few to open the breaker
+	Paused    Health = "paused"     // by an admin
+	LockedOut Health = "locked_out" // it refused the credentials
+	Untried   Health = "untried"    // its last call failed, and there has been nothing to send since
+	Down      Health = "down"       // its breaker is open
+	Throttled Health = "throttled"  // it asked for a pause
+	Failing   Health = "failing"    // its last calls failed, but too few to open the breaker
 	Behind    Health = "behind"
 	Healthy   Health = "healthy"
 	Idle      Health = "idle"
 )
 
 // Healths lists the states of health, worst first.
-var Healths = []Health{Paused, Down, Throttled, Failing, Behind, Healthy, Idle}
+var Healths = []Health{Paused, LockedOut, Untried, Down, Throttled, Failing, Behind, Healthy, Idle}
 
 // System is a system's health and its queue.
 type System struct {
@@ -46,6 +48,7 @@ type System struct {
 	Pause    models.Pause // while it is Paused
 	Waiting  paging.Count
 	Oldest   *time.Time // of those waiting
+	NextTry  *time.Time // nil if nothing will be sent until someone or something else acts
 	LastCall *time.Time // to the minute; nil if it is idle
 }
 
@@ -75,17 +78,43 @@ func readSystems(db *gorm.DB, cfg *config.Config, now time.Time) ([]System, erro
 			return nil, err
 		}
 		system.Waiting, system.Oldest, system.LastCall = queue.Waiting, queue.Oldest, queue.LastCall
+		if system.NextTry, err = nextTry(db, system.System); err != nil {
+			return nil, err
+		}
 		system.Health = system.judge(now)
 		systems = append(systems, system)
 	}
 	return systems, nil
 }
 
+// nextTry is when both a lane is due and the system's limits let it go. One that a pause holds is due in centuries.
+func nextTry(db *gorm.DB, s models.System) (*time.Time, error) {
+	const due = `(SELECT due_at FROM lanes WHERE system = @name AND fence IS NULL AND due_at < now() + interval '100 years' AND `
+	var next struct{ At *time.Time }
+	err := db.Raw(`SELECT least((SELECT now() FROM lanes WHERE system = @name AND fence IS NOT NULL LIMIT 1),
+		`+due+`retry ORDER BY due_at LIMIT 1), `+due+`NOT retry ORDER BY due_at LIMIT 1)) AS at`, map[string]any{"name": s.Name}).Scan(&next).Error
+	for _, until := range []*time.Time{s.OpenUntil, s.HeldUntil} {
+		if next.At != nil && until != nil && until.After(*next.At) {
+			next.At = until
+		}
+	}
+	return next.At, err
+}
+
+// Troubled reports whether the system needs a person: it is down, is not being called, or is falling behind.
+func (s System) Troubled() bool {
+	return s.OpenUntil != nil || s.Health == Paused || s.Health == LockedOut || s.Health == Behind
+}
+
 func (s System) judge(now time.Time) Health {
 	switch {
 	case s.Pause.Kind != "":
 		return Paused
-	case s.OpenUntil != nil:
+	case s.RefusesCredentials():
+		return LockedOut
+	case s.Failures > 0 && s.NextTry == nil:
+		return Untried
+	case s.OpenUntil != nil && s.NextTry != nil:
 		return Down
 	case s.HeldUntil != nil && s.HeldUntil.After(now):
 		return Throttled

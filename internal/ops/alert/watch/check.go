@@ -23,9 +23,9 @@ type Watcher struct {
 	Key     *secret.Key
 	Config  func() *config.Config
 	Log     *slog.Logger
-	Address string // of the dashboard, for a config with no public_url
-	// Say puts an alert in words: a title, and a sentence on what was measured.
-	Say func(models.Alert) (title, detail string)
+	Address string // of the dashboard, for a config with no dashboard_url
+	// Say puts news in the words of a language.
+	Say func(cfg *config.Config, language string, news News) Message
 }
 
 type topic struct {
@@ -39,7 +39,7 @@ func (w *Watcher) Check(ctx context.Context) error {
 	db, cfg := w.DB.WithContext(ctx), w.Config()
 	compareErr := w.compare(db, cfg)
 	announceErr := w.announce(db, cfg) // whatever went wrong above, it must be possible to tell of that
-	return errors.Join(compareErr, announceErr)
+	return errors.Join(compareErr, announceErr, queueDigest(db, cfg))
 }
 
 // compare reads the alerts before the readings, so that it ends none that was raised in between.
@@ -103,6 +103,14 @@ func ownerOf(cfg *config.Config, about topic, raisedFor string) string {
 		own = ofSource
 	case models.AlertDeadLetters, models.AlertSecretExpiring:
 		own = cmp.Or(ofSystem, ofSource)
+	case models.AlertCorrectionsWaiting, models.AlertRunInconclusive:
+		if of := cfg.Reconciliations[about.subject]; of != nil {
+			own = of.Owner
+		}
+	case models.AlertDeadlineMissed:
+		if deadline := cfg.Deadlines[about.subject]; deadline != nil {
+			own = deadline.Owner
+		}
 	default:
 	}
 	return cmp.Or(cfg.Rule(about.kind, about.subject).Owner, raisedFor, own, cfg.Owner)
@@ -143,51 +151,4 @@ func noteThresholds(db *gorm.DB, cfg *config.Config) (stored []threshold, err er
 		     dropped AS (DELETE FROM alert_thresholds WHERE (kind, subject) NOT IN (TABLE wanted))
 		INSERT INTO alert_thresholds (kind, subject) TABLE wanted ON CONFLICT DO NOTHING`,
 		models.Column(topics, func(t topic) string { return string(t.kind) }), models.Column(topics, func(t topic) string { return t.subject })).Error
-}
-
-// announce queues the news of each alert that has fired or resolved since its
-// owner last heard. One that did both between two checks is passed over.
-func (w *Watcher) announce(db *gorm.DB, cfg *config.Config) error {
-	const unannounced = `FROM alerts WHERE announced <> 'resolved' AND (announced = '' OR state = 'resolved')`
-	var hasNews bool
-	if err := db.Raw(`SELECT EXISTS (SELECT ` + unannounced + `)`).Scan(&hasNews).Error; err != nil || !hasNews {
-		return err
-	}
-	var changed []models.Alert
-	err := db.Transaction(func(tx *gorm.DB) error {
-		if err := tx.Raw(`SELECT * ` + unannounced + ` ORDER BY id FOR UPDATE SKIP LOCKED`).Scan(&changed).Error; err != nil {
-			return err
-		}
-		for _, a := range changed {
-			if err := queueNews(tx, cfg, a); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	for _, a := range changed {
-		level := slog.LevelWarn
-		if a.State == models.AlertResolved {
-			level = slog.LevelInfo
-		}
-		w.Log.Log(db.Statement.Context, level, "alert", "alert", a.ID, "kind", a.Kind, "subject", a.Subject, "state", a.State)
-	}
-	return nil
-}
-
-func queueNews(tx *gorm.DB, cfg *config.Config, a models.Alert) error {
-	n := models.Notification{AlertID: &a.ID, News: models.AlertFiring, Detail: a.Detail, Owner: ownerOf(cfg, topic{a.Kind, a.Subject}, a.Owner)}
-	if a.State == models.AlertResolved {
-		n.News = models.AlertResolved
-	}
-	if err := tx.Model(&a).Updates(map[string]any{"announced": n.News, "owner": n.Owner}).Error; err != nil {
-		return err
-	}
-	if n.News == models.AlertResolved && a.Announced == "" {
-		return nil
-	}
-	return queue(tx, cfg, n)
 }

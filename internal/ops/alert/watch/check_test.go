@@ -70,6 +70,7 @@ func (s *scene) discardAll() {
 const reconciled = `
 reconciliations:
   orders:
+    owner: books@example.com
     entity: order:\($key)
     truth: {system: erp, list: {path: /a, items: '.items[]'}, get: {path: '/a/\($key)', found: .}, key: .id, fields: {total: .total}}
     copy: {system: erp, list: {path: /b, items: '.items[]'}, get: {path: '/b/\($key)', found: .}, key: .id, fields: {total: .total}}
@@ -161,10 +162,10 @@ var kindCases = map[models.AlertKind]kindCase{
 		s.Must(jobs.InsertAlone(s.DB, jobs.Purge{}))
 	}},
 
-	models.AlertRunInconclusive: {"orders", "ops@example.com", Shop + flows + reconciled,
+	models.AlertRunInconclusive: {"orders", "books@example.com", Shop + flows + reconciled,
 		func(s *scene) { s.reconcile(Always(Reply{Status: 400})) }, func(s *scene) { s.reconcile(Always(JSON(`{"items": []}`))) }},
 
-	models.AlertCorrectionsWaiting: {"orders", "ops@example.com", Shop + flows + reconciled, func(s *scene) {
+	models.AlertCorrectionsWaiting: {"orders", "books@example.com", Shop + flows + reconciled, func(s *scene) {
 		s.reconcile(func(c Call) Reply {
 			return map[string]Reply{
 				"/a": JSON(`{"items": [{"id": 1, "total": 5}]}`), "/a/1": JSON(`{"id": 1, "total": 5}`), "/b": JSON(`{"items": []}`), "/b/1": JSON(`{}`),
@@ -178,6 +179,11 @@ var kindCases = map[models.AlertKind]kindCase{
 		s.Settle()
 		s.Reload(strings.Replace(s.text, "{orders: {", "{sales: {", 1))
 	}, func(s *scene) { s.Reload(strings.Replace(s.text, "{orders: {", "{sales: {was: orders, ", 1)) }},
+
+	models.AlertDeadlineMissed: {"ship", "boss@example.com", shipping + flows,
+		func(s *scene) { s.payLate(1) }, func(s *scene) { s.ship(1) }},
+
+	models.AlertReceiverStopped: {"receiver", "ops@example.com", Shop + flows, (*scene).stopReceiver, (*scene).startReceiver},
 
 	models.AlertDatabaseBehind: {"database", "ops@example.com", Shop + flows, func(s *scene) {
 		rewind := s.Snapshot()
@@ -207,7 +213,7 @@ func TestEveryKindFiresOnceAndResolves(t *testing.T) { //nolint:tparallel // New
 			Equal(t, "state, subject and owner", [3]string{string(fired.State), fired.Subject, fired.Owner}, [3]string{"firing", c.subject, c.owner})
 			for _, language := range []string{"en", "es"} {
 				l := i18n.For(time.UTC, language)
-				title, detail := l.Alert(fired)
+				title, detail := l.Alert(s.Node.Config(), fired)
 				Equal(t, "words are missing", strings.Contains(title+detail+l.T("alert."+string(kind)+".steps"), i18n.Missing), false)
 			}
 
@@ -275,6 +281,6 @@ func TestTwoNodesTellOnceAndWithin15Seconds(t *testing.T) {
 	s.Await("the news of its end", func() bool { return s.Count("notifications WHERE sent_at IS NOT NULL") >= 2 })
 	calls := hook.Calls("")
 	Equal(t, "alerts, notifications and calls", [3]int{s.Count("alerts"), s.Count("notifications"), len(calls)}, [3]int{1, 2, 2})
-	Contains(t, "the first", calls[0].Text, `"text":"[firing] The queue for the ERP is long`, "/events?waiting_for=erp", "/runbook#queue_depth")
+	Contains(t, "the first", calls[0].Text, `"text":"[firing] The queue for the ERP is long`, "/events?waiting_for=erp", "/runbook#queue_depth", "Order A-0")
 	Contains(t, "the second", calls[1].Text, `"state":"resolved"`)
 }

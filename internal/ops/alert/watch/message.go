@@ -1,59 +1,69 @@
 package watch
 
 import (
-	"cmp"
 	"strings"
-	"time"
+	"unicode"
 
-	"gorm.io/gorm"
-
-	"relevo/internal/config"
-	"relevo/internal/ops/alert"
 	"relevo/models"
 )
 
-// message is the webhook's body. Slack and its like show Text, and ignore the rest.
-type message struct {
-	Text    string            `json:"text"`
-	ID      int64             `json:"id,string,omitempty"`
-	Kind    models.AlertKind  `json:"kind"`
-	Subject string            `json:"subject,omitempty"`
-	State   models.AlertState `json:"state"`
-	Owner   string            `json:"owner"`
-	FiredAt time.Time         `json:"fired_at"`
-	URL     string            `json:"url"`
-	Runbook string            `json:"runbook,omitempty"`
+// Message is news in words. Its texts are plain, and each channel keeps them so.
+type Message struct {
+	Title string
+	Parts []Part
 }
 
-func (m message) title() string {
-	title, _, _ := strings.Cut(m.Text, "\n")
-	return title
+// Part is a paragraph or a list, with or without a heading.
+type Part struct {
+	Heading string
+	Lines   []Line
 }
 
-func (w *Watcher) compose(db *gorm.DB, cfg *config.Config, n models.Notification) (message, error) {
-	site := cmp.Or(cfg.PublicURL, w.Address)
-	if n.AlertID == nil {
-		return message{
-			Text: "[test] Relevo can reach you here\nSomeone asked for this test at " + site + "/alerts. Nothing is wrong.",
-			Kind: "test", State: n.News, Owner: n.Owner, FiredAt: n.CreatedAt, URL: site + "/alerts",
-		}, nil
+// Line is a sentence or an item. Path is the page of the dashboard that it leads to, if any.
+type Line struct {
+	Text, Path string
+	Item       bool
+	Entity     string // the name of the one that it is about, if it is
+}
+
+// A parcel is all that a channel needs.
+type parcel struct {
+	Message
+	notification models.Notification
+	alert        *models.Alert // nil for a test or a digest
+	site         string
+}
+
+// oneLine keeps a sender's text from passing for a line of ours.
+func oneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// text is the whole message, with all but its addresses put through escape.
+func (p parcel) text(escape func(string) string) string {
+	lines := []string{escape(p.Title)}
+	for i, part := range p.Parts {
+		if i > 0 {
+			lines = append(lines, "")
+		}
+		if part.Heading != "" {
+			lines = append(lines, escape(part.Heading)+":")
+		}
+		for _, line := range part.Lines {
+			text := escape(line.Text)
+			if line.Item {
+				text = "- " + text
+			}
+			if line.Path != "" {
+				text += " " + p.site + line.Path
+			}
+			lines = append(lines, text)
+		}
 	}
-	a := models.Alert{ID: *n.AlertID}
-	if err := db.Take(&a).Error; err != nil {
-		return message{}, err
-	}
-	a.Detail = cmp.Or(n.Detail, a.Detail)
-	m := message{
-		ID: a.ID, Kind: a.Kind, Subject: a.Subject, State: n.News, Owner: n.Owner, FiredAt: a.FiredAt,
-		URL: site + alert.AffectedPath(cfg, a), Runbook: site + alert.RunbookPath(a.Kind),
-	}
-	title, detail := w.Say(a)
-	if n.News == models.AlertResolved {
-		detail = "This has ended."
-	}
-	m.Text = strings.Join([]string{
-		"[" + string(n.News) + "] " + title + " (" + string(a.Kind) + ": " + a.Subject + ")", detail,
-		"Owner: " + n.Owner, "Affected: " + m.URL, "What to do: " + m.Runbook,
-	}, "\n")
-	return m, nil
+	return strings.Join(lines, "\n")
 }

@@ -29,25 +29,52 @@ func configured(cfg *config.Config) (channels []models.Channel) {
 	if cfg.Alerts.Webhook != "" {
 		channels = append(channels, models.ChannelWebhook)
 	}
+	if cfg.Alerts.Teams != "" {
+		channels = append(channels, models.ChannelTeams)
+	}
 	if cfg.Alerts.SMTP != nil {
 		channels = append(channels, models.ChannelEmail)
 	}
 	return channels
 }
 
-// queue stores a piece of news for each channel, with the job that sends it.
-func queue(tx *gorm.DB, cfg *config.Config, news models.Notification) error {
-	for _, channel := range configured(cfg) {
-		n := news
-		n.Channel, n.Pending = channel, true
-		if err := tx.Create(&n).Error; err != nil {
-			return err
+var senders = map[models.Channel]func(context.Context, *config.Config, parcel) error{
+	models.ChannelWebhook: postWebhook, models.ChannelTeams: postToTeams, models.ChannelEmail: sendEmail,
+}
+
+// queue stores a piece of news for each channel.
+func queue(tx *gorm.DB, cfg *config.Config, n models.Notification) (err error) {
+	for _, n.Channel = range configured(cfg) {
+		if n.Channel == models.ChannelEmail {
+			err = queueMail(tx, cfg, n)
+		} else {
+			err = store(tx, n)
 		}
-		if err := jobs.Insert(tx, jobs.Notification{ID: n.ID, Channel: channel}); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// queueMail stores a mail for each address, since each has its language and may fail alone.
+func queueMail(tx *gorm.DB, cfg *config.Config, n models.Notification) error {
+	n.Channel = models.ChannelEmail
+	for _, n.Recipient = range recipients(cfg, n.Owner) {
+		if err := store(tx, n); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// store also inserts the job that sends it.
+func store(tx *gorm.DB, n models.Notification) error {
+	n.Pending = true
+	if err := tx.Create(&n).Error; err != nil {
+		return err
+	}
+	return jobs.Insert(tx, jobs.Notification{ID: n.ID, Channel: n.Channel})
 }
 
 // QueueTest sends a test through every channel, and tries at once what they still owe.
@@ -120,25 +147,22 @@ func (w *Watcher) Send(ctx context.Context, job *river.Job[jobs.Notification]) e
 		return err
 	}
 	var earlier int64
-	err := db.Model(&models.Notification{}).Where("alert_id = ? AND channel = ? AND id < ? AND pending", n.AlertID, n.Channel, n.ID).Count(&earlier).Error
+	err := db.Model(&models.Notification{}).
+		Where("alert_id = ? AND channel = ? AND recipient = ? AND id < ? AND pending", n.AlertID, n.Channel, n.Recipient, n.ID).Count(&earlier).Error
 	if err != nil {
 		return err
 	}
 	if earlier > 0 { // an alert's end never overtakes its start
 		return river.JobSnooze(jobs.Backoff(time.Since(n.CreatedAt)))
 	}
-	m, err := w.compose(db, cfg, n)
+	p, err := w.compose(db, cfg, n)
 	if err != nil {
 		return err
 	}
 
 	limited, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
-	send := postWebhook
-	if n.Channel == models.ChannelEmail {
-		send = sendEmail
-	}
-	failure := send(limited, cfg, m)
+	failure := senders[n.Channel](limited, cfg, p)
 	if failure == nil {
 		return db.Exec(`UPDATE notifications SET pending = false, tries = tries + 1, tried_at = now(), sent_at = now(), failure = '' WHERE id = ?`, n.ID).Error
 	}

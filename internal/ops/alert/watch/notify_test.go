@@ -2,7 +2,11 @@ package watch_test
 
 import (
 	"io"
+	"mime"
+	"mime/quotedprintable"
 	"net"
+	"net/mail"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -18,8 +22,10 @@ import (
 // mailbox is an SMTP server that takes mail only after a sign-in.
 type mailbox struct {
 	mu   sync.Mutex
-	mail string
+	mail []received
 }
+
+type received struct{ to, subject, body string }
 
 type visit struct {
 	box      *mailbox
@@ -39,10 +45,18 @@ func (s *scene) mailbox() *mailbox {
 	return box
 }
 
-func (b *mailbox) read() string {
+// of gives the mail of an address, or all of it.
+func (b *mailbox) of(address string) []received {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.mail
+	return slices.DeleteFunc(slices.Clone(b.mail), func(m received) bool { return address != "" && m.to != address })
+}
+
+func (b *mailbox) read() (text string) {
+	for _, m := range b.of("") {
+		text += "RCPT " + m.to + "\nSubject: " + m.subject + "\n" + m.body
+	}
+	return text
 }
 
 func (v *visit) AuthMechanisms() []string { return []string{sasl.Plain} }
@@ -66,10 +80,18 @@ func (v *visit) Reset()                                    {}
 func (v *visit) Logout() error                             { return nil }
 
 func (v *visit) Data(r io.Reader) error {
-	text, err := io.ReadAll(r)
+	m, err := mail.ReadMessage(r)
+	if err != nil {
+		return err
+	}
+	subject, err := new(mime.WordDecoder).DecodeHeader(m.Header.Get("Subject"))
+	if err != nil {
+		return err
+	}
+	body, err := io.ReadAll(quotedprintable.NewReader(m.Body))
 	v.box.mu.Lock()
 	defer v.box.mu.Unlock()
-	v.box.mail += "RCPT " + v.to + "\n" + string(text)
+	v.box.mail = append(v.box.mail, received{v.to, subject, string(body)})
 	return err
 }
 

@@ -20,22 +20,26 @@ import (
 
 // What was measured. A count or a length of time is in `value`, and never any of an event's data.
 const (
-	keysConflict     models.Code = "alert_key_conflict"        // value
-	answersDrift     models.Code = "alert_contract_drift"      // value
-	lettersOpen      models.Code = "alert_dead_letters"        // value
-	waitingLong      models.Code = "alert_oldest_waiting"      // value, over
-	queueDeep        models.Code = "alert_queue_depth"         // value, over
-	retryingOften    models.Code = "alert_retry_rate"          // value, over
-	breakerOpen      models.Code = "alert_breaker_open"        // value
-	rejectingOften   models.Code = "alert_rejected_requests"   // value, over
-	sourceSilent     models.Code = "alert_silence"             // value, over
-	entityLoops      models.Code = "alert_loop"                // value, over, trace
-	secretExpires    models.Code = "alert_secret_expiring"     // value
-	secretExpired    models.Code = "alert_secret_expired"      // value
-	taskFails        models.Code = "alert_job_failed"          // value
-	runsInconclusive models.Code = "alert_run_inconclusive"    // value
-	correctionsWait  models.Code = "alert_corrections_waiting" // value, over
-	systemsPaused    models.Code = "alert_database_behind"     // value
+	keysConflict     models.Code = "alert_key_conflict"         // value
+	answersDrift     models.Code = "alert_contract_drift"       // value
+	lettersOpen      models.Code = "alert_dead_letters"         // value
+	waitingLong      models.Code = "alert_oldest_waiting"       // value, over
+	queueDeep        models.Code = "alert_queue_depth"          // value, over
+	retryingOften    models.Code = "alert_retry_rate"           // value, over
+	breakerOpen      models.Code = "alert_breaker_open"         // value
+	rejectingOften   models.Code = "alert_rejected_requests"    // value, over
+	sourceSilent     models.Code = "alert_silence"              // value, over
+	entityLoops      models.Code = "alert_loop"                 // value, over, trace
+	secretExpires    models.Code = "alert_secret_expiring"      // value
+	secretExpired    models.Code = "alert_secret_expired"       // value
+	taskFails        models.Code = "alert_job_failed"           // value
+	runsInconclusive models.Code = "alert_run_inconclusive"     // value
+	correctionsWait  models.Code = "alert_corrections_waiting"  // value, over
+	systemsPaused    models.Code = "alert_database_behind"      // value
+	breakerUntried   models.Code = "alert_breaker_untried"      // value
+	entitiesLate     models.Code = "alert_deadline_missed"      // value
+	manyLate         models.Code = "alert_deadline_missed_many" // value
+	receiverStopped  models.Code = "alert_receiver_stopped"     // count, since, value
 )
 
 const (
@@ -45,6 +49,8 @@ const (
 	fewestAttempts = 20
 	// loopSample is how many of the newest events are searched for a loop.
 	loopSample = 20_000
+	// lateCounted keeps a check as cheap with a million late orders as with a thousand.
+	lateCounted = 1000
 	// editsSubject stands for the corrections that no reconciliation proposed.
 	editsSubject = "edits"
 )
@@ -59,7 +65,9 @@ type survey struct {
 }
 
 func (s *survey) take() error {
-	for _, read := range []func() error{s.systems, s.letters, s.rates, s.silences, s.loops, s.secrets, s.tasks, s.runs, s.corrections, s.names, s.gaps} {
+	for _, read := range []func() error{
+		s.systems, s.letters, s.rates, s.silences, s.loops, s.secrets, s.tasks, s.runs, s.corrections, s.names, s.gaps, s.deadlines, s.receiver,
+	} {
 		if err := read(); err != nil {
 			return err
 		}
@@ -81,8 +89,11 @@ func (s *survey) systems() error {
 	for _, system := range systems {
 		s.checkThreshold(models.AlertOldestWaiting, system.Name, system.Oldest, waitingLong)
 		s.checkThreshold(models.AlertQueueDepth, system.Name, float64(system.Depth), queueDeep)
-		if system.Open {
-			s.checkThreshold(models.AlertBreakerOpen, system.Name, max(system.FailedFor, 0.001), breakerOpen)
+		switch failedFor := max(system.FailedFor, 0.001); {
+		case system.Open && system.Depth == 0:
+			s.checkThreshold(models.AlertBreakerOpen, system.Name, failedFor, breakerUntried)
+		case system.Open:
+			s.checkThreshold(models.AlertBreakerOpen, system.Name, failedFor, breakerOpen)
 		}
 	}
 	return err
@@ -115,7 +126,8 @@ func (s *survey) rates() error {
 		}
 	}
 	for name := range s.cfg.Sources {
-		s.checkThreshold(models.AlertRejectedRequests, name, float64(sums.Of(models.TallyRejected, name).Count), rejectingOften)
+		rejected := sums.Of(models.TallyRejected, name).Count - sums.Of(models.TallyStopped, name).Count // a stop has its own alert
+		s.checkThreshold(models.AlertRejectedRequests, name, float64(rejected), rejectingOften)
 	}
 	return err
 }
@@ -231,5 +243,30 @@ func (s *survey) gaps() error {
 		AND EXISTS (SELECT FROM alerts WHERE kind = 'database_behind' AND state <> 'resolved')`,
 		models.Array(s.cfg.Names[models.SystemName].Live)).Scan(&paused).Error
 	s.checkThreshold(models.AlertDatabaseBehind, alert.DatabaseSubject, paused, systemsPaused)
+	return err
+}
+
+func (s *survey) deadlines() error {
+	most := lateCounted
+	for _, rule := range s.cfg.RulesOf(models.AlertDeadlineMissed) {
+		most = max(most, int(rule.Over))
+	}
+	all, err := health.CountLate(s.db, s.cfg, most)
+	for _, late := range all {
+		code := entitiesLate
+		if late.Count > int64(most) {
+			code = manyLate
+		}
+		s.checkThreshold(models.AlertDeadlineMissed, late.Deadline, float64(late.Count), code)
+	}
+	return err
+}
+
+func (s *survey) receiver() error {
+	stop, err := health.Stopped(s.db)
+	if stop != nil {
+		s.checkThreshold(models.AlertReceiverStopped, alert.ReceiverSubject, max(stop.Seconds, 0.001), receiverStopped,
+			"count", strconv.FormatInt(stop.TurnedAway, 10), "since", stop.CreatedAt.UTC().Format(time.RFC3339Nano))
+	}
 	return err
 }
