@@ -31,7 +31,7 @@ func tellAlert(l *i18n.Locale, cfg *config.Config, news watch.News) watch.Messag
 	links := watch.Part{Lines: []watch.Line{
 		{Text: l.T("field.owner") + ": " + news.Owner},
 		{Text: l.T("alerts.affected") + ":", Path: alert.AffectedPath(cfg, a)},
-		{Text: l.T("runbook.title") + ":", Path: alert.RunbookPath(a.Kind)},
+		{Text: l.T("news.runbook") + ":", Path: alert.RunbookPath(a.Kind)},
 	}}
 	if news.Ended {
 		ended := watch.Part{Lines: []watch.Line{{Text: l.T("news.ended")}}}

@@ -116,3 +116,19 @@ groups:
         annotations:
           summary: "Corrections have waited a day for a manager"
           runbook: docs/runbook.md#corrections_waiting
+
+      - alert: RelevoDeadlineMissed
+        expr: max by (job, deadline) (relevo_late) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Orders have missed the deadline {{ $labels.deadline }}"
+          runbook: docs/runbook.md#deadline_missed
+
+      - alert: RelevoReceiverStopped
+        expr: max by (job) (relevo_receiver_stopped) == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "The receiver is stopped, and webhooks are being turned away"
+          runbook: docs/runbook.md#receiver_stopped

@@ -43,6 +43,7 @@ reconciliations:
     copy: {upload: {dates: dmy}, key: .id, fields: {total: .total}}
 alerts:
   email: {smtp: '${SMTP_URL}', from: relevo@example.com}
+  digest: {schedule: '0 8 * * *', to: boss@example.com}
   rules: [{kind: oldest_waiting, system: erp, over: 5m}]
 oidc: {issuer: 'https://login.example.com', client_id: a, roles: {admin: [it]}}
 retention: {bodies: 30d}

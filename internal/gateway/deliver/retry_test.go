@@ -15,7 +15,7 @@ func tryNow(r *Rig) string { return r.API(models.Support, "POST /systems/erp/ret
 func TestTryingNowSendsOneAndThenTheRest(t *testing.T) {
 	r := New(t)
 	erp := r.System("ERP", Always(Reply{Status: 429}))
-	r.Start(oneStep(slow, "path: /orders"))
+	r.Start(oneStep(slow, "path: /orders, repeatable: false"))
 	for order := range 3 {
 		id := r.Send(Order("created", order, 1))
 		r.Await("its pause", func() bool { return r.Delivery(id).Wait == models.WaitRetry })
@@ -47,12 +47,13 @@ func TestTryingNowSendsNoWriteThatIsInDoubt(t *testing.T) {
 func TestTryingNowSignsInAgain(t *testing.T) {
 	r := New(t)
 	erp, issuer := r.System("ERP", nil), r.System("ISSUER", Always(Reply{Status: 401, Body: `{"error": "invalid_client"}`}))
-	r.Start(oneStep(slow+", auth: {oauth2: {token_url: '${ISSUER}', client_id: relevo, client_secret: a-secret-of-the-test}}", "path: /orders"))
+	r.Start(oneStep(slow+", auth: {oauth2: {token_url: '${ISSUER}', client_id: relevo, client_secret: a-secret-of-the-test}}", "path: /orders, repeatable: false"))
 	id := r.Send(Order("created", 1, 1))
-	r.Await("the breaker", func() bool { return r.Count("systems WHERE open_until IS NOT NULL") == 1 })
+	letter := r.Parks(id, models.Unauthorized)
 	Contains(t, "with the wrong password", tryNow(r), `"ok":false`, "did not let Relevo sign in")
 
 	issuer.Answer(Always(Reply{Body: `{"access_token": "good-token", "token_type": "bearer"}`, Headers: map[string]string{"Content-Type": "application/json"}}))
+	r.Replay(letter) // which the breaker holds
 	Contains(t, "once it is taken", tryNow(r), `"ok":true`)
 	r.Ends(id, models.Done)
 	Equal(t, "calls", erp.Routes(), "POST /orders")

@@ -4,6 +4,7 @@ news.resolved: {en: "[resolved] {{.title}}", es: "[resuelta] {{.title}}"}
 news.ended: {en: "This has ended.", es: "Ya ha terminado."}
 news.about: {en: "It is about", es: "Afecta a"}
 news.since_last: {en: "New since the last message", es: "Nuevos desde el último aviso"}
+news.runbook: {en: "More about this alert", es: "Más sobre esta alerta"}
 news.nameless: {en: "An event with no number", es: "Un evento sin número"}
 news.more: {en: "and {{.count}} more", es: "y {{.count}} más"}
 news.test: {en: "[test] Relevo can reach you here", es: "[prueba] Relevo puede avisarte aquí"}

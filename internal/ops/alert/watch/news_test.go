@@ -217,7 +217,7 @@ func TestAStopOfTheReceiverSaysWhatItCost(t *testing.T) {
 		s.race(node)
 		Equal(t, "messages", len(hook.Calls("")), 2*stop+2)
 		Contains(t, "its end", hook.Calls("")[2*stop+1].Text, "[resolved] The receiver is stopped", fmt.Sprintf("Webhooks turned away: %d.", webhooks),
-			"Shop is not known to retry", "Stripe retries for about 3 days")
+			"The shop is not known to retry", "Stripe retries for about 3 days")
 	}
 	metrics := s.Do("GET", node.Address+"/metrics", map[string]string{"Authorization": "Bearer " + s.Token(models.Support)}, nil)
 	Contains(t, "the metrics", metrics.Body, `relevo_rejected_total{source="shop"} 18`, "relevo_receiver_stopped 0")
