@@ -47,8 +47,9 @@ CREATE TABLE deadlines (
     PRIMARY KEY (entity_key, name)
 ) WITH (autovacuum_vacuum_scale_factor = 0.02);
 CREATE INDEX deadlines_due ON deadlines (due_at);
-CREATE INDEX deadlines_untold ON deadlines (name, due_at) WHERE told_at IS NULL;
-CREATE INDEX deadlines_told ON deadlines (name, due_at) WHERE told_at IS NOT NULL;
+-- The expression keeps the alerts' plans off deadlines_due, where they would step over every row that has been told of.
+CREATE INDEX deadlines_untold ON deadlines (name, timezone('UTC', due_at)) WHERE told_at IS NULL;
+CREATE INDEX deadlines_told ON deadlines (name, timezone('UTC', due_at)) WHERE told_at IS NOT NULL;
 
 -- How far back the stored events have been read into entities, under the rules with this digest.
 -- It takes the secret key and the config, so a node does it: newest first, and all of them the first time.
@@ -103,7 +104,7 @@ UPDATE notifications SET recipient = owner WHERE pending AND channel = 'email';
 -- The owner that a letter had when it was last told of.
 ALTER TABLE dead_letters ADD told_to text NOT NULL DEFAULT '';
 UPDATE dead_letters SET told_to = owner WHERE state = 'open';
-CREATE INDEX dead_letters_untold ON dead_letters (coalesce(nullif(system, ''), source), id) WHERE state = 'open' AND told_to <> owner;
+CREATE INDEX dead_letters_untold ON dead_letters (coalesce(nullif(system, ''), source), (id + 0)) WHERE state = 'open' AND told_to <> owner;
 
 ALTER TABLE users ADD language text NOT NULL DEFAULT '';
 

@@ -53,6 +53,7 @@ func TestOverviewAndSystems(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	s.seedShop()
+	s.must(s.db.Exec(`INSERT INTO lanes (system, entity_key, due_at) SELECT system, entity_key, now() FROM deliveries WHERE state = 'waiting'`).Error)
 	v := s.browser(models.Support)
 	v.get("/").says("Dead letters 1", "Systems 1", "Needs a person", "CRM has been failing since", "Next try in 4 minutes",
 		"Refused by the ERP 1 dead letter", "1 waiting", "ERP is answering normally", "Accepted 4 Peak 1,200", "Lucía Muñoz €1,234.50")

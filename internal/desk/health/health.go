@@ -93,8 +93,9 @@ func CountLate(db *gorm.DB, cfg *config.Config, most int) (late []Late, err erro
 	}
 	err = db.Raw(`
 		SELECT deadline, (SELECT count(*) FROM (
-			(SELECT FROM deadlines WHERE name = deadline AND told_at IS NOT NULL ORDER BY due_at LIMIT @most) UNION ALL
-			(SELECT FROM deadlines WHERE name = deadline AND told_at IS NULL AND due_at <= now() ORDER BY due_at LIMIT @most)
+			(SELECT FROM deadlines WHERE name = deadline AND told_at IS NOT NULL ORDER BY timezone('UTC', due_at) LIMIT @most) UNION ALL
+			(SELECT FROM deadlines WHERE name = deadline AND told_at IS NULL AND timezone('UTC', due_at) <= timezone('UTC', now())
+			 ORDER BY timezone('UTC', due_at) LIMIT @most)
 			LIMIT @most) AS head) AS count
 		FROM unnest(CAST(@names AS text[])) AS deadline ORDER BY deadline`,
 		map[string]any{"names": models.Array(slices.Collect(maps.Keys(cfg.Deadlines))), "most": most + 1}).Scan(&late).Error

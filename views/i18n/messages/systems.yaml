@@ -56,8 +56,8 @@ health.locked_out.sentence:
   es: "{{.system}} rechazó la contraseña o la clave de Relevo en la última llamada. Un administrador debe corregirla en la configuración."
 health.untried: {en: "Not sure", es: "Sin confirmar"}
 health.untried.sentence:
-  en: "{{.system}} had been failing since {{.since}}. There is nothing to send it now, so Relevo doesn’t know whether it is back."
-  es: "{{.system}} fallaba desde {{.since}}. Ahora no hay nada que enviarle, así que Relevo no sabe si ha vuelto."
+  en: "{{.system}} had been failing since {{.since}}. Nothing is due to be sent to it now, so Relevo doesn’t know whether it is back."
+  es: "{{.system}} fallaba desde {{.since}}. Ahora no toca enviarle nada, así que Relevo no sabe si ha vuelto."
 health.next_try: {en: "Next try {{.in}}.", es: "Próximo intento {{.in}}."}
 
 systems.retry: {en: "Try now", es: "Probar ahora"}

@@ -24,10 +24,10 @@ type item struct {
 	Reassigned bool   // it has been told of, but not to this owner
 }
 
-// Each of these is the whole of an index's condition, so it costs nothing for what has been told.
+// Only one index has each of these orders, and it holds nothing that has been told of.
 const (
-	untoldLetters = `dead_letters WHERE state = 'open' AND told_to <> owner AND coalesce(nullif(system, ''), source) = @subject ORDER BY id`
-	untoldLate    = `deadlines WHERE told_at IS NULL AND name = @subject AND due_at <= now() ORDER BY due_at`
+	untoldLetters = `dead_letters WHERE state = 'open' AND told_to <> owner AND coalesce(nullif(system, ''), source) = @subject ORDER BY id + 0`
+	untoldLate    = `deadlines WHERE told_at IS NULL AND name = @subject AND timezone('UTC', due_at) <= timezone('UTC', now()) ORDER BY timezone('UTC', due_at)`
 
 	letterItem = `id AS letter, cause, CASE WHEN entity <> '' THEN entity_key END AS entity_key`
 )
