@@ -48,8 +48,8 @@ func countIn(l *i18n.Locale, n paging.Count) string {
 }
 
 // counted is a message about a number of rows.
-func counted(ctx context.Context, id string, n paging.Count, pairs ...string) string {
-	return countedIn(locale(ctx), id, n, pairs...)
+func counted(ctx context.Context, id string, n paging.Count) string {
+	return countedIn(locale(ctx), id, n)
 }
 
 func countedIn(l *i18n.Locale, id string, n paging.Count, pairs ...string) string {

@@ -64,7 +64,7 @@ func TestRulesAreLaidOverTheBuiltInOnes(t *testing.T) {
 func TestTheShownConfigHasNoSecret(t *testing.T) {
 	t.Parallel()
 	cfg, err := parseOperated(`# MARK7
-alerts: {webhook: 'https://x/MARK8', email: {smtp: 'smtp://u:MARK9@x', from: a@example.com}}
+alerts: {webhook: 'https://x/MARK8', teams: 'https://x/?sig=MARK8', email: {smtp: 'smtp://u:MARK9@x', from: a@example.com}}
 oidc: {issuer: 'https://x', client_id: relevo, client_secret: MARKa, roles: {admin: [it]}}`)
 	if err != nil {
 		t.Fatal(err)

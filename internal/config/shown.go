@@ -11,7 +11,7 @@ const hidden = "•••"
 
 var (
 	// All that is below these keys is hidden, but for the harmless ones.
-	secretKey    = regexp.MustCompile(`(?i)secret|passw|pwd|token|credential|signature.|api.?key|^(auth|tls|security|headers|webhook|smtp)$`)
+	secretKey    = regexp.MustCompile(`(?i)secret|passw|pwd|token|credential|signature.|api.?key|^(auth|tls|security|headers|webhook|teams|smtp)$`)
 	harmlessKeys = []string{"until", "token_url", "client_id", "client_auth", "scopes", "header", "ca", "expired", "method"}
 	// A request's text that speaks of a secret may well spell it out.
 	secretWord = regexp.MustCompile(`(?i)secret|passw|pwd|token|credential|api.?key|[?&]key=`)

@@ -15,7 +15,7 @@ var (
 	argumentInText = regexp.MustCompile(`\{\{(?:with |if )?\.(\w+)`)
 	// A code's comment starts with the names of its arguments.
 	codeInSource = regexp.MustCompile(`(?m)\bCode += "(\w+)"(?: +// (.*))?`)
-	idInSource   = regexp.MustCompile(`(?:\b(?:t|counted)\(ctx, |\bcolumn\(|\.[TN]\(|\b[aA]bout\([^"\n]*)"(\w+\.[\w.]+)"[,)]`)
+	idInSource   = regexp.MustCompile(`(?:\b(?:t|counted)\(ctx, |\bcountedIn\(l, |\bcolumn\(|\.[TN]\(|\b[aA]bout\([^"\n]*)"(\w+\.[\w.]+)"[,)]`)
 )
 
 func entries(t *testing.T) map[string]entry {
