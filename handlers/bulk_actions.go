@@ -64,7 +64,7 @@ func (h *Handlers) renderBulkForm(c *fiber.Ctx, returned views.Returned) error {
 	if form.Preview, err = h.bulk().Preview(c.UserContext(), selection); err != nil {
 		return err
 	}
-	if form.Colleagues, err = deadletter.Colleagues(c.UserContext(), h.DB); err != nil {
+	if form.Owners, err = deadletter.Owners(c.UserContext(), h.DB, h.Config()); err != nil {
 		return err
 	}
 	return h.render(c, views.ConfirmBulk(form))
@@ -80,7 +80,13 @@ func (h *Handlers) StartBulk(c *fiber.Ctx) (err error) {
 	if order.Rate, err = bulk.ParseRate(c.FormValue("rate")); err != nil {
 		return err
 	}
-	action, err := h.bulk().Start(c.UserContext(), actor(c), order)
+	var action *models.BulkAction
+	if order.Action == models.BulkAssign {
+		err = deadletter.CheckOffered(c.UserContext(), h.DB, h.Config(), order.Owner)
+	}
+	if err == nil {
+		action, err = h.bulk().Start(c.UserContext(), actor(c), order)
+	}
 	if err == nil {
 		return seeOther(c, views.BulkPath(action.ID))
 	}

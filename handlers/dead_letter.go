@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"net/url"
 	"strings"
 
 	"github.com/gofiber/fiber/v2"
@@ -24,7 +23,7 @@ func (h *Handlers) renderLetter(c *fiber.Ctx, returned views.Returned) (err erro
 	if page.Story, err = h.tracer(c).Story(page.EntityKey); err != nil {
 		return err
 	}
-	if page.Colleagues, err = deadletter.Colleagues(c.UserContext(), h.DB); err != nil {
+	if page.Owners, err = deadletter.Owners(c.UserContext(), h.DB, h.Config()); err != nil {
 		return err
 	}
 	return h.render(c, views.DeadLetter(page))
@@ -82,7 +81,12 @@ func (h *Handlers) Restore(c *fiber.Ctx) error {
 
 // Assign gives a dead letter another owner.
 func (h *Handlers) Assign(c *fiber.Ctx) error {
-	return h.letterForm(c, func(id int64) error { return h.desk(c).Assign(c.UserContext(), id, c.FormValue("owner"), "") })
+	return h.letterForm(c, func(id int64) error {
+		if err := deadletter.CheckOffered(c.UserContext(), h.DB, h.Config(), c.FormValue("owner")); err != nil {
+			return err
+		}
+		return h.desk(c).Assign(c.UserContext(), id, c.FormValue("owner"), "")
+	})
 }
 
 // Note adds a note to a dead letter.
@@ -103,14 +107,6 @@ func (h *Handlers) letterForm(c *fiber.Ctx, act func(id int64) error) error {
 		return h.renderLetter(c, views.Returned{Refused: why, Typed: postedForm(c)})
 	}
 	return err
-}
-
-func postedForm(c *fiber.Ctx) url.Values {
-	values := url.Values{}
-	for name, value := range c.Request().PostArgs().All() {
-		values.Add(string(name), models.Clean(string(value)))
-	}
-	return values
 }
 
 // typedFields are the parts of a form that are named by a path in some data.

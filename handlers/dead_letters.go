@@ -28,6 +28,9 @@ func (h *Handlers) DeadLetters(c *fiber.Ctx) (err error) {
 	if list.Letters, err = deadletter.List(ctx, h.DB, filter, request); err != nil {
 		return err
 	}
+	if list.Owners, err = deadletter.OwnersInUse(ctx, h.DB, h.Config()); err != nil {
+		return err
+	}
 	if list.Count, err = paging.CountOf(filter.Query(h.DB.WithContext(ctx))); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"relevo/internal/access/auth"
 	"relevo/models"
+	"relevo/views"
 )
 
 const sessionCookie = "relevo_session"
@@ -35,6 +36,9 @@ func (h *Handlers) NeedToken(c *fiber.Ctx) error {
 func (h *Handlers) NeedSession(c *fiber.Ctx) error {
 	by, err := auth.BySession(c.UserContext(), h.DB, session(c))
 	if errors.Is(err, auth.ErrSignedOut) {
+		if typed := unsentForm(c); typed != nil {
+			return h.renderLogin(c.Status(fiber.StatusForbidden), views.Credentials{Unsent: typed})
+		}
 		return seeOther(c, loginPath(c))
 	}
 	if err != nil {
@@ -46,10 +50,13 @@ func (h *Handlers) NeedSession(c *fiber.Ctx) error {
 
 // NeedOwnForm lets through only the forms that were drawn for this session.
 func (h *Handlers) NeedOwnForm(c *fiber.Ctx) error {
-	if !isRead(c) && !session(c).Sent(c.FormValue("csrf")) {
-		return errForeignForm
+	if isRead(c) || session(c).Sent(c.FormValue("csrf")) {
+		return c.Next()
 	}
-	return c.Next()
+	if typed := unsentForm(c); typed != nil { // its user has signed in again since, and is asked whether they mean it
+		return h.render(c.Status(fiber.StatusForbidden), views.SendAgain(typed))
+	}
+	return errForeignForm
 }
 
 // RefuseOtherSites stops forms that a browser says come from another site. It

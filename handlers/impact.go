@@ -27,7 +27,7 @@ func (h *Handlers) Impact(c *fiber.Ctx) error {
 		return p.err
 	}
 	if filter.From.After(filter.To) {
-		return paging.Invalid("from")
+		return h.render(c.Status(fiber.StatusUnprocessableEntity), views.Impact(filter, impact.Report{}, names))
 	}
 	if wantsCSV(c) {
 		return h.impactExport(filter).send(h, c)

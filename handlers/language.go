@@ -13,12 +13,16 @@ const languageCookie = "relevo_language"
 
 // SwitchLanguage makes ?lang= on any page the reader's lasting choice.
 func (h *Handlers) SwitchLanguage(c *fiber.Ctx) error {
-	if c.Query("lang") == "" || !isRead(c) {
+	if c.Query("lang") == "" {
 		return c.Next()
 	}
 	chosen := i18n.For(time.UTC, c.Query("lang")).Language
 	setCookie(c, languageCookie, chosen.String(), time.Now().AddDate(1, 0, 0))
 	h.noteLanguage(c, session(c), i18n.Wished(c.Query("lang")), "")
+	if !isRead(c) { // a form that is to come back with what was typed
+		c.Request().Header.SetCookie(languageCookie, chosen.String())
+		return c.Next()
+	}
 	rest := query(c)
 	rest.Del("lang")
 	return seeOther(c, ownURL(c, rest))

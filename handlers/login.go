@@ -19,10 +19,10 @@ func (h *Handlers) Login(c *fiber.Ctx) error {
 	started, err := auth.SignIn(c.UserContext(), h.DB, h.throttle(c), email, c.FormValue("password"))
 	if err == nil {
 		h.enter(c, started)
-		return seeOther(c, c.Query("next"))
+		return h.goOn(c, started)
 	}
 	if why := formRefusal(c, err); why != nil {
-		return h.renderLogin(c, views.Credentials{Email: email, Refused: why})
+		return h.renderLogin(c, views.Credentials{Email: email, Refused: why, Unsent: carriedForm(c)})
 	}
 	return err
 }
@@ -31,6 +31,21 @@ func (h *Handlers) Login(c *fiber.Ctx) error {
 func (h *Handlers) enter(c *fiber.Ctx, started auth.Session) {
 	setCookie(c, sessionCookie, string(started), time.Time{})
 	h.noteLanguage(c, started, i18n.Wished(c.Cookies(languageCookie)), i18n.Wished(c.Get(fiber.HeaderAcceptLanguage)))
+}
+
+// goOn takes a user who has just signed in back to what they were doing.
+func (h *Handlers) goOn(c *fiber.Ctx, started auth.Session) error {
+	typed := carriedForm(c)
+	if typed == nil {
+		return seeOther(c, c.Query("next"))
+	}
+	by, err := auth.BySession(c.UserContext(), h.DB, started)
+	if err != nil {
+		return err
+	}
+	c.Locals(actorKey{}, by)
+	c.Request().Header.SetCookie(sessionCookie, string(started))
+	return h.render(c, views.SendAgain(typed))
 }
 
 // Logout ends the browser's session.

@@ -113,3 +113,11 @@ CREATE TABLE next_digest (
     schedule text NOT NULL,
     due_at   timestamptz NOT NULL
 );
+
+-- The answers to the last hour's forms, each sealed under a digest of what was sent. id is a hash of that digest.
+CREATE TABLE sent_forms (
+    id      bytea PRIMARY KEY,
+    answer  bytea,
+    sent_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX sent_forms_by_time ON sent_forms (sent_at);

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
+	"relevo/handlers"
 	"relevo/internal/desk/sheet"
 )
 
@@ -19,6 +20,9 @@ const (
 
 // readStrangersBody is for the forms that come before anyone has signed in.
 func readStrangersBody(c *fiber.Ctx) error { return readBody(c, strangerBodyLimit) }
+
+// readSignInBody has room for a form that was not sent, which is encoded once more.
+func readSignInBody(c *fiber.Ctx) error { return readBody(c, strangerBodyLimit+2*handlers.MaxUnsent) }
 
 // readUsersBody must follow a guard, so that no stranger has an upload's limit.
 func readUsersBody(c *fiber.Ctx) error { return readBody(c, usersLimit(c.Path())) }

@@ -20,13 +20,13 @@ func route(app *fiber.App, h *handlers.Handlers) {
 
 	app.Use(h.RefuseOtherSites, h.SwitchLanguage)
 	app.Get("/login", h.LoginForm)
-	app.Post("/login", readStrangersBody, h.Login)
+	app.Post("/login", readSignInBody, h.Login)
 	app.Get("/login/sso", h.BeginSignOn)
 	app.Get("/login/sso/callback", h.FinishSignOn)
 	app.Get("/setup/:token", h.PasswordLink, h.SetupForm)
-	app.Post("/setup/:token", readStrangersBody, h.PasswordLink, h.Setup)
+	app.Post("/setup/:token", readStrangersBody, h.ActOnce, h.PasswordLink, h.Setup)
 
-	routePages(app.Use(h.NeedSession, readUsersBody, h.NeedOwnForm), h)
+	routePages(app.Use(h.NeedSession, readUsersBody, h.NeedOwnForm, h.ActOnce), h)
 	app.Use(h.NotFound)
 }
 

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"net/netip"
 	"os"
+	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // so that `timezone` works on a machine that has none
@@ -132,4 +133,19 @@ func (c *Config) StepNames() []string {
 		}
 	}
 	return names
+}
+
+// Owners lists those who answer for dead letters, some more than once.
+func (c *Config) Owners() []string {
+	owners := []string{c.Owner}
+	for _, source := range c.Sources {
+		owners = append(owners, source.Owner)
+	}
+	for _, system := range c.Systems {
+		owners = append(owners, system.Owner)
+	}
+	for _, flow := range c.Flows {
+		owners = append(owners, flow.Owner)
+	}
+	return slices.DeleteFunc(owners, func(owner string) bool { return owner == "" })
 }

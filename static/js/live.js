@@ -5,6 +5,7 @@
   const pause = document.body.hasAttribute("data-brisk") ? 1000 : 3000;
   const regions = ["menu", "main"];
   let aimedAt = 0;
+  let hasTyped = false;
 
   function patch(old, fresh) {
     if (old.nodeType !== Node.ELEMENT_NODE) {
@@ -32,10 +33,13 @@
       const index = unpaired.findIndex((other) => other.nodeName === node.nodeName && other.id === node.id);
       return [index < 0 ? null : unpaired.splice(index, 1)[0], node];
     });
-    unpaired.forEach((node) => node.remove());
+    // A ticked row stays, or a button that was meant for it would act on the whole list.
+    const ticked = unpaired.filter((node) => node.querySelector?.("tbody input:checked"));
+    unpaired.forEach((node) => (ticked.includes(node) ? node.classList.add("gone") : node.remove()));
 
     let place = old.firstChild;
     for (const [kept, node] of pairs) {
+      while (ticked.includes(place)) place = place.nextSibling;
       if (kept) patch(kept, node);
       else if (node.id) node.classList.add("arrived");
       if (kept && kept === place) place = place.nextSibling;
@@ -50,8 +54,8 @@
 
   async function refresh() {
     const answer = await fetch(location.href, { signal: AbortSignal.timeout(20000) });
-    if (answer.redirected) return location.reload(); // the session has ended
-    if (!answer.ok) throw new Error(answer.statusText);
+    if (answer.redirected && !hasTyped) return location.reload(); // the session has ended
+    if (answer.redirected || !answer.ok) throw new Error(answer.statusText);
     const page = new DOMParser().parseFromString(await answer.text(), "text/html");
     if (readerIsBusy()) return;
     const focused = document.activeElement;
@@ -75,6 +79,7 @@
     document.addEventListener("pointermove", (event) => {
       if (event.target.closest?.("tbody")) aimedAt = Date.now();
     });
+    document.addEventListener("input", () => (hasTyped = true));
     showPulse(true);
     setTimeout(loop, pause);
   }

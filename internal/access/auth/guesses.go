@@ -37,25 +37,27 @@ type guessLimit struct {
 
 // limits puts the narrowest limit first. A guess that it stops reaches no
 // other, so one address cannot lock an account's owner out.
-func (t Throttle) limits(email string) []guessLimit {
+// An account's limits are those of its present password, so a reset lets its owner in.
+func (t Throttle) limits(email string, user models.User) []guessLimit {
+	account := email + user.PasswordHash
 	network := t.From.String()
 	if t.From.Is6() {
 		network = netip.PrefixFrom(t.From, 64).Masked().String() // one subscriber has all of these
 	}
 	return []guessLimit{
-		{t.Key.Hash("guess from " + network + " at " + email), 10, true},
+		{t.Key.Hash("guess from " + network + " at " + account), 10, true},
 		{t.Key.Hash("guess from " + network), 100, !t.Shared},
-		{t.Key.Hash("guess at " + email), 100, true},
+		{t.Key.Hash("guess at " + account), 100, true},
 	}
 }
 
 // try runs a check of an account's password, and counts it unless it passes. It counts
 // beforehand and then gives back, or guesses made in parallel would all pass.
-func (t Throttle) try(db *gorm.DB, email string, check func() error) error {
+func (t Throttle) try(db *gorm.DB, email string, user models.User, check func() error) error {
 	if err := db.Exec("DELETE FROM guesses WHERE expires_at < now()").Error; err != nil {
 		return err
 	}
-	limits, reached, exceeded := t.limits(email), false, false
+	limits, reached, exceeded := t.limits(email, user), false, false
 	for _, limit := range limits {
 		count, err := chargeGuess(db, limit)
 		if err != nil {

@@ -119,7 +119,7 @@ func ChangePassword(ctx context.Context, db *gorm.DB, throttle Throttle, by mode
 		return err
 	}
 	// An open session must be no way round the limits.
-	err = throttle.try(db, by.Name, func() error { return checkPassword(ctx, user, old, models.Invalid(models.Because(OldPasswordWrong))) })
+	err = throttle.try(db, by.Name, user, func() error { return checkPassword(ctx, user, old, models.Invalid(models.Because(OldPasswordWrong))) })
 	if err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ func SignIn(ctx context.Context, db *gorm.DB, throttle Throttle, email, password
 	if err != nil {
 		return "", err
 	}
-	if err := throttle.try(db, email, func() error { return checkPassword(ctx, user, password, ErrWrongPassword) }); err != nil {
+	if err := throttle.try(db, email, user, func() error { return checkPassword(ctx, user, password, ErrWrongPassword) }); err != nil {
 		return "", err
 	}
 

@@ -2,6 +2,7 @@ package deadletter
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -69,6 +70,9 @@ func CountOpen(ctx context.Context, db *gorm.DB) (paging.Count, error) {
 // Query is the dead letters that the filter picks.
 func (f Filter) Query(db *gorm.DB) *gorm.DB {
 	query := db.Table("dead_letters")
+	if tag, isTag := strings.CutPrefix(f.Owner, ownerTagMark); isTag {
+		query, f.Owner = query.Where(`starts_with(encode(sha256(convert_to(lower(dead_letters.owner), 'UTF8')), 'hex'), ?)`, tag), ""
+	}
 	for _, equal := range []struct{ column, value string }{
 		{"state", string(f.State)}, {"cause", string(f.Cause)}, {"owner", f.Owner}, {"source", f.Source}, {"system", f.System},
 	} {

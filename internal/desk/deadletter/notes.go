@@ -2,12 +2,15 @@ package deadletter
 
 import (
 	"context"
+	"encoding/hex"
+	"slices"
 	"strconv"
 	"strings"
 
 	"gorm.io/gorm"
 
 	"relevo/internal/access/audit"
+	"relevo/internal/config"
 	"relevo/models"
 )
 
@@ -79,8 +82,41 @@ func (d Desk) annotate(ctx context.Context, id int64, record models.AuditRecord,
 	})
 }
 
-// Colleagues lists users, for a form to offer as owners.
-func Colleagues(ctx context.Context, db *gorm.DB) (emails []string, err error) {
-	err = db.WithContext(ctx).Table("users").Order("email").Limit(200).Pluck("email", &emails).Error
-	return emails, err
+// OwnerUnknown is why a form's owner is refused.
+const OwnerUnknown models.Code = "owner_unknown" // owner
+
+// Owners lists those whom a form offers as owners: the users, and whoever the config names.
+func Owners(ctx context.Context, db *gorm.DB, cfg *config.Config) (owners []string, err error) {
+	err = db.WithContext(ctx).Table("users").Where("NOT disabled").Pluck("email", &owners).Error
+	return slices.Compact(slices.Sorted(slices.Values(append(owners, cfg.Owners()...)))), err
 }
+
+// CheckOffered refuses an owner whom no form offers, in whose list nobody would look.
+func CheckOffered(ctx context.Context, db *gorm.DB, cfg *config.Config, typed string) error {
+	owner, err := CheckOwner(typed)
+	if err != nil {
+		return err
+	}
+	owners, err := Owners(ctx, db, cfg)
+	if err == nil && !slices.ContainsFunc(owners, func(offered string) bool { return strings.EqualFold(offered, owner) }) {
+		return models.Invalid(models.Because(OwnerUnknown, "owner", owner))
+	}
+	return err
+}
+
+// OwnersInUse adds to Owners those of the latest open letters, whom the API may have named.
+func OwnersInUse(ctx context.Context, db *gorm.DB, cfg *config.Config) ([]string, error) {
+	var inUse []string
+	owners, err := Owners(ctx, db, cfg)
+	if err == nil {
+		err = db.WithContext(ctx).Raw(`SELECT DISTINCT owner FROM (SELECT owner FROM dead_letters WHERE state = 'open' ORDER BY id DESC LIMIT 5000) AS latest`).Scan(&inUse).Error
+	}
+	return slices.Compact(slices.Sorted(slices.Values(append(owners, inUse...)))), err
+}
+
+// OwnerTag stands for an owner in a filter, which keeps their e-mail address out of the URL.
+func OwnerTag(owner string) string {
+	return ownerTagMark + hex.EncodeToString(models.Hash(strings.ToLower(owner))[:6])
+}
+
+const ownerTagMark = "~"

@@ -26,9 +26,6 @@ users.reset_help:
   en: "For a forgotten password or a lost invitation. The old password works until the link is used, which also ends their sessions and revokes their API tokens."
   es: "Para una contraseña olvidada o una invitación perdida. La contraseña anterior sirve hasta que se use el enlace, lo que también cierra sus sesiones y revoca sus tokens de la API."
 users.disable: {en: "Disable", es: "Desactivar"}
-users.disable_help:
-  en: "Disabling signs them out everywhere and revokes their tokens, at once."
-  es: "Al desactivarlo se cierran sus sesiones y se revocan sus tokens, al instante."
 users.enable: {en: "Enable", es: "Activar"}
 users.enable_help:
   en: "They can then sign in again. Their tokens do not come back."
