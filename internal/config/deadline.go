@@ -75,11 +75,11 @@ func (d *Deadline) Due(start time.Time) time.Time {
 	return d.Calendar.Add(start, d.Within)
 }
 
-// Span is about how long it runs by the wall clock, at the most.
+// Span is about how long it runs by the wall clock, with room for some holidays.
 func (d *Deadline) Span() time.Duration {
 	if d.Calendar == nil {
 		return d.Within
 	}
-	weeks := min(d.Within/max(d.Calendar.weekly(), time.Minute), 1000) + 1
-	return (7*weeks + time.Duration(len(d.Calendar.Holidays))) * 24 * time.Hour
+	weeks := min(int(d.Within/max(d.Calendar.weekly(), time.Minute)), 1000) + 1
+	return time.Duration(7*weeks+min(len(d.Calendar.Holidays), 5*weeks)) * 24 * time.Hour
 }

@@ -38,7 +38,7 @@ type group struct {
 
 type leasedLane struct{ Fence uuid.UUID }
 
-// storedDelivery has what differs after any change to a delivery. Passed is set if another now comes before it in its lane.
+// storedDelivery has what differs after any change to a delivery. Passed is set if another now comes before it in its lane, or may be about to.
 type storedDelivery struct {
 	ID     int64
 	State  models.State
@@ -97,8 +97,10 @@ func (g *group) read(p *postgres.Pipe, last *snapshot) error {
 	}
 	if len(ids) > 0 {
 		postgres.Select(p, &deliveries, `
-			SELECT id, state, due_at, CASE WHEN id = ANY($2) AND (SELECT true FROM `+ofLane+` AND id <> lanes.id LIMIT 1)
-				THEN id IS DISTINCT FROM (SELECT id FROM (`+headOfLane+`) AS head) ELSE false END AS passed
+			SELECT id, state, due_at, CASE WHEN id <> ALL($2) THEN false
+				WHEN attempts = 0 AND `+followersAreWaking+` THEN true
+				WHEN (SELECT true FROM `+ofLane+` AND id <> lanes.id LIMIT 1) THEN id IS DISTINCT FROM (SELECT id FROM (`+headOfLane+`) AS head)
+				ELSE false END AS passed
 			FROM deliveries AS lanes WHERE id = ANY($1)`, ids, heads)
 		drawIDs(p, len(ids), &g.firstIDs)
 	}

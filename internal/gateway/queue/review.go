@@ -19,6 +19,10 @@ import (
 
 const outOfLane = `(wait = 'after' OR state IN ('dead', 'discarded', 'compensated'))`
 
+// followersAreWaking holds while a review may yet put an older delivery back in the entity's lanes. One that started now would make it late.
+const followersAreWaking = `(SELECT true FROM reviews WHERE entity_key = lanes.entity_key) AND (
+	SELECT true FROM deliveries WHERE entity_key = lanes.entity_key AND wait = 'after' AND state <> 'discarded' AND id <> lanes.id LIMIT 1)`
+
 // callForReviews gives the entities that have any such delivery. The caller holds their locks, so of two commits the second sees the first.
 func callForReviews(p *postgres.Pipe, entities []uuid.UUID, called *[]uuid.UUID) {
 	if len(entities) > 0 {

@@ -26,6 +26,8 @@ impact.currency: {en: "Currency", es: "Moneda"}
 impact.delivered: {en: "Delivered", es: "Entregado"}
 impact.not_sure: {en: "Not sure", es: "Sin confirmar"}
 impact.failed: {en: "Failed", es: "Falló"}
+impact.not_arrived: {en: "Did not arrive", es: "No llegó"}
+impact.change_failed: {en: "A change failed", es: "Falló un cambio"}
 impact.now: {en: "There now?", es: "¿Está ahora?"}
 impact.waiting: {en: "Still waiting", es: "Sigue en espera"}
 impact.delayed: {en: "Arrived late", es: "Llegó tarde"}
