@@ -33,12 +33,6 @@ func (v *visitor) twice(page, path string, pairs ...string) answer {
 	return answers[0]
 }
 
-func (s *site) count(from string) (count int) {
-	s.t.Helper()
-	s.must(s.db.Raw("SELECT count(*) FROM " + from).Scan(&count).Error)
-	return count
-}
-
 func TestAFormThatIsSentTwiceActsOnceAndSaysSo(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)

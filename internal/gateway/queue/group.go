@@ -97,7 +97,7 @@ func (g *group) read(p *postgres.Pipe, last *snapshot) error {
 	}
 	if len(ids) > 0 {
 		postgres.Select(p, &deliveries, `
-			SELECT id, state, due_at, CASE WHEN id <> ALL($2) THEN false
+			SELECT id, state, due_at, CASE WHEN (id = ANY($2)) IS NOT TRUE THEN false
 				WHEN attempts = 0 AND `+followersAreWaking+` THEN true
 				WHEN (SELECT true FROM `+ofLane+` AND id <> lanes.id LIMIT 1) THEN id IS DISTINCT FROM (SELECT id FROM (`+headOfLane+`) AS head)
 				ELSE false END AS passed
