@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"relevo/models"
 	"relevo/test/apptest"
 	"relevo/test/apptest/browser"
@@ -17,12 +19,12 @@ func TestBrowserNothingTypedIsLost(t *testing.T) {
 
 	b.Go("/receiver/shop/try")
 	browser.Eval[string](b, `document.querySelector("[name=body]").value = '{"id": "pasted"}'`)
-	b.Follow("Español")
+	switchLanguage(b)
 	apptest.Equal(t, "the pasted event", browser.Eval[string](b, `document.documentElement.lang + document.querySelector("[name=body]").value`), `es{"id": "pasted"}`)
 
 	b.Go("/dead-letters/1")
 	b.Type("[name=text]", "Called the customer")
-	b.Follow("English")
+	switchLanguage(b)
 	d.Exec(`DELETE FROM sessions`)
 	b.Follow("Add note")
 	b.Shows("Your session has ended", "Called the customer")
@@ -72,3 +74,5 @@ func TestBrowserWhatCannotBeUndoneIsAskedFirst(t *testing.T) {
 	b.Follow("Disable")
 	apptest.Equal(t, "bodies, and disabled users", done(), "0 1")
 }
+
+func switchLanguage(b *browser.Tab) { b.Load(chromedp.Click(chromedp.CSS(".account [lang]"))) }
