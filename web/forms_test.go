@@ -40,7 +40,7 @@ func TestAFormThatIsSentTwiceActsOnceAndSaysSo(t *testing.T) {
 	link := admin.twice("/users", "/users", "email", "eva@example.com", "role", "support").find(`(/setup/u-\w+)`)
 	eva := s.stranger()
 	eva.twice(link, link, "password", password)
-	eva.twice("/account", "/account", "do", "password", "old", password, "password", password+"2").says("password has been changed")
+	eva.twice("/account", "/account", "do", "password", "old", password, "password", password+"2").says("Your password is changed")
 
 	token := eva.twice("/account", "/account", "do", "token", "name", "a script").find(`(rlv_\w{20,})`)
 	equal(t, "tokens", s.count("api_tokens"), 1)

@@ -71,7 +71,7 @@ func claim(db *gorm.DB, id []byte) (answer []byte, err error) {
 	for {
 		taken := db.Exec(`
 			WITH old AS (DELETE FROM sent_forms WHERE sent_at < now() - make_interval(secs => ?))
-			INSERT INTO sent_forms (id) SELECT CAST(? AS bytea) ON CONFLICT DO NOTHING`, life.Seconds(), id)
+			INSERT INTO sent_forms (id) SELECT ?::bytea ON CONFLICT DO NOTHING`, life.Seconds(), id)
 		if taken.Error != nil || taken.RowsAffected == 1 {
 			return nil, taken.Error
 		}
