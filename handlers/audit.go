@@ -26,7 +26,7 @@ func (h *Handlers) Audit(c *fiber.Ctx) error {
 		return export[models.AuditRecord]{
 			name: "audit", titles: []string{"audit.when", "audit.who", "audit.action", "audit.subject", "audit.reason"}, read: read,
 			row: func(s sheet, r models.AuditRecord) []string {
-				return []string{s.time(r.CreatedAt), r.Actor, r.Action, r.Subject, r.Reason}
+				return []string{s.time(r.CreatedAt), r.Actor, views.AuditAction(s.Locale, r), views.AuditSubject(s.Locale, r), r.Reason}
 			},
 		}.send(h, c)
 	}

@@ -64,13 +64,13 @@ func (h *Handlers) correctionsExport(filter correction.Filter) export[models.Cor
 		row: func(s sheet, c models.Correction) []string {
 			stake, decided := "", ""
 			if c.Stake.Valid {
-				stake = s.number(views.Exactly(c.Stake.Decimal))
+				stake = s.Decimals(views.Exactly(c.Stake.Decimal))
 			}
 			if c.DecidedAt != nil {
 				decided = s.time(*c.DecidedAt)
 			}
 			return []string{
-				strconv.FormatInt(c.ID, 10), c.Reconciliation, cmp.Or(c.Labels["number"], c.Key), c.Labels["customer"],
+				strconv.FormatInt(c.ID, 10), s.Reconciliation(c.Reconciliation), cmp.Or(c.Labels["number"], c.Key), c.Labels["customer"],
 				s.T("correction_kind." + string(c.Kind)), views.Changes(s.Locale, c), stake, c.Currency, s.T("correction_state." + string(c.State)),
 				s.time(c.CreatedAt), c.Author, c.DecidedBy, decided, c.Decision, s.Reason(c.Outcome),
 			}

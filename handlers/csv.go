@@ -39,13 +39,6 @@ func (s sheet) time(t time.Time) string {
 	return t.In(s.Zone).Format(time.DateTime)
 }
 
-func (s sheet) number(text string) string {
-	if !plainNumber.MatchString(text) {
-		return text
-	}
-	return strings.Replace(text, ".", s.T("number.point"), 1)
-}
-
 // Where the comma marks decimals, Excel splits columns at semicolons.
 func (s sheet) separator() rune {
 	if s.T("number.point") == "," {

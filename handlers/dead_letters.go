@@ -86,12 +86,12 @@ func (h *Handlers) letterExport(filter deadletter.Filter) export[deadletter.List
 		row: func(s sheet, l deadletter.Listed) []string {
 			return append(s.order(l.Labels),
 				s.T("cause."+string(l.Cause)), s.Reason(&l.Reason), s.T("letter_state."+string(l.State)),
-				l.System, l.Source, l.Owner, s.time(l.CreatedAt), strconv.FormatInt(l.ID, 10), l.EventID.String(), l.Entity)
+				s.System(l.System), s.Source(l.Source), l.Owner, s.time(l.CreatedAt), strconv.FormatInt(l.ID, 10), l.EventID.String(), l.Entity)
 		},
 	}
 }
 
 // order is the number, customer, amount and currency that open a row.
 func (s sheet) order(labels map[string]string) []string {
-	return []string{labels["number"], labels["customer"], s.number(labels["amount"]), labels["currency"]}
+	return []string{labels["number"], labels["customer"], s.Decimals(labels["amount"]), labels["currency"]}
 }

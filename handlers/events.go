@@ -63,7 +63,8 @@ func (h *Handlers) eventExport(filter trace.EventFilter) export[models.Event] {
 		},
 		row: func(s sheet, e models.Event) []string {
 			return append(s.order(e.Labels),
-				s.T("state."+string(e.State)), e.Type, e.Source, s.time(e.ReceivedAt), e.ID.String(), e.Entity, e.Key, s.Reason(e.Reason))
+				s.T("state."+string(e.State)), s.EventType(e.Type), s.Source(e.Source), s.time(e.ReceivedAt),
+				e.ID.String(), e.Entity, e.Key, s.Reason(e.Reason))
 		},
 	}
 }

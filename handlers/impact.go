@@ -50,7 +50,7 @@ func (h *Handlers) impactExport(filter impact.Filter) export[impact.Order] {
 		},
 		row: func(s sheet, o impact.Order) []string {
 			return []string{
-				o.Labels["number"], o.Labels["customer"], s.number(o.Labels["amount"]), o.Labels["currency"],
+				o.Labels["number"], o.Labels["customer"], s.Decimals(o.Labels["amount"]), o.Labels["currency"],
 				views.ImpactOutcome(s.Locale, o, filter.System), s.time(o.ReceivedAt), s.time(*cmp.Or(o.DeliveredAt, new(time.Time))), o.Name,
 				s.T("presence." + string(o.In(filter.System).State)),
 			}

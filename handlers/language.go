@@ -36,5 +36,5 @@ func (h *Handlers) noteLanguage(c *fiber.Ctx, of auth.Session, chosen, browsers 
 }
 
 func (h *Handlers) locale(c *fiber.Ctx) *i18n.Locale {
-	return i18n.For(h.Config().Timezone, c.Cookies(languageCookie), c.Get(fiber.HeaderAcceptLanguage))
+	return i18n.Reader(h.Config(), c.Cookies(languageCookie), c.Get(fiber.HeaderAcceptLanguage))
 }

@@ -12,7 +12,6 @@ import (
 	"relevo/internal/gateway/receive"
 	"relevo/models"
 	"relevo/views"
-	"relevo/views/i18n"
 )
 
 const usualKind = "order"
@@ -70,7 +69,7 @@ func (h *Handlers) entityExport(filter entity.Filter) export[*entity.Record] {
 		titles: []string{"field.order", "field.customer", "field.amount", "field.currency", "field.state", "orders.late", "field.received", "field.entity"},
 		moreTitles: func(s sheet) []string {
 			titles := each(milestones, func(name string) string { return views.MilestoneName(s.Locale, name) })
-			for _, system := range each(systems, i18n.SystemName) {
+			for _, system := range each(systems, s.System) {
 				titles = append(titles, system, system+": "+s.T("card.reference"))
 			}
 			return titles

@@ -35,7 +35,7 @@ func concerns(l *i18n.Locale, cfg *config.Config, a *overview.Attention) (all []
 	}
 	for _, r := range a.Refusals {
 		add(concern{
-			look{bad, "received"}, "/receiver#source-" + r.Source, about(l, r.Source, "overview.refusing"),
+			look{bad, "received"}, "/receiver#source-" + r.Source, aboutSource(l, r.Source, "overview.refusing"),
 			l.T("overview.refusing_more", "ago", l.Ago(r.LastAt)), l.Reason(r.Reason),
 		}, r.Source, models.AlertRejectedRequests)
 	}
@@ -45,9 +45,9 @@ func concerns(l *i18n.Locale, cfg *config.Config, a *overview.Attention) (all []
 		}
 	}
 	for _, pause := range a.Pauses {
-		c := concern{healthLooks[overview.Paused], "/systems#flow-" + pause.Name, l.T("overview.flow_paused", "name", pause.Name), "", tellPause(l, pause)}
+		c := concern{healthLooks[overview.Paused], "/systems#flow-" + pause.Name, l.T("overview.flow_paused", "name", l.Flow(pause.Name)), "", tellPause(l, pause)}
 		if c.detail = l.T("overview.paused_more", "since", l.Moment(pause.CreatedAt)); pause.Kind == models.PauseSource {
-			c.path, c.title = "/receiver#source-"+pause.Name, about(l, pause.Name, "overview.source_paused")
+			c.path, c.title = "/receiver#source-"+pause.Name, aboutSource(l, pause.Name, "overview.source_paused")
 		}
 		add(c, "")
 	}
@@ -63,7 +63,7 @@ func concerns(l *i18n.Locale, cfg *config.Config, a *overview.Attention) (all []
 		add(concern{
 			look: lateLook, path: alert.LatePath(cfg, d.Name),
 			title:  countedIn(l, "overview.late", paging.Count(late.Count), "kind", kindPlural(l, d.Kind)),
-			detail: joined(" · ", l.Deadline(cfg, d.Name), notYet(l, d.Reach)),
+			detail: joined(" · ", l.Deadline(d.Name), notYet(l, d.Reach)),
 		}, d.Name, models.AlertDeadlineMissed)
 	}
 	if a.Corrections > 0 {

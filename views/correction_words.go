@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/shopspring/decimal"
 
+	"relevo/internal/config"
 	"relevo/internal/desk/correction"
 	"relevo/models"
 	"relevo/views/i18n"
@@ -49,52 +51,69 @@ func sideName(l *i18n.Locale, system string) string {
 	if system == "" {
 		return l.T("side.file")
 	}
-	return l.System(i18n.SystemName(system))
+	return l.InSentence(l.System(system))
 }
 
-func sideTitle(l *i18n.Locale, system string) string { return capital(sideName(l, system)) }
-
-func capital(text string) string {
-	if l := []rune(text); len(l) > 0 && strings.Contains(text, " ") {
-		return strings.ToUpper(string(l[0])) + string(l[1:])
+func sideTitle(l *i18n.Locale, system string) string {
+	if system == "" {
+		return i18n.Capital(l.T("side.file"))
 	}
-	return text
+	return l.System(system)
 }
 
 // betweenSides is a message that names both sides.
 func betweenSides(l *i18n.Locale, id, truth, copied string, pairs ...string) string {
 	text := l.T(id, append(pairs, "truth", sideName(l, truth), "copy", sideName(l, copied))...)
-	return capital(strings.NewReplacer(" de el ", " del ", " a el ", " al ").Replace(text))
+	if strings.HasPrefix(text, l.T("side.file")) {
+		text = i18n.Capital(text)
+	}
+	return l.Sentence(text)
 }
 
 func whatDiffers(l *i18n.Locale, c models.Correction, truth, copied string) string {
 	return betweenSides(l, "correction.is_"+string(c.Kind), truth, copied, "count", strconv.Itoa(c.Copies), "author", c.Author)
 }
 
-// Changes lists what a correction would change, as "total: 10.00 → 12.00".
+// Changes lists what a correction would change, as "Total: 10.00 → 12.00".
 func Changes(l *i18n.Locale, c models.Correction) string {
 	var changes []string
 	for _, d := range c.Differences {
 		if d.Differs && (c.Kind == models.Different || c.Kind == models.Edit) {
-			changes = append(changes, comparedName(l, d.Field)+": "+models.Clip(orNothing(l, d.Copy), 60)+" → "+models.Clip(orNothing(l, d.Truth), 60))
+			name, truth, copied := tellDifference(l, c, d)
+			changes = append(changes, name+": "+models.Clip(copied, 60)+" → "+models.Clip(truth, 60))
 		}
 	}
 	return strings.Join(changes, "; ")
 }
 
-// comparedName translates the usual names of compared fields.
-func comparedName(l *i18n.Locale, name string) string {
-	if l.Has("compared." + name) {
-		return l.T("compared." + name)
+// tellDifference names a field, and writes its two values as the reader does.
+func tellDifference(l *i18n.Locale, c models.Correction, d models.Difference) (name, truth, copied string) {
+	name, as := l.Compared(c.Reconciliation, d.Field)
+	if c.Kind == models.Edit {
+		name = l.Path(d.Field)
 	}
-	return strings.TrimPrefix(name, ".")
+	truth, copied = comparedValue(l, as, d.Truth), comparedValue(l, as, d.Copy)
+	if d.Differs && truth == copied && d.Truth != nil && d.Copy != nil { // our wording must not hide what differs
+		return name, *d.Truth, *d.Copy
+	}
+	return name, truth, copied
 }
 
-func orNothing(l *i18n.Locale, value *string) string {
+func comparedValue(l *i18n.Locale, as config.As, value *string) string {
 	if value == nil {
 		return l.T("correction.nothing")
 	}
-	return *value
+	if at, err := time.Parse(time.RFC3339, *value); err == nil && as == config.AsTime {
+		return l.Full(at)
+	}
+	switch {
+	case as == config.AsMoney || as == config.AsNumber:
+		amount, currency, _ := strings.Cut(*value, " ")
+		return l.Amount(amount, currency)
+	case l.Has("value." + *value):
+		return l.T("value." + *value)
+	}
+	return l.Decimals(*value)
 }
 
 // tellCorrection says what happened, and what to do next.
@@ -126,7 +145,7 @@ func correctionAdvice(l *i18n.Locale, p *correction.Proposal) string {
 	return ""
 }
 
-func tellCall(l *i18n.Locale, call correction.Call) string {
+func tellCall(l *i18n.Locale, flow string, call correction.Call) string {
 	id := "call.writes"
 	switch {
 	case call.Why.Has(models.StepDeclined):
@@ -142,5 +161,5 @@ func tellCall(l *i18n.Locale, call correction.Call) string {
 	case call.Method == "PUT" || call.Method == "PATCH":
 		id = "call.changes"
 	}
-	return about(l, call.System, id, "step", call.Step)
+	return aboutStep(l, call.System, flow, call.Step, id)
 }

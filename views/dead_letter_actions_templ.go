@@ -602,9 +602,9 @@ func discardLosses(l LetterPage) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var27 string
-					templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(t(ctx, "letter.follower", "flow", follower.Flow, "event", follower.EventID.String()))
+					templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(t(ctx, "letter.follower", "flow", locale(ctx).Flow(follower.Flow), "event", follower.EventID.String()))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/dead_letter_actions.templ`, Line: 111, Col: 133}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/dead_letter_actions.templ`, Line: 111, Col: 151}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var27))
 					if templ_7745c5c3_Err != nil {
@@ -801,9 +801,9 @@ func doubtGuide(l LetterPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var36 string
-			templ_7745c5c3_Var36, templ_7745c5c3_Err = templ.JoinStringErrs(about(locale(ctx), l.System, "doubt.look_undone", "step", l.Step))
+			templ_7745c5c3_Var36, templ_7745c5c3_Err = templ.JoinStringErrs(l.aboutStep(ctx, "doubt.look_undone"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/dead_letter_actions.templ`, Line: 152, Col: 74}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/dead_letter_actions.templ`, Line: 152, Col: 46}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var36))
 			if templ_7745c5c3_Err != nil {
@@ -819,9 +819,9 @@ func doubtGuide(l LetterPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var37 string
-			templ_7745c5c3_Var37, templ_7745c5c3_Err = templ.JoinStringErrs(about(locale(ctx), l.System, "doubt.look", "step", l.Step))
+			templ_7745c5c3_Var37, templ_7745c5c3_Err = templ.JoinStringErrs(l.aboutStep(ctx, "doubt.look"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/dead_letter_actions.templ`, Line: 154, Col: 67}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/dead_letter_actions.templ`, Line: 154, Col: 39}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var37))
 			if templ_7745c5c3_Err != nil {
@@ -1061,6 +1061,10 @@ func resultFields(l LetterPage) templ.Component {
 	})
 }
 
+func (l LetterPage) aboutStep(ctx context.Context, id string) string {
+	return aboutStep(locale(ctx), l.System, l.Flow, l.Step, id)
+}
+
 func doubtTitle(ctx context.Context, l LetterPage) string {
 	if l.Undoing {
 		return about(locale(ctx), l.System, "doubt.title_undo")
@@ -1073,7 +1077,7 @@ func resultLabel(ctx context.Context, l LetterPage, path string) string {
 	if l.NeedsResult {
 		id = "letter.result_field"
 	}
-	return about(locale(ctx), l.System, id, "field", fieldTrail(strings.Split(path[1:], ".")))
+	return about(locale(ctx), l.System, id, "field", locale(ctx).Field(strings.Split(path[1:], ".")...))
 }
 
 func replayEffect(ctx context.Context, l LetterPage) string {
@@ -1088,14 +1092,14 @@ func replayEffect(ctx context.Context, l LetterPage) string {
 	case l.Undoing:
 		id = "letter.replay_undo"
 	}
-	return about(locale(ctx), l.System, id, "step", l.Step)
+	return l.aboutStep(ctx, id)
 }
 
 func resolveEffect(ctx context.Context, l LetterPage) string {
 	if l.Undoing {
-		return about(locale(ctx), l.System, "letter.resolve_undo", "step", l.Step)
+		return l.aboutStep(ctx, "letter.resolve_undo")
 	}
-	return about(locale(ctx), l.System, "letter.resolve_effect", "step", l.Step)
+	return l.aboutStep(ctx, "letter.resolve_effect")
 }
 
 func discardEffect(ctx context.Context, l LetterPage) string {
@@ -1112,7 +1116,7 @@ func discardEffect(ctx context.Context, l LetterPage) string {
 func notAppliedEffect(ctx context.Context, l LetterPage) string {
 	effect := about(locale(ctx), l.System, "doubt.no_effect")
 	if l.Undoing {
-		effect = about(locale(ctx), l.System, "letter.replay_undo", "step", l.Step)
+		effect = l.aboutStep(ctx, "letter.replay_undo")
 	}
 	if l.Waivers.Order {
 		effect += " " + about(locale(ctx), l.System, "letter.force_effect")

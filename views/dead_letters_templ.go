@@ -240,7 +240,7 @@ func letterFilters(names Names, owners []string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = choice("system", t(ctx, "field.system"), t(ctx, "list.any"), names.systemOptions()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = choice("system", t(ctx, "field.system"), t(ctx, "list.any"), named(names.Systems, locale(ctx).System)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -260,7 +260,7 @@ func letterFilters(names Names, owners []string) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = choice("source", t(ctx, "field.source"), t(ctx, "list.any"), named(names.Sources)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = choice("source", t(ctx, "field.source"), t(ctx, "list.any"), named(names.Sources, locale(ctx).Source)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

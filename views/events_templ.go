@@ -79,11 +79,11 @@ func Events(events paging.Page[models.Event], types []string, names Names) templ
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = choice("source", t(ctx, "field.source"), t(ctx, "list.any"), named(names.Sources)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = choice("source", t(ctx, "field.source"), t(ctx, "list.any"), named(names.Sources, locale(ctx).Source)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = choice("type", t(ctx, "field.type"), t(ctx, "list.any"), named(types)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = choice("type", t(ctx, "field.type"), t(ctx, "list.any"), named(types, locale(ctx).EventType)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -111,7 +111,7 @@ func Events(events paging.Page[models.Event], types []string, names Names) templ
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = choice("waiting_for", t(ctx, "events.waiting_for"), "—", names.systemOptions()).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = choice("waiting_for", t(ctx, "events.waiting_for"), "—", named(names.Systems, locale(ctx).System)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -338,9 +338,9 @@ func eventTable(events []models.Event, tickable bool) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var14 string
-				templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(models.Clip(event.Type, 60))
+				templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(models.Clip(locale(ctx).EventType(event.Type), 60))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/events.templ`, Line: 62, Col: 56}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/events.templ`, Line: 62, Col: 79}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 				if templ_7745c5c3_Err != nil {
@@ -351,9 +351,9 @@ func eventTable(events []models.Event, tickable bool) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var15 string
-				templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(event.Source)
+				templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(locale(ctx).Source(event.Source))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/events.templ`, Line: 63, Col: 47}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/events.templ`, Line: 63, Col: 67}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 				if templ_7745c5c3_Err != nil {

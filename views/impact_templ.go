@@ -116,7 +116,7 @@ func Impact(f impact.Filter, orders impact.Report, names Names) templ.Component 
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					for _, o := range names.systemOptions() {
+					for _, o := range named(names.Systems, locale(ctx).System) {
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<option value=\"")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err

@@ -15,7 +15,7 @@ import (
 
 // TellNews puts an alert's news, a digest or a test in words.
 func TellNews(cfg *config.Config, language string, news watch.News) watch.Message {
-	l := i18n.For(cfg.Timezone, language)
+	l := i18n.Reader(cfg, language)
 	switch {
 	case news.Digest != nil:
 		return tellDigest(l, cfg, news.Digest)
@@ -102,7 +102,7 @@ func tellDigest(l *i18n.Locale, cfg *config.Config, d *watch.Digest) watch.Messa
 	waiting := watch.Part{Heading: l.T("systems.waiting")}
 	for _, s := range d.Systems {
 		if s.Oldest != nil {
-			text := countedIn(l, "digest.waiting", s.Waiting, "system", i18n.SystemName(s.Name), "since", l.Moment(*s.Oldest))
+			text := countedIn(l, "digest.waiting", s.Waiting, "system", l.System(s.Name), "since", l.Moment(*s.Oldest))
 			waiting.Lines = append(waiting.Lines, watch.Line{Item: true, Text: text, Path: queuePath(s.Name)})
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"relevo/internal/desk/entity"
 	"relevo/internal/desk/entity/trace"
@@ -55,25 +54,19 @@ func milestoneLook(name string) look {
 	return stateLooks[models.Done]
 }
 
-// wordFor is the message with an id, or else the name as a person would write it.
-func wordFor(l *i18n.Locale, id, name string) string {
-	if l.Has(id) {
+func kindIn(l *i18n.Locale, prefix, kind string) string {
+	if id := prefix + cmp.Or(strings.TrimSuffix(kind, "s"), "any"); l.Has(id) {
 		return l.T(id)
 	}
-	return capitalised(strings.NewReplacer("_", " ", "-", " ", ".", " ").Replace(name))
-}
-
-func capitalised(text string) string {
-	_, size := utf8.DecodeRuneInString(text)
-	return strings.ToUpper(text[:size]) + text[size:]
+	return l.Name(kind)
 }
 
 func kindName(l *i18n.Locale, kind string) string {
-	return wordFor(l, "entity."+strings.TrimSuffix(kind, "s"), cmp.Or(kind, l.T("entity.any")))
+	return kindIn(l, "entity.", kind)
 }
 
 func kindPlural(l *i18n.Locale, kind string) string {
-	return wordFor(l, "entities."+strings.TrimSuffix(kind, "s"), cmp.Or(kind, l.T("entities.any")))
+	return kindIn(l, "entities.", kind)
 }
 
 func kindOptions(ctx context.Context, kinds []string) (options []option) {
@@ -105,7 +98,7 @@ func recordNumber(r *entity.Record) string {
 }
 
 // MilestoneName is a milestone in the reader's words.
-func MilestoneName(l *i18n.Locale, name string) string { return wordFor(l, "milestone."+name, name) }
+func MilestoneName(l *i18n.Locale, name string) string { return l.Term("milestone.", name) }
 
 func notYet(l *i18n.Locale, milestone string) string {
 	return l.T("milestone.not_yet", "milestone", strings.ToLower(MilestoneName(l, milestone)))
@@ -184,7 +177,7 @@ func whereabouts(l *i18n.Locale, r *entity.Record) string {
 	for _, state := range []models.Presence{models.There, models.NotSure, models.NotTaken, models.Removed, models.OnItsWay} {
 		if systems := r.Where(state); len(systems) > 0 {
 			for i, name := range systems {
-				systems[i] = i18n.SystemName(name)
+				systems[i] = l.System(name)
 			}
 			sentences = append(sentences, l.About(systems, "standing."+string(state)))
 		}
@@ -196,7 +189,7 @@ func whereabouts(l *i18n.Locale, r *entity.Record) string {
 func whyItEnded(l *i18n.Locale, story *trace.Story) (why string) {
 	latest, state := story.Latest, story.Latest.State
 	if state == models.Done && latest.Type != "" && len(story.Record.Milestones) == 0 { // it may have been a cancellation that no rule tells
-		why = l.T("standing.latest", "type", latest.Type, "ago", l.Ago(latest.ReceivedAt))
+		why = l.T("standing.latest", "type", l.EventType(latest.Type), "ago", l.Ago(latest.ReceivedAt))
 	}
 	for _, entry := range story.Timeline {
 		switch {

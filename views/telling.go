@@ -24,13 +24,13 @@ func Tell(l *i18n.Locale, e trace.Entry) Saying {
 	why := l.Reason(e.Reason)
 	switch e.Kind {
 	case trace.EntryReceived:
-		return Saying{about(l, e.Event.Source, "entry.received", "type", e.Event.Type), "", look{info, "received"}}
+		return Saying{aboutSource(l, e.Event.Source, "entry.received", "type", l.EventType(e.Event.Type)), "", look{info, "received"}}
 	case trace.EntryRepeated:
 		return Saying{l.N("entry.repeated", int64(e.Repeats)), l.T("entry.repeated_more"), look{quiet, "repeat"}}
 	case trace.EntryAttempt:
 		return tellAttempt(l, e)
 	case trace.EntrySettled:
-		return Saying{about(l, e.System, "entry.settled", "step", e.Step), why, stateLooks[models.Done]}
+		return Saying{aboutStep(l, e.System, e.Flow, e.Step, "entry.settled"), why, stateLooks[models.Done]}
 	case trace.EntrySkipped:
 		return Saying{about(l, e.System, "entry.skipped"), why, stateLooks[models.Skipped]}
 	case trace.EntryCompensated:
@@ -76,7 +76,7 @@ func tellAttempt(l *i18n.Locale, e trace.Entry) Saying {
 	case a.Undo && a.Failed():
 		id = "attempt.undo_failed"
 	}
-	saying := Saying{about(l, e.System, id, "step", e.Step), l.Reason(e.Reason), drawn}
+	saying := Saying{aboutStep(l, e.System, e.Flow, e.Step, id), l.Reason(e.Reason), drawn}
 	if a.Reference != "" && !a.Undo {
 		saying.More = joined(" ", saying.More, l.T("attempt.reference", "reference", a.Reference))
 	}
@@ -103,7 +103,7 @@ func advice(l *i18n.Locale, letter models.DeadLetter) string {
 	} else if letter.Superseded {
 		cause = models.OutOfOrder
 	}
-	return about(l, letter.System, causeID(letter, cause)+".advice", "source", letter.Source)
+	return about(l, letter.System, causeID(letter, cause)+".advice", "source", l.Source(letter.Source))
 }
 
 // causeID tells the two kinds of conflict apart: an event's id that is used again, and a record's.
@@ -150,7 +150,7 @@ func tellAction(l *i18n.Locale, record models.AuditRecord) Saying {
 	if !l.Has(id) {
 		id = "action.other"
 	}
-	saying := Saying{Lead: l.T(id, "actor", actorName(l, record.Actor), "action", record.Action, "owner", deadletter.Assignee(record)), look: look{info, "person"}}
+	saying := Saying{Lead: l.T(id, "actor", actorName(l, record.Actor), "action", l.Name(record.Action), "owner", deadletter.Assignee(record)), look: look{info, "person"}}
 	if system, reference, _ := strings.Cut(record.Subject, " "); record.Action == linking.MakeAction || record.Action == linking.UndoAction {
 		saying.Lead = about(l, system, id, "actor", actorName(l, record.Actor), "reference", reference)
 	}

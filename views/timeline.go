@@ -71,21 +71,22 @@ func entryID(e trace.Entry) string {
 // entryContext is the small print of an entry.
 func entryContext(ctx context.Context, e trace.Entry, entity uuid.UUID) string {
 	var linked, step, number, pause string
+	l := locale(ctx)
 	if !e.About(entity) {
-		linked = entityName(locale(ctx), e.Event.Entity, "")
+		linked = entityName(l, e.Event.Entity, "")
 	}
 	if e.Flow != "" {
-		step = joined(" › ", e.Flow, e.Step)
+		step = joined(" › ", l.Flow(e.Flow), l.Step(e.Flow, e.Step))
 	}
 	if a := e.Attempt; a != nil {
 		if a.Undo {
-			step = t(ctx, "entry.undo", "step", step)
+			step = joined(" › ", l.Flow(e.Flow), l.Undo(e.Flow, e.Step))
 		}
 		if a.Number > 1 {
 			number = t(ctx, "entry.try", "number", strconv.Itoa(a.Number))
 		}
 		if a.Pause >= time.Second {
-			pause = t(ctx, "entry.pause", "span", locale(ctx).Span(a.Pause))
+			pause = t(ctx, "entry.pause", "span", l.Span(a.Pause))
 		}
 	}
 	return joined(" · ", linked, step, number, pause)

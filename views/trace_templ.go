@@ -131,9 +131,9 @@ func Trace(story *trace.Story, checks []reconcile.Check, returned Returned) temp
 								return templ_7745c5c3_Err
 							}
 							var templ_7745c5c3_Var7 string
-							templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(check.Reconciliation)
+							templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(locale(ctx).Reconciliation(check.Reconciliation))
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/trace.templ`, Line: 30, Col: 31}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/trace.templ`, Line: 30, Col: 59}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 							if templ_7745c5c3_Err != nil {
@@ -733,9 +733,9 @@ func systemCard(h *entity.Holding, lastContact time.Time) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var34 string
-		templ_7745c5c3_Var34, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.SystemName(h.System))
+		templ_7745c5c3_Var34, templ_7745c5c3_Err = templ.JoinStringErrs(locale(ctx).System(h.System))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/trace.templ`, Line: 127, Col: 34}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/trace.templ`, Line: 127, Col: 37}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var34))
 		if templ_7745c5c3_Err != nil {
@@ -818,7 +818,7 @@ func presenceBadge(state models.Presence) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = badge(presenceLooks[state], capitalised(t(ctx, "presence."+string(state)))).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = badge(presenceLooks[state], i18n.Capital(t(ctx, "presence."+string(state)))).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -857,7 +857,7 @@ func identity(story *trace.Story) templ.Component {
 		}
 		for _, name := range slices.Sorted(maps.Keys(story.Record.Labels)) {
 			if !slices.Contains(usualLabels, name) {
-				templ_7745c5c3_Err = fact(wordFor(locale(ctx), "", name), story.Record.Labels[name]).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = fact(locale(ctx).Name(name), story.Record.Labels[name]).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

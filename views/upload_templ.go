@@ -49,7 +49,7 @@ func UploadedFile(f *reconcile.File) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = heading(t(ctx, "upload.title"), joined(" · ", f.Name, f.Reconciliation)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = heading(t(ctx, "upload.title"), joined(" · ", f.Name, l.Reconciliation(f.Reconciliation))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -23,7 +23,16 @@ func eventPath(id models.EventID) string { return "/events/" + id.String() }
 
 // about is a message on a system.
 func about(l *i18n.Locale, system, id string, pairs ...string) string {
-	return l.About([]string{i18n.SystemName(system)}, id, pairs...)
+	return l.About([]string{l.System(system)}, id, pairs...)
+}
+
+func aboutSource(l *i18n.Locale, source, id string, pairs ...string) string {
+	return l.About([]string{l.Source(source)}, id, pairs...)
+}
+
+// aboutStep is a message on a step, and on the system that it calls.
+func aboutStep(l *i18n.Locale, system, flow, step, id string) string {
+	return about(l, system, id, "step", l.Step(flow, step))
 }
 
 // orderName is what a person would call the thing that an event is about.
@@ -68,11 +77,11 @@ func joined(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
-// quotedList keeps names such as "order" from reading as words of the sentence.
-func quotedList(ctx context.Context, names []string) string {
+// quotedSteps keeps names such as "Order" from reading as words of the sentence.
+func quotedSteps(ctx context.Context, flow string, names []string) string {
 	quoted := make([]string, len(names))
 	for i, name := range names {
-		quoted[i] = t(ctx, "action.quote", "text", name)
+		quoted[i] = t(ctx, "action.quote", "text", locale(ctx).Step(flow, name))
 	}
 	return locale(ctx).List(quoted)
 }
@@ -87,14 +96,6 @@ func labelLine(ctx context.Context, event models.Event) string {
 // Names is the sources and systems of the running config, for filters to offer.
 type Names struct {
 	Sources, Systems []string
-}
-
-func (n Names) systemOptions() []option {
-	options := named(n.Systems)
-	for i := range options {
-		options[i].label = i18n.SystemName(options[i].value)
-	}
-	return options
 }
 
 func storyTitle(ctx context.Context, event models.Event) string {

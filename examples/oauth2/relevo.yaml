@@ -3,12 +3,14 @@ public_url: ${RELEVO_URL}
 
 sources:
   shop:
+    label: {es: Tienda, en: Shop}
     provider: shopify
     secrets:
       - value: ${SHOPIFY_SECRET}
 
 systems:
   erp:   # Relevo signs in as itself, with client credentials
+    label: ERP
     url: ${ERP_URL}
     auth:
       oauth2:
@@ -17,6 +19,7 @@ systems:
         client_secret: ${CLIENT_SECRET}
         scopes: [orders]
   books:   # Relevo acts for a user who has consented
+    label: {es: Contabilidad, en: Accounting}
     url: ${BOOKS_URL}
     auth:
       oauth2:
@@ -27,6 +30,7 @@ systems:
 
 flows:
   orders:
+    label: {es: Pedidos, en: Orders}
     source: shop
     types: [orders/create, orders/updated]
     steps:

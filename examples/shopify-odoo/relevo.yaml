@@ -16,12 +16,14 @@ jq: |
 
 sources:
   shopify:
+    label: {es: Tienda, en: Shop}
     provider: shopify
     secrets:
       - value: ${SHOPIFY_SECRET}
 
 systems:
   odoo:
+    label: Odoo
     url: ${ODOO_URL}/json/2
     auth: {bearer: '${ODOO_API_KEY}'}
     headers: {X-Odoo-Database: '${ODOO_DATABASE}'}
@@ -30,11 +32,13 @@ systems:
 
 flows:
   order-to-odoo:
+    label: {es: Pedido nuevo, en: New order}
     source: shopify
     types: [orders/create, orders/paid]   # whichever comes first creates the order
     when: .test | not                     # remove this to let test orders through
     steps:
       - name: products
+        label: {es: Productos, en: Products}
         system: odoo
         read: true
         path: /product.product/search_read
@@ -46,12 +50,14 @@ flows:
             | "Odoo has \($count) products with the reference \(.sku | tojson), for \(.name)"
 
       - name: countries
+        label: {es: Países, en: Countries}
         system: odoo
         read: true
         path: /res.country/search_read
         json: '{domain: [["code", "in", [(.billing_address, .shipping_address).country_code | values]]], fields: ["code"]}'
 
       - name: customer
+        label: {es: Cliente, en: Customer}
         system: odoo
         path: /res.partner/create
         json: |
@@ -66,6 +72,7 @@ flows:
         result: '{id: .[0]}'
 
       - name: delivery
+        label: {es: Dirección de entrega, en: Delivery address}
         system: odoo
         when: .shipping_address != null
         path: /res.partner/create
@@ -82,6 +89,7 @@ flows:
         result: '{id: .[0]}'
 
       - name: order
+        label: {es: Pedido de venta, en: Sales order}
         system: odoo
         path: /sale.order/create
         json: |
@@ -104,6 +112,7 @@ flows:
 
       # Odoo works out the taxes. 0.05 is how far its total may be from Shopify's, for rounding.
       - name: total
+        label: {es: Comprobación del total, en: Check of the total}
         system: odoo
         read: true
         path: /sale.order/read
@@ -116,6 +125,7 @@ flows:
         result: .[0]
 
       - name: confirm
+        label: {es: Confirmación, en: Confirmation}
         system: odoo
         # To confirm before payment, as for cash on delivery, remove the first condition.
         when: .financial_status == "paid" and $steps.total.state != "cancel"
@@ -129,12 +139,14 @@ flows:
           found: .
 
   cancel-in-odoo:
+    label: {es: Pedido cancelado, en: Cancelled order}
     source: shopify
     types: [orders/cancelled]
     when: .cancelled_at != null and (.test | not)
     after: {flow: order-to-odoo, within: 1h}
     steps:
       - name: find
+        label: {es: Pedido de venta, en: Sales order}
         system: odoo
         read: true
         path: /sale.order/search_read
@@ -143,6 +155,7 @@ flows:
           error: arrays | select(length != 1) | "Odoo has \(length) orders with the reference \($body | order_ref)"
 
       - name: cancel
+        label: {es: Cancelación, en: Cancellation}
         system: odoo
         path: /sale.order/action_cancel
         json: '{ids: [$steps.find[].id], context: {disable_cancel_warning: true}}'

@@ -2,21 +2,25 @@ owner: ${OWNER_EMAIL}
 
 sources:
   shop:
+    label: {es: Tienda, en: Shop}
     provider: shopify
     secrets:
       - value: ${SHOPIFY_SECRET}
 
 systems:
   crm:
+    label: CRM
     url: ${CRM_URL}
     settle: 2m   # no shorter than the longest that the server lets a call run
 
 flows:
   sale-to-crm:
+    label: {es: Venta nueva, en: New sale}
     source: shop
     types: [orders/create]
     steps:
       - name: sale
+        label: {es: Venta, en: Sale}
         system: crm
         soap:
           version: "1.1"

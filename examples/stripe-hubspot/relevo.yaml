@@ -9,6 +9,7 @@ jq: |
 
 sources:
   stripe:
+    label: Stripe
     provider: stripe
     mode: live   # test for a sandbox; events of the other mode are skipped
     secrets:
@@ -16,21 +17,25 @@ sources:
 
 systems:
   hubspot:
+    label: HubSpot
     url: https://api.hubapi.com/crm/objects/2026-09
     auth: {bearer: '${HUBSPOT_TOKEN}'}
     rate: 4/s    # HubSpot allows five searches a second
   stripe-api:
+    label: Stripe
     url: https://api.stripe.com/v1
     auth: {bearer: '${STRIPE_API_KEY}'}
 
 flows:
   payment-to-hubspot:
+    label: {es: Pago nuevo, en: New payment}
     source: stripe
     # A bank debit completes unpaid, and the second type follows when the money arrives.
     types: [checkout.session.completed, checkout.session.async_payment_succeeded]
     when: .data.object | paid
     steps:
       - name: contact
+        label: {es: Contacto, en: Contact}
         system: hubspot
         path: /contacts
         # Stripe has one name. Its first word becomes the first name.
@@ -46,6 +51,7 @@ flows:
           found: .
 
       - name: deal
+        label: {es: Negocio, en: Deal}
         system: hubspot
         path: /deals
         json: |
@@ -69,6 +75,7 @@ flows:
 
 reconciliations:
   payments:
+    label: {es: Pagos en HubSpot, en: Payments in HubSpot}
     schedule: "@hourly"
     window: 48h           # counted from checkout, so make it 21d if you take bank debits
     # since: 2027-01-15   # your first day, if earlier payments already have deals
@@ -107,6 +114,6 @@ reconciliations:
       updated_at: .updatedAt
       fields: {amount: .properties.amount, currency: .properties.deal_currency_code}
     compare:
-      amount: {as: money}
+      amount: {label: {es: Importe pagado, en: Amount paid}, as: money}
     fix:
       missing: {flow: payment-to-hubspot, event: '{created, livemode, data: {object: .}}'}

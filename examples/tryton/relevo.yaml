@@ -21,12 +21,14 @@ jq: |
 
 sources:
   shop:
+    label: {es: Tienda, en: Shop}
     provider: shopify
     secrets:
       - value: ${SHOPIFY_SECRET}
 
 systems:
   tryton:
+    label: Tryton
     url: ${TRYTON_URL}   # with the database, as in https://erp.example.com/erp
     auth:
       session:
@@ -40,12 +42,14 @@ systems:
     concurrency: 4
     settle: 2m   # no shorter than the longest that your server lets a request run
   shopify:
+    label: {es: Tienda, en: Shop}
     url: ${SHOPIFY_API_URL}
     auth:
       api_key: {header: X-Shopify-Access-Token, value: '${SHOPIFY_TOKEN}'}
 
 flows:
   create-sale:
+    label: {es: Pedido nuevo, en: New order}
     source: shop
     types: [orders/create]
     when: .test | not
@@ -68,6 +72,7 @@ flows:
 
       # Tryton keeps codes unique, so a customer needs no `once`: a second one is refused, and then found.
       - name: customer
+        label: {es: Cliente, en: Customer}
         system: tryton
         path: /
         json: |
@@ -84,6 +89,7 @@ flows:
         result: '{id: .result[0]}'
 
       - name: address
+        label: {es: Dirección, en: Address}
         system: tryton
         read: true
         path: /
@@ -91,6 +97,7 @@ flows:
         result: .result[0]
 
       - name: sale
+        label: {es: Venta, en: Sale}
         system: tryton
         path: /
         json: |
@@ -109,12 +116,14 @@ flows:
 
   # For corrections only. It works on a draft; Tryton refuses it once the sale is confirmed.
   replace-lines:
+    label: {es: Corrección de las líneas, en: Repair of the lines}
     source: shop
     types: []
     steps:
       - *products
       - *context
       - name: lines
+        label: {es: Líneas de la venta, en: Lines of the sale}
         system: tryton
         path: /
         json: 'rpc("sale.sale.write"; [[.sale.id], {lines: [["delete", .sale.lines], ["create", sale_lines($steps.products)]]}]; $steps.context)'
@@ -125,6 +134,7 @@ flows:
 
 reconciliations:
   orders:
+    label: {es: Pedidos en Tryton, en: Orders in Tryton}
     schedule: "@hourly"
     entity: order:\($key)
     truth:
@@ -158,7 +168,7 @@ reconciliations:
       updated_at: .write_date // .create_date | time
       fields: {total: '[.total_amount.decimal, .["currency."].code]'}
     compare:
-      total: {as: money}
+      total: {label: {es: Total del pedido, en: Order total}, as: money}
     fix:
       missing: {flow: create-sale}
       different: {flow: replace-lines, event: '. + {sale: ($copy | {id, lines})}'}

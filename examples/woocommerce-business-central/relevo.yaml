@@ -15,12 +15,14 @@ jq: |
 
 sources:
   woocommerce:
+    label: {es: Tienda, en: Shop}
     provider: woocommerce
     secrets:
       - value: ${WOO_WEBHOOK_SECRET}
 
 systems:
   bc:
+    label: Business Central
     url: ${BC_COMPANY_URL}
     auth:
       oauth2:
@@ -32,18 +34,21 @@ systems:
     concurrency: 4
     settle: 10m   # Business Central lets a request run for that long
   woo-api:
+    label: {es: Tienda, en: Shop}
     url: ${WOO_URL}/wp-json/wc/v3
     auth:
       basic: {user: '${WOO_CONSUMER_KEY}', password: '${WOO_CONSUMER_SECRET}'}
 
 flows:
   order-to-bc:
+    label: {es: Pedido nuevo, en: New order}
     source: woocommerce
     types: [order.created, order.updated]   # a pending order goes with the update that says it is paid
     when: accepted
     steps:
       # A replay may come days late, when the order has been cancelled.
       - name: status
+        label: {es: Estado del pedido, en: State of the order}
         system: woo-api
         method: GET
         path: /orders/\(.id)
@@ -53,6 +58,7 @@ flows:
 
       # Posting an order in full deletes it, and leaves only its invoice to show that it was there.
       - name: invoices
+        label: {es: Facturas, en: Invoices}
         system: bc
         method: GET
         path: /salesInvoices
@@ -61,6 +67,7 @@ flows:
         result: .value
 
       - name: items
+        label: {es: Productos, en: Items}
         system: bc
         when: $steps.invoices == []
         method: GET
@@ -75,6 +82,7 @@ flows:
         result: INDEX(.value[]; .number)
 
       - name: customer
+        label: {es: Cliente, en: Customer}
         system: bc
         when: $steps.invoices == []
         path: /customers
@@ -93,6 +101,7 @@ flows:
           found: .value
 
       - name: order
+        label: {es: Pedido de venta, en: Sales order}
         system: bc
         when: $steps.invoices == []
         path: /salesOrders
@@ -116,6 +125,7 @@ flows:
 
       # Business Central works out the taxes. 0.05 is how far its total may be from the shop's, for rounding.
       - name: total
+        label: {es: Comprobación del total, en: Check of the total}
         system: bc
         when: $steps.invoices == []
         method: GET
@@ -128,11 +138,13 @@ flows:
 
   # The order may have shipped, so a person decides what becomes of it.
   flag-cancellation:
+    label: {es: Pedido cancelado, en: Cancelled order}
     source: woocommerce
     types: [order.updated]
     when: .status | IN("cancelled", "refunded")
     steps:
       - name: still-open
+        label: {es: Pedido de venta abierto, en: Open sales order}
         system: bc
         method: GET
         path: /salesOrders
@@ -143,6 +155,7 @@ flows:
 # WooCommerce never sends a failed webhook again. This finds the orders that were lost.
 reconciliations:
   orders:
+    label: {es: Pedidos en Business Central, en: Orders in Business Central}
     schedule: "@hourly"
     # since: 2027-01-15   # your first day, if earlier orders were entered by hand
     entity: order:\($key)
@@ -173,6 +186,6 @@ reconciliations:
       updated_at: .lastModifiedDateTime
       fields: {total: .totalAmountIncludingTax, currency: .currencyCode}
     compare:
-      total: {as: money, tolerance: "0.05"}
+      total: {label: {es: Total del pedido, en: Order total}, as: money, tolerance: "0.05"}
     fix:
       missing: {flow: order-to-bc, event: .}

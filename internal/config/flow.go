@@ -23,6 +23,7 @@ const (
 // Flow is the calls that a kind of event causes.
 type Flow struct {
 	Name   string
+	Label  Label
 	Owner  string // empty unless it names its own
 	Source *Source
 	Types  []string
@@ -46,7 +47,7 @@ type After struct {
 }
 
 func (c *Config) readFlow(o *object) *Flow {
-	f := &Flow{Name: o.key, Owner: o.get("owner").text(""), defaultOwner: c.Owner}
+	f := &Flow{Name: o.key, Label: o.get("label").label(), Owner: o.get("owner").text(""), defaultOwner: c.Owner}
 	if f.Source = pick(o.need("source", "the source whose events it takes"), "source", c.Sources); f.Source != nil {
 		f.Source.Flows = append(f.Source.Flows, f)
 		f.defaultOwner = f.Source.Owner

@@ -21,6 +21,7 @@ var (
 // Reconciliation compares two systems' records.
 type Reconciliation struct {
 	Name      string
+	Label     Label
 	Owner     string
 	Timezone  *time.Location
 	Schedule  cron.Schedule // nil if it runs only when asked
@@ -50,6 +51,7 @@ const (
 // Fact is a field that both sides have.
 type Fact struct {
 	Name      string
+	Label     Label
 	As        As
 	Tolerance decimal.Decimal // for a time, in seconds
 }
@@ -66,6 +68,7 @@ type Fix struct {
 
 func (c *Config) readReconciliation(o *object) *Reconciliation {
 	r := &Reconciliation{Name: o.key, Owner: o.get("owner").text(c.Owner), Timezone: c.Timezone, Fixes: map[models.CorrectionKind]*Fix{}}
+	r.Label = o.get("label").label()
 	r.readSchedule(o.get("schedule"))
 	r.Since = o.get("since").moment(c.Timezone)
 	r.Window = o.get("window").duration(48 * time.Hour)
@@ -128,6 +131,7 @@ func (r *Reconciliation) readComparisons(compare value) {
 		for i := range r.Facts {
 			fact := &r.Facts[i]
 			o.get(fact.Name).object(func(o *object) {
+				fact.Label = o.get("label").label()
 				fact.As = choice(o.get("as"), AsText, AsMoney, AsNumber, AsTime)
 				fact.readTolerance(o.get("tolerance"))
 			})

@@ -22,6 +22,7 @@ const (
 type Source struct {
 	Config    *Config // that it is in
 	Name      string
+	Label     Label
 	Owner     string
 	Provider  *provider.Provider
 	Secrets   []Secret
@@ -63,6 +64,7 @@ type Contract struct {
 func (c *Config) readSource(o *object) *Source {
 	s := &Source{Name: o.key, Config: c, Timezone: c.Timezone}
 	o.get("was") // see readLineages
+	s.Label = o.get("label").label()
 	s.Owner = o.get("owner").text(c.Owner)
 	s.Provider = pick(o.need("provider", "one of "+strings.Join(provider.Names(), ", ")), "provider", provider.All)
 	known := s.Provider != nil

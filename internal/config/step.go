@@ -32,6 +32,7 @@ const (
 // Step is one call of a flow, or the undo of one.
 type Step struct {
 	Name    string
+	Label   Label
 	System  *System
 	Request Request
 	When    *mapping.Expr
@@ -66,7 +67,7 @@ const unchosenDoubt = "this write could be doubled after a timeout, so choose wh
 
 func (c *Config) readStep(o *object, f *Flow) *Step {
 	name := o.need("name", "what the trace and $steps call this step")
-	s := &Step{Name: name.text("")}
+	s := &Step{Name: name.text(""), Label: o.get("label").label()}
 	if s.Name != "" && !validName.MatchString(s.Name) {
 		name.fail(nameRule)
 	} else if s.Name != "" && f.Index(s.Name) >= 0 {
@@ -90,6 +91,7 @@ func (c *Config) readStep(o *object, f *Flow) *Step {
 	if undo := o.get("undo"); undo.set() {
 		s.Undo = &Step{Name: s.Name, System: s.System, OnFailure: Park}
 		undo.object(func(o *object) {
+			s.Undo.Label = o.get("label").label()
 			s.Undo.Request = readRequest(o, s.System, flowScope, http.MethodPost)
 			s.Undo.readDoubt(o)
 		})

@@ -13,6 +13,7 @@ import (
 // System is an API that Relevo calls.
 type System struct {
 	Name    string
+	Label   Label
 	Owner   string // empty unless it names its own
 	URL     string // with no final slash
 	Auth    Auth
@@ -56,6 +57,7 @@ var secretHeader = regexp.MustCompile(`(?i)secret|token|pass|key|auth|credential
 func (c *Config) readSystem(o *object) *System {
 	s := &System{Name: o.key, Headers: map[string]string{}, Secrets: map[string]string{}}
 	o.get("was") // see readLineages
+	s.Label = o.get("label").label()
 	s.Owner = o.get("owner").text("")
 	s.Expect = readExpect(o.get("expect"), Expect{})
 	s.Filled = o.collect(func() {

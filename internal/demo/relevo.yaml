@@ -9,6 +9,7 @@ jq: |
 
 sources:
   shop:
+    label: {es: Tienda, en: Shop}
     provider: shopify
     secrets:
       - value: ${SHOP_SECRET}
@@ -23,11 +24,13 @@ sources:
 
 systems:
   shop:
+    label: {es: Tienda, en: Shop}
     url: ${SHOP_URL}/admin/api
     auth:
       api_key: {header: X-Shopify-Access-Token, value: '${SHOP_TOKEN}'}
     timeout: 5s
   erp:
+    label: ERP
     url: ${ERP_URL}/api
     auth:
       oauth2: {token_url: '${ERP_URL}/oauth/token', client_id: relevo, client_secret: '${ERP_SECRET}'}
@@ -37,6 +40,7 @@ systems:
     retry: {first: 1s, max: 15s}
     breaker: {cooldown: 10s}
   crm:
+    label: CRM
     url: ${CRM_URL}
     timeout: 5s
     settle: 5s
@@ -45,11 +49,13 @@ systems:
 
 flows:
   new-order:
+    label: {es: Pedido nuevo, en: New order}
     source: shop
     types: [orders/create]
     group: order-data
     steps:
       - name: customer
+        label: {es: Cliente, en: Customer}
         system: erp
         path: /customers
         json: '{email, name: customer_name, company: .billing_address.company, phone: .customer.phone, city: .billing_address.city}'
@@ -58,6 +64,7 @@ flows:
         expect: {schema: {type: object, required: [id]}}
 
       - name: order
+        label: {es: Pedido, en: Order}
         system: erp
         path: /orders
         json: '{ref: .order_number, customer_id: $steps.customer.id, total: .total_price, currency, lines: erp_lines}'
@@ -65,10 +72,14 @@ flows:
         lookup: {path: /orders, query: {ref: \(.order_number)}, found: .items}
         expect: {schema: {type: object, required: [id]}}
         reference: .id
-        undo: {method: DELETE, path: '/orders/\($steps.order.id)'}
+        undo:
+          label: {es: Borrado del pedido, en: Deletion of the order}
+          method: DELETE
+          path: /orders/\($steps.order.id)
 
       # The CRM honours no keys and this step has no lookup, so a lost answer goes to a person.
       - name: sale
+        label: {es: Venta, en: Sale}
         system: crm
         once: create-sale:\(.id)
         repeatable: false
@@ -88,6 +99,7 @@ flows:
         reference: .SaleId
 
   changed-order:
+    label: {es: Pedido modificado, en: Changed order}
     source: shop
     types: [orders/updated]
     group: order-data
@@ -95,23 +107,27 @@ flows:
     after: {flow: new-order, within: 24h}
     steps:
       - name: update
+        label: {es: Cambio del pedido, en: Change to the order}
         system: erp
         method: PUT
         path: /orders/\($refs.erp)
         json: '{total: .total_price, state: order_state, lines: erp_lines}'
 
   cancelled-order:
+    label: {es: Pedido cancelado, en: Cancelled order}
     source: shop
     types: [orders/cancelled]
     group: order-data
     after: {flow: new-order, within: 24h}
     steps:
       - name: cancel
+        label: {es: Cancelación, en: Cancellation}
         system: erp
         path: /orders/\($refs.erp)/cancel
         json: '{}'
         repeatable: true
       - name: remove-sale
+        label: {es: Baja de la venta, en: Removal of the sale}
         system: crm
         when: $refs.crm != null
         repeatable: true
@@ -134,6 +150,7 @@ calendars:
 # A real one would run every hour or so, with the default grace.
 reconciliations:
   orders:
+    label: {es: Pedidos en el ERP, en: Orders in the ERP}
     schedule: '@every 20s'
     since: ${OPENED}
     grace: 10s
@@ -157,7 +174,7 @@ reconciliations:
       updated_at: .updated_at
       fields: {total: .total, currency: .currency, status: .state}
     compare:
-      total: {as: money}
+      total: {label: {es: Total del pedido, en: Order total}, as: money}
     fix:
       missing: {flow: new-order}
       different: {flow: changed-order}

@@ -1,7 +1,6 @@
 package i18n
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -12,19 +11,25 @@ import (
 	"relevo/models"
 )
 
-// Their subject is a job or a reconciliation, and not a source or a system.
-var notAboutSystems = []models.AlertKind{models.AlertJobFailed, models.AlertRunInconclusive, models.AlertCorrectionsWaiting, models.AlertNameMissing}
+// AlertSubject is what people call the thing that an alert is about.
+func (l *Locale) AlertSubject(kind models.AlertKind, subject string) string {
+	switch kind {
+	case models.AlertJobFailed, models.AlertNameMissing: // whoever mends these needs the very name
+		return subject
+	case models.AlertRunInconclusive, models.AlertCorrectionsWaiting:
+		return l.Reconciliation(subject)
+	case models.AlertDeadlineMissed:
+		return l.Deadline(subject)
+	case models.AlertKeyConflict, models.AlertRejectedRequests, models.AlertSilence, models.AlertLoop, models.AlertSecretExpiring:
+		return l.Source(subject)
+	}
+	return l.System(subject)
+}
 
 // Alert puts an alert in words: a title, and a sentence on what was last measured.
 func (l *Locale) Alert(cfg *config.Config, a models.Alert) (title, detail string) {
-	subject := a.Subject
-	if !slices.Contains(notAboutSystems, a.Kind) {
-		subject = SystemName(subject)
-	}
-	title = l.About([]string{subject}, "alert."+string(a.Kind)+".title", "name", a.Subject)
-	if a.Kind == models.AlertDeadlineMissed {
-		title = l.T("alert.deadline_missed.title", "name", l.Deadline(cfg, a.Subject))
-	}
+	subject := l.AlertSubject(a.Kind, a.Subject)
+	title = l.About([]string{subject}, "alert."+string(a.Kind)+".title", "name", subject)
 	if a.Detail == nil {
 		return title, l.T("alert." + string(a.Kind) + ".meaning")
 	}
@@ -44,14 +49,6 @@ func (l *Locale) Alert(cfg *config.Config, a models.Alert) (title, detail string
 	return title, l.Reason(models.Because(a.Detail.Code, "value", l.Measure(unit, value), "over", l.Measure(unit, over)))
 }
 
-// Deadline is what people call one.
-func (l *Locale) Deadline(cfg *config.Config, name string) string {
-	if d := cfg.Deadlines[name]; d != nil {
-		return cmp.Or(d.Label.In(l.Language.String()), name)
-	}
-	return name
-}
-
 // StopCost says how many requests a stop of the receiver has turned away, and which senders will not bring them again.
 func (l *Locale) StopCost(cfg *config.Config, requests int64, stopped time.Duration) string {
 	sentences := []string{l.Reason(models.Because("alert_receiver_stopped", "count", l.Number(requests)))}
@@ -63,7 +60,7 @@ func (l *Locale) StopCost(cfg *config.Config, requests int64, stopped time.Durat
 		case window < stopped:
 			id = "stop.gave_up"
 		}
-		sentences = append(sentences, l.About([]string{SystemName(name)}, id, "span", l.Span(window)))
+		sentences = append(sentences, l.About([]string{l.Source(name)}, id, "span", l.Span(window)))
 	}
 	return strings.Join(sentences, " ")
 }

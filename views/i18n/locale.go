@@ -10,6 +10,7 @@ import (
 	"github.com/nicksnyder/go-i18n/v2/i18n/template"
 	"golang.org/x/text/language"
 
+	"relevo/internal/config"
 	"relevo/models"
 )
 
@@ -37,13 +38,28 @@ type Locale struct {
 	Now      time.Time
 
 	localizer *goi18n.Localizer
+	config    *config.Config // whose labels it uses; nil if it keeps the config's own names
 }
 
 // English is the locale of the API and the command line.
 func English() *Locale { return For(time.UTC) }
 
-// For picks a language from wishes in the form of Accept-Language. The first
-// wish that can be met wins.
+// Reader is the locale of pages, exports and alerts, which call things by their labels.
+func Reader(cfg *config.Config, wishes ...string) *Locale {
+	l := For(cfg.Timezone, wishes...)
+	l.config = cfg
+	return l
+}
+
+// Technical is the same locale for whoever writes the config: it names flows, steps and rules as that does.
+func (l *Locale) Technical() *Locale {
+	technical := *l
+	technical.config = nil
+	return &technical
+}
+
+// For makes a technical locale. It picks a language from wishes in the form of
+// Accept-Language, and the first wish that can be met wins.
 func For(zone *time.Location, wishes ...string) *Locale {
 	_, index := language.MatchStrings(matcher, wishes...)
 	tag := Languages[index]
@@ -93,6 +109,9 @@ func (l *Locale) Reason(reason *models.Reason) string {
 		if word := prefix + args[name]; l.Has(word) {
 			args[name] = l.T(word)
 		}
+	}
+	if l.config != nil {
+		id = l.makePlain(reason.Code, args)
 	}
 	text := l.say(id, args, nil)
 	if args["line"] != "" { // a line of config that would settle it

@@ -40,6 +40,14 @@ func (l *Locale) Amount(amount, code string) string {
 	return sign + l.T("number.money", "number", l.decimal(digits), "symbol", symbol)
 }
 
+// Decimals gives a value that is a plain number the reader's decimal mark. It marks no thousands, since the value may be a code.
+func (l *Locale) Decimals(value string) string {
+	if !plainDecimal.MatchString(value) {
+		return value
+	}
+	return strings.Replace(value, ".", l.T("number.point"), 1)
+}
+
 // List joins words as a sentence would.
 func (l *Locale) List(words []string) string {
 	if len(words) < 2 {

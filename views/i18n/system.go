@@ -1,45 +1,39 @@
 package i18n
 
-import (
-	"regexp"
-	"strings"
-)
+import "strings"
 
 // Spanish runs these together, and only a finished sentence shows where.
 var contractions = strings.NewReplacer(" a el ", " al ", " de el ", " del ")
 
-var plainWord = regexp.MustCompile(`^[a-z]+$`)
+// These take an article, so they are known by what they are called, with or without a label.
+var usualSystems = []string{"erp", "crm", "shop", "warehouse"}
 
-// SystemName writes a name from the config as people do: ERP, Odoo. One such
-// as erp-eu stays as it is.
-func SystemName(name string) string {
-	switch {
-	case len(name) <= 3:
-		return strings.ToUpper(name)
-	case plainWord.MatchString(name):
-		return strings.ToUpper(name[:1]) + name[1:]
+// About is a message on one or more systems or sources, given as System and Source
+// call them. It gets them as `system`, as a sentence has them: "The ERP refused it".
+func (l *Locale) About(titles []string, id string, pairs ...string) string {
+	names := make([]string, len(titles))
+	for i, title := range titles {
+		names[i] = l.InSentence(title)
 	}
-	return name
+	return l.Sentence(l.T(id, append(pairs, "system", l.List(names))...))
 }
 
-// About is a message on one or more systems, which it gets as `system`. The
-// usual ones are named as people would: "The ERP refused it".
-func (l *Locale) About(systems []string, id string, pairs ...string) string {
-	names := make([]string, len(systems))
-	for i, name := range systems {
-		names[i] = l.System(name)
+// InSentence gives what a system is called its article, if it takes one.
+func (l *Locale) InSentence(title string) string {
+	for _, name := range usualSystems {
+		if title == l.T("word."+name) {
+			return l.T("system." + name)
+		}
 	}
-	text := l.T(id, append(pairs, "system", l.List(names))...)
-	if len(names) > 0 && names[0] != systems[0] && strings.HasPrefix(text, names[0]) {
-		text = strings.ToUpper(text[:1]) + text[1:]
+	return title
+}
+
+// Sentence mends a message for the articles that InSentence has put in it.
+func (l *Locale) Sentence(text string) string {
+	for _, name := range usualSystems {
+		if strings.HasPrefix(text, l.T("system."+name)) {
+			text = Capital(text)
+		}
 	}
 	return contractions.Replace(text)
-}
-
-// System is a system's name as it stands inside a sentence.
-func (l *Locale) System(name string) string {
-	if l.Has("system." + name) {
-		return l.T("system." + name)
-	}
-	return name
 }

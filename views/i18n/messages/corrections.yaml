@@ -39,13 +39,6 @@ correction_state.obsolete: {en: "No longer needed", es: "Ya no hace falta"}
 correction_state.all: {en: "All", es: "Todas"}
 
 side.file: {en: "the uploaded file", es: "el archivo subido"}
-compared.total: {en: "Total", es: "Total"}
-compared.amount: {en: "Amount", es: "Importe"}
-compared.currency: {en: "Currency", es: "Moneda"}
-compared.status: {en: "State", es: "Estado"}
-compared.state: {en: "State", es: "Estado"}
-compared.customer: {en: "Customer", es: "Cliente"}
-compared.date: {en: "Date", es: "Fecha"}
 
 correction.title: {en: "Correction for {{.name}}", es: "Corrección de {{.name}}"}
 correction.number: {en: "Correction", es: "Corrección"}

@@ -17,6 +17,7 @@ link.stays_sent:
   en: "This was sent while the link stood, and may carry its id. Undoing does not take it back, so check it by hand:"
   es: "Esto se envió con el vínculo en vigor y puede llevar su id. Deshacerlo no lo retira, así que compruébalo a mano:"
 
+audit.area_link: {en: "Links", es: "Vínculos"}
 action.link.make:
   en: "{{.actor}} linked it to {{.reference}} in {{.system}}."
   es: "{{.actor}} lo vinculó con {{.reference}} en {{.system}}."

@@ -84,6 +84,7 @@ action.dead_letter.force:
 action.dead_letter.not_applied:
   en: "{{.actor}} confirmed that it did not happen, and replayed it."
   es: "{{.actor}} confirmó que no se hizo y lo reenvió."
+action.dead_letter.edit: {en: "{{.actor}} proposed an edit of its data.", es: "{{.actor}} propuso editar sus datos."}
 action.other: {en: "{{.actor}} did “{{.action}}”.", es: "{{.actor}} hizo «{{.action}}»."}
 action.reason: {en: "Reason: “{{.reason}}”", es: "Motivo: «{{.reason}}»"}
 actor.command_line: {en: "Someone at the command line", es: "Alguien desde la línea de comandos"}

@@ -37,6 +37,7 @@ period.start_day: {en: "24 h ago", es: "hace 24 h"}
 period.start_week: {en: "7 days ago", es: "hace 7 días"}
 
 # The usual names of systems, as they read in a sentence.
-system.ERP: {en: "the ERP", es: "el ERP"}
-system.CRM: {en: "the CRM", es: "el CRM"}
-system.Shop: {en: "the shop", es: "la tienda"}
+system.erp: {en: "the ERP", es: "el ERP"}
+system.crm: {en: "the CRM", es: "el CRM"}
+system.shop: {en: "the shop", es: "la tienda"}
+system.warehouse: {en: "the warehouse", es: "el almacén"}
