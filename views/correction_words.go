@@ -92,11 +92,17 @@ func tellDifference(l *i18n.Locale, c models.Correction, d models.Difference) (n
 	if c.Kind == models.Edit {
 		name = l.Path(d.Field)
 	}
-	truth, copied = comparedValue(l, as, d.Truth), comparedValue(l, as, d.Copy)
-	if d.Differs && truth == copied && d.Truth != nil && d.Copy != nil { // our wording must not hide what differs
-		return name, *d.Truth, *d.Copy
-	}
+	truth, copied = comparedValues(l, as, d.Truth, d.Copy)
 	return name, truth, copied
+}
+
+// comparedValues leaves two values as they are if our wording would hide how they differ.
+func comparedValues(l *i18n.Locale, as config.As, a, b *string) (first, second string) {
+	first, second = comparedValue(l, as, a), comparedValue(l, as, b)
+	if first == second && a != nil && b != nil && *a != *b && as != config.AsMoney && as != config.AsNumber {
+		return *a, *b
+	}
+	return first, second
 }
 
 func comparedValue(l *i18n.Locale, as config.As, value *string) string {

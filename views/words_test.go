@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"relevo/internal/config"
 	"relevo/internal/db/paging"
 	"relevo/internal/desk/correction"
 	"relevo/internal/desk/entity/trace"
@@ -137,6 +138,22 @@ func TestARunThatGaveUpShowsNoCounts(t *testing.T) {
 			if strings.Contains(page.String(), text) != want {
 				t.Errorf("a run that is %s: shows %q is %v", state, text, !want)
 			}
+		}
+	}
+}
+
+func TestDifferencesAreInTheReadersFormAndStayDifferent(t *testing.T) {
+	t.Parallel()
+	facts := []config.Fact{{Name: "due", Label: config.Label{"es": "A pagar"}, As: config.AsMoney}}
+	l := i18n.Reader(&config.Config{Reconciliations: map[string]*config.Reconciliation{"orders": {Facts: facts}}}, "es")
+	for want, d := range map[string][3]string{
+		"A pagar: 95,50\u00a0€ → 1.095,50\u00a0€": {"due", "95.5 EUR", "1095.50 EUR"},
+		"Estado: confirmado → cancelado":          {"status", "confirmed", "cancelled"},
+		"Estado: pagado → paid":                   {"status", "pagado", "paid"},
+	} {
+		differences := []models.Difference{{Field: d[0], Copy: &d[1], Truth: &d[2], Differs: true}}
+		if got := Changes(l, models.Correction{Kind: models.Different, Reconciliation: "orders", Differences: differences}); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

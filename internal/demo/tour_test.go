@@ -103,6 +103,7 @@ func (tr tour) checkPages(t *testing.T) {
 			t.Errorf("%s: status %d", queue[i], status)
 		}
 		checkPage(t, b, queue[i])
+		checkSpanish(t, b, queue[i])
 		for _, href := range browser.Eval[[]string](b, `[...document.querySelectorAll("a[href^='/']:not([download], [lang])")].map(a => a.href)`) {
 			if link, err := url.Parse(href); err == nil && !seen[kindOf(link)] && !strings.HasPrefix(link.Path, "/api/") {
 				seen[kindOf(link)], queue = true, append(queue, link.RequestURI())

@@ -16,7 +16,7 @@ func TestAnAlertsTitleNamesItsSubject(t *testing.T) {
 			continue
 		}
 		for _, language := range []string{"en", "es"} {
-			if title, _ := For(time.UTC, language).Alert(&config.Config{}, models.Alert{Kind: kind, Subject: "old-erp"}); !strings.Contains(title, "old-erp") {
+			if title, _ := For(time.UTC, language).Alert(&config.Config{}, models.Alert{Kind: kind, Subject: "4711"}); !strings.Contains(title, "4711") {
 				t.Errorf("the title of %s is %s", kind, title)
 			}
 		}

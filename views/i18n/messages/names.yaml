@@ -142,6 +142,21 @@ word.closed_at: {en: "Date closed", es: "Fecha de cierre"}
 word.processed_at: {en: "Date processed", es: "Fecha de proceso"}
 word.occurred_at: {en: "Date", es: "Fecha"}
 word.cancel_reason: {en: "Reason for cancelling", es: "Motivo de la cancelación"}
+word.requires_shipping: {en: "Requires shipping", es: "Requiere envío"}
+word.taxable: {en: "Taxable", es: "Sujeto a impuestos"}
+word.admin_graphql_api_id: {en: "Id in Shopify’s API", es: "Id en la API de Shopify"}
+word.confirmed: {en: "Confirmed", es: "Confirmado"}
+word.contact_email: {en: "Contact e-mail", es: "Correo de contacto"}
+word.customer_locale: {en: "Customer’s language", es: "Idioma del cliente"}
+word.presentment_currency: {en: "Customer’s currency", es: "Moneda del cliente"}
+word.source_name: {en: "Sales channel", es: "Canal de venta"}
+word.total_weight: {en: "Total weight", es: "Peso total"}
+word.province_code: {en: "Province code", es: "Código de provincia"}
+word.verified_email: {en: "E-mail verified", es: "Correo verificado"}
+word.payment_gateway_name: {en: "Payment gateway", es: "Pasarela de pago"}
+word.payment_gateway_names: {en: "Payment gateways", es: "Pasarelas de pago"}
+word.refund_line_item: {en: "Refunded line", es: "Línea reembolsada"}
+word.tracking_company: {en: "Carrier", es: "Transportista"}
 word.edits: {en: "Edits", es: "Ediciones"}
 word.receiver: {en: "Receiver", es: "Receptor"}
 word.database: {en: "Database", es: "Base de datos"}
@@ -212,6 +227,8 @@ value.paid: {en: "paid", es: "pagado"}
 value.pending: {en: "pending", es: "pendiente"}
 value.shipped: {en: "shipped", es: "enviado"}
 value.refunded: {en: "refunded", es: "reembolsado"}
+value.partially_refunded: {en: "partly refunded", es: "reembolsado en parte"}
+value.fulfilled: {en: "fulfilled", es: "servido"}
 value.draft: {en: "draft", es: "borrador"}
 value.open: {en: "open", es: "abierto"}
 value.closed: {en: "closed", es: "cerrado"}
