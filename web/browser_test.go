@@ -155,7 +155,7 @@ func TestBrowserSupportEditsAndAManagerApproves(t *testing.T) {
 	if page := browser.Eval[string](b, `document.documentElement.outerHTML`); strings.Contains(page, "ana@example.com") {
 		t.Error("the form holds the customer's e-mail address")
 	}
-	b.Click("order › lines")
+	b.Click("Order › Lines")
 	b.Type(`[name=".order.lines[1].sku"]`, "B-2")
 	b.Type("[name=reason]", "B was renamed")
 	b.Follow("Ask for approval")

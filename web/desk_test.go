@@ -172,7 +172,7 @@ func TestAConflictShowsBothVersionsAndOnlyAManagerTakesTheSecond(t *testing.T) {
 	s.hook(shopSecret, `{"id": 1, "total": "10.00", "units": 2, "phone": "600 000 001"}`).is(http.StatusOK)
 	s.hook(shopSecret, `{"id": 1, "total": "12.00", "units": 2, "phone": "`+customerPhone+`"}`).is(http.StatusUnprocessableEntity)
 	s.browser(models.Support).get("/dead-letters/1").lacks(customerPhone).
-		says("phone •••• ••••", "total 10.00 12.00", "The other 2 fields are the same", "Accept as new This needs the manager role")
+		says("Phone •••• ••••", "Total 10.00 12.00", "The other 2 fields are the same", "Accept as new This needs the manager role")
 	s.browser(models.Manager).submit("/dead-letters/1/replay", "force", "true", "reason", "the second is right").is(http.StatusSeeOther)
 	if deliveries := s.count("deliveries"); deliveries != 2 {
 		t.Errorf("%d deliveries", deliveries)

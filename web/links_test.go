@@ -103,9 +103,9 @@ flows:
 	for event, want := range map[string][]string{
 		apptest.Order("new", 1, 2):     {"cause no call", "had already done this"},
 		apptest.Order("changed", 1, 6): {"cause these calls", "PUT /orders/SO-17"},
-		apptest.Order("changed", 1, 4): {"fail at “update”", "Newer data has already gone"},
+		apptest.Order("changed", 1, 4): {"fail at “Update”", "Newer data has already gone"},
 		apptest.Order("changed", 2, 1): {"and wait", "has to finish first"},
-		apptest.Order("noted", 2, 1):   {"fail at “note”"},
+		apptest.Order("noted", 2, 1):   {"fail at “Note”"},
 	} {
 		b.Go("/receiver/shop/try")
 		browser.Eval[string](b, fmt.Sprintf(`document.querySelector("[name=body]").value = %q`, event))

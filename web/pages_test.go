@@ -70,7 +70,7 @@ func TestATraceTellsWhereTheOrderStands(t *testing.T) {
 
 	v.get("/trace?q=1001").says("Order 1001", "It has reached the ERP and the CRM", "The latest event was “order.confirmed”", "SO-17", "OPP-9",
 		"Received “order.confirmed” from the shop", "arrived 2 more times", "with no clear answer", "180 ms", "The record is not there",
-		"ERP accepted “create”", "try 2 · after waiting 4 seconds", "CRM accepted “notify”", "payment.captured", "Payment pay_7",
+		"ERP accepted “Create”", "try 2 · after waiting 4 seconds", "CRM accepted “Notify”", "payment.captured", "Payment pay_7",
 		"ana@example.com replayed it", "article added")
 	v.get("/trace?q=pay_7").says("Payment pay_7", "order.confirmed", "Linked to Order 1001")
 	v.get("/trace?q=1002").says("The ERP refused it", "unknown article", "What to do", "ops@example.com", "ERP Not there", "CRM Not sent", "Set aside")
@@ -90,7 +90,7 @@ func TestATraceSaysWhatWasUndone(t *testing.T) {
 	order.parks(models.Refused, refusal).ends(models.Compensated)
 
 	s.browser(models.Support).get("/trace?q=1004").says("It was removed from the ERP", "The CRM refused it", "no such account",
-		"ERP Removed", "CRM Not there", "The ERP accepted “create”", "The CRM refused “notify”", "“create” was undone in the ERP")
+		"ERP Removed", "CRM Not there", "The ERP accepted “Create”", "The CRM refused “Notify”", "“Create” was undone in the ERP")
 }
 
 func TestWorkThatIsPausedSaysByWhomAndWhy(t *testing.T) {
@@ -188,7 +188,7 @@ func TestTheBrowserPicksTheLanguageAndTheSwitchOverridesIt(t *testing.T) {
 	for _, path := range shop.pages() {
 		v.get(path).says("Mensajes apartados")
 	}
-	v.get("/trace?q=1001").says("Ya está en el ERP y el CRM", "Se envió «create» al ERP", "El ERP aceptó")
+	v.get("/trace?q=1001").says("Ya está en el ERP y el CRM", "Se envió «Crear» al ERP", "El ERP aceptó")
 	events := v.get("/events?source=shop").says("1.234,50 €", "1 sept 2020, 00:30")
 	v.get(v.get(events.find(`href="([^"]+)" lang="en"`)).location()).says("€1,234.50", "1 Sep 2020, 00:30")
 	v.get("/").says("Overview")

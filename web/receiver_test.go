@@ -58,9 +58,9 @@ func TestAnAdminStopsTheReceiverAndPausesASource(t *testing.T) {
 	v.submit("/receiver/start")
 	v.submit("/receiver/shop/pause", "reason", "stocktaking")
 	s.hook(shopSecret, `{"id": 1}`).is(http.StatusOK).says("accepted")
-	v.get("/receiver").says("is accepting", "shop Paused", "stocktaking", "Resume")
+	v.get("/receiver").says("is accepting", "Shop Paused", "stocktaking", "Resume")
 	v.submit("/receiver/shop/resume")
-	v.get("/receiver").says("shop Accepting")
+	v.get("/receiver").says("Shop Accepting")
 	v.submit("/receiver/nowhere/pause").is(http.StatusNotFound)
 }
 

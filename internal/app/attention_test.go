@@ -36,7 +36,7 @@ func TestNoPageIsCalmWhileSomethingNeedsAPerson(t *testing.T) {
 	}
 	shows(calm)
 	for path, want := range map[string]string{
-		"/sources/shop": "are paused", "/flows/orders": "The flow “orders” is paused", "/systems/erp": "The ERP is paused",
+		"/sources/shop": "are paused", "/flows/orders": "The flow “Orders” is paused", "/systems/erp": "The ERP is paused",
 	} {
 		r.API(models.Admin, "POST "+path+"/pause", "")
 		shows(want)

@@ -13,8 +13,8 @@ import (
 var technicalPage = regexp.MustCompile(`^/(events/|attempts/|settings|runbook|receiver/\w+/try)`)
 
 var (
-	// What people and other systems wrote stays in their language.
-	othersWords = regexp.MustCompile(`(?:dijo|fallo interno|Motivo): «[^»]*»|\S+@\S+|\S+\.myshopify\.com|x-shopify-[a-z-]+`)
+	// What people and other systems wrote stays in their language, as do addresses, headers and a key to add to the config.
+	othersWords = regexp.MustCompile(`(?:dijo|fallo interno|Motivo): «[^»]*»|^\s*«[^»]*»\s*$|«public_url»|127\.0\.0\.1|\S+@\S+|\S+\.myshopify\.com|x-shopify-[a-z-]+`)
 	notSpanish  = regexp.MustCompile(strings.Join([]string{
 		`\b(?i:shop|orders?|customers?|sale ?id|sale|update|remove|ship|lines?|items?|price|quantity|currency|status|name|city|address|billing|number|created|cancelled|confirmed|the|and|with)\b`,
 		`\b(?:erp|crm|sku)\b`, // as the config spells them
