@@ -50,7 +50,7 @@ func TestAManagersWholePathInSpanish(t *testing.T) {
 	isSound(t, b)
 
 	b.Follow("2")
-	b.Shows("El ERP no coincide con la tienda", "La tienda (prevalece)", "1234.50", "••••", "Modificar el registro en el ERP")
+	b.Shows("El ERP no coincide con la tienda", "Tienda (prevalece)", "1.234,50", "••••", "Modificar el registro en el ERP")
 	isSound(t, b)
 	b.Follow("Mostrar los datos ocultos")
 	b.Shows("<b>Otra</b> Persona")
