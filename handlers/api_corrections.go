@@ -26,6 +26,7 @@ type correctionJSON struct {
 	Stake          string                 `json:"stake,omitempty"`
 	Currency       string                 `json:"currency,omitempty"`
 	Obstacle       *reasonJSON            `json:"obstacle,omitempty"`
+	Cautions       []*reasonJSON          `json:"cautions,omitempty"`
 	Outcome        *reasonJSON            `json:"outcome,omitempty"`
 	Author         string                 `json:"author,omitempty"`
 	DecidedBy      string                 `json:"decided_by,omitempty"`
@@ -49,6 +50,7 @@ func correctionOf(c models.Correction) correctionJSON {
 		Reconciliation: c.Reconciliation, Labels: c.Labels, Currency: c.Currency, Obstacle: reasonOf(c.Obstacle), Outcome: reasonOf(c.Outcome),
 		Author: c.Author, DecidedBy: c.DecidedBy, DecidedAt: c.DecidedAt, Reason: c.Decision, EventID: c.EventID, CreatedAt: c.CreatedAt,
 	}
+	item.Cautions = each(c.Cautions, reasonOf)
 	if c.Stake.Valid {
 		item.Stake = views.Exactly(c.Stake.Decimal)
 	}

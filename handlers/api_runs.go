@@ -15,23 +15,30 @@ import (
 )
 
 type runJSON struct {
-	ID             int64           `json:"id,string"`
-	Reconciliation string          `json:"reconciliation"`
-	State          models.RunState `json:"state"`
-	Reason         *reasonJSON     `json:"reason,omitempty"`
-	Scope          models.RunScope `json:"scope"`
-	From           time.Time       `json:"from"`
-	To             time.Time       `json:"to"`
-	Key            string          `json:"key,omitempty"`
-	Truth          runSideJSON     `json:"truth"`
-	Copy           runSideJSON     `json:"copy"`
-	Compared       int64           `json:"compared"`
-	InTransit      int64           `json:"in_transit"`
-	Differing      int64           `json:"differing"`
-	Proposed       int64           `json:"proposed"`
-	StartedBy      string          `json:"started_by,omitempty"`
-	StartedAt      time.Time       `json:"started_at"`
-	FinishedAt     *time.Time      `json:"finished_at,omitempty"`
+	ID             int64                      `json:"id,string"`
+	Reconciliation string                     `json:"reconciliation"`
+	State          models.RunState            `json:"state"`
+	Reason         *reasonJSON                `json:"reason,omitempty"`
+	Scope          models.RunScope            `json:"scope"`
+	From           time.Time                  `json:"from"`
+	To             time.Time                  `json:"to"`
+	Key            string                     `json:"key,omitempty"`
+	Truth          runSideJSON                `json:"truth"`
+	Copy           runSideJSON                `json:"copy"`
+	Compared       int64                      `json:"compared"`
+	Records        int64                      `json:"records"`
+	Agreed         int64                      `json:"agreed"`
+	TooOld         int64                      `json:"too_old"`
+	NotFound       int64                      `json:"not_found"`
+	LeftOut        int64                      `json:"left_out"`
+	StillOpen      int64                      `json:"still_open"`
+	Stakes         map[string]decimal.Decimal `json:"stakes,omitempty"`
+	InTransit      int64                      `json:"in_transit"`
+	Differing      int64                      `json:"differing"`
+	Proposed       int64                      `json:"proposed"`
+	StartedBy      string                     `json:"started_by,omitempty"`
+	StartedAt      time.Time                  `json:"started_at"`
+	FinishedAt     *time.Time                 `json:"finished_at,omitempty"`
 }
 
 type runSideJSON struct {
@@ -44,6 +51,7 @@ func runOf(r models.Run) runJSON {
 		ID: r.ID, Reconciliation: r.Reconciliation, State: r.State, Reason: reasonOf(r.Reason), Scope: r.Scope, From: r.From, To: r.To, Key: r.Key,
 		Truth: runSideJSON{r.Truth.Records, r.Truth.Totals}, Copy: runSideJSON{r.Copy.Records, r.Copy.Totals},
 		Compared: r.Compared, InTransit: r.InTransit, Differing: r.Differing, Proposed: r.Proposed,
+		Records: r.Records(), Agreed: r.Agreed, TooOld: r.TooOld, NotFound: r.NotFound, LeftOut: r.LeftOut, StillOpen: r.StillOpen, Stakes: r.Stakes,
 		StartedBy: r.StartedBy, StartedAt: r.StartedAt, FinishedAt: r.FinishedAt,
 	}
 }
@@ -104,6 +112,23 @@ func (h *Handlers) APIRun(c *fiber.Ctx) error {
 		return err
 	}
 	return h.answerRun(c, id)
+}
+
+type countedJSON struct {
+	Key        string `json:"key"`
+	Correction int64  `json:"correction,string,omitempty"`
+}
+
+// APIRunRecords lists the records behind one of a run's counts.
+func (h *Handlers) APIRunRecords(c *fiber.Ctx) error {
+	if err := onlyFilters(c, "result"); err != nil {
+		return err
+	}
+	_, _, page, err := h.runRecords(c)
+	if err != nil {
+		return err
+	}
+	return c.JSON(listOf(page, func(r reconcile.Counted) countedJSON { return countedJSON{r.Key, r.Correction} }))
 }
 
 // APICancelRun stops a run.

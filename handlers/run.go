@@ -1,10 +1,14 @@
 package handlers
 
 import (
+	"cmp"
+
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/internal/db/paging"
 	"relevo/internal/desk/correction"
+	"relevo/internal/desk/reconcile"
+	"relevo/models"
 	"relevo/views"
 )
 
@@ -23,6 +27,28 @@ func (h *Handlers) Run(c *fiber.Ctx) error {
 		return err
 	}
 	return h.render(c, views.Run(run, h.Reconcile.Describe(run.Reconciliation), found))
+}
+
+// RunRecords lists the records behind one of a run's counts.
+func (h *Handlers) RunRecords(c *fiber.Ctx) error {
+	run, verdict, page, err := h.runRecords(c)
+	if err != nil {
+		return err
+	}
+	return h.render(c, views.RunRecords(run, verdict, page))
+}
+
+func (h *Handlers) runRecords(c *fiber.Ctx) (run models.Run, verdict models.Verdict, page paging.Page[reconcile.Counted], err error) {
+	id, err := pathID(c)
+	p := h.parameters(c)
+	verdict, request := cmp.Or(oneOf(p, "result", models.Verdicts...), models.Differs), p.page()
+	if err = cmp.Or(err, p.err); err != nil {
+		return run, verdict, page, err
+	}
+	if run, err = h.Reconcile.Run(c.UserContext(), id); err == nil {
+		page, err = h.Reconcile.Records(c.UserContext(), run, verdict, request)
+	}
+	return run, verdict, page, err
 }
 
 // CancelRun stops a run.

@@ -72,10 +72,11 @@ type Correction struct {
 	// Seen covers Body too: an approval holds only while a fresh read gives the same.
 	Facts      []byte
 	Seen       []byte
-	Revised    bool    // a run has changed Seen since it was proposed
-	Flow       string  // empty if nothing is sent: a manager closes it by hand
-	Body       []byte  // JSON of the event to send
-	Obstacle   *Reason `gorm:"serializer:json"` // why it can't be approved, if it can't
+	Revised    bool      // a run has changed Seen since it was proposed
+	Flow       string    // empty if nothing is sent: a manager closes it by hand
+	Body       []byte    // JSON of the event to send
+	Obstacle   *Reason   `gorm:"serializer:json"` // why it can't be approved, if it can't
+	Cautions   []*Reason `gorm:"serializer:json"` // what to know before approving it
 	FromUpload bool
 
 	Author        string // of an edit or an upload, who may not approve it

@@ -6,6 +6,9 @@ const (
 	ReadFailed       Code = "read_failed"       // side, page (empty for a get); it has a cause
 	ListingEndless   Code = "listing_endless"   // side, page
 	ListingElsewhere Code = "listing_elsewhere" // side: its next address has another origin
+	ListingShort     Code = "listing_short"     // side, page: it ends where more was promised
+	ListingStuck     Code = "listing_stuck"     // side, page: it repeats a page that may not be the last
+	FieldVanished    Code = "field_vanished"    // side, field
 	SideEmpty        Code = "side_empty"        // side
 	GetsFindNothing  Code = "gets_find_nothing" // side: not even a record that it has just listed
 	RecordUnreadable Code = "record_unreadable" // field, kind
@@ -18,6 +21,13 @@ const (
 	NoFix           Code = "no_fix"
 	OwnStepUnclear  Code = "own_step_unclear" // steps
 	NowAgrees       Code = "now_agrees"
+	NowLeftOut      Code = "now_left_out"
+	RejectedBefore  Code = "rejected_before"
+	TruthCancelled  Code = "truth_cancelled"
+	WouldRevive     Code = "would_revive"
+	OldIDHeld       Code = "old_id_held" // systems, reference (may be empty)
+	OldIDKept       Code = "old_id_kept" // systems, reference, new (both may be empty)
+	MadeButDiffers  Code = "made_but_differs"
 	NowOtherKind    Code = "now_other_kind"
 	ChangedMeantime Code = "changed_meantime"
 	ReadBack        Code = "read_back"

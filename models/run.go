@@ -63,12 +63,16 @@ type Run struct {
 	Copy           RunSide `gorm:"serializer:json"`
 	Listed         bool    // both sides were listed, and not only counted
 
-	Compared  int64
+	Compared  int64 // those that agree, differ or are in transit
 	Suspects  int64 // keys that the listings disagree on, or that an earlier run left open
 	Confirmed int64 // how many of those have been read again
-	InTransit int64
-	Differing int64
 	Proposed  int64 // new corrections
+
+	// Each record that the run was asked about is in one of these.
+	Agreed, Differing, InTransit, TooOld, NotFound, LeftOut int64
+
+	StillOpen int64                      // differences that earlier runs found, outside this one's interval
+	Stakes    map[string]decimal.Decimal `gorm:"serializer:json"` // of those that differ, by currency
 
 	SavedAt    time.Time // changes with each step, so that two workers can't both commit the same one
 	Tidied     bool      // it has ended, and its working rows have gone
@@ -76,19 +80,51 @@ type Run struct {
 	FinishedAt *time.Time
 }
 
+// Count is where a run counts the records that have a verdict.
+func (r *Run) Count(verdict Verdict) *int64 {
+	return map[Verdict]*int64{
+		Agrees: &r.Agreed, Differs: &r.Differing, InTransit: &r.InTransit, TooOld: &r.TooOld, Nowhere: &r.NotFound, LeftOut: &r.LeftOut,
+	}[verdict]
+}
+
+// Records is how many the run accounts for.
+func (r *Run) Records() (sum int64) {
+	for _, verdict := range Verdicts {
+		sum += *r.Count(verdict)
+	}
+	return sum
+}
+
 // RunSide is what a run has learnt of one side.
 type RunSide struct {
-	Summary *int64                     `json:"summary,omitempty"` // its own count
-	Records int64                      `json:"records"`
-	Totals  map[string]decimal.Decimal `json:"totals,omitempty"` // of the first money field, by currency
-	Found   int64                      `json:"found,omitempty"`  // gets that found a record
-	Absent  int64                      `json:"absent,omitempty"` // gets that found none
+	Summary  *int64                     `json:"summary,omitempty"` // its own count
+	Records  int64                      `json:"records"`
+	Totals   map[string]decimal.Decimal `json:"totals,omitempty"`   // of the first money field, by currency
+	Found    int64                      `json:"found,omitempty"`    // gets that found a record
+	Absent   int64                      `json:"absent,omitempty"`   // gets that found none
+	Unlisted int64                      `json:"unlisted,omitempty"` // records that only a get found
+	Filled   map[string]int64           `json:"filled,omitempty"`   // by field, the records in which it is not null
 
 	// Where its listing is.
 	Pages     int             `json:"pages"`
 	Cursor    json.RawMessage `json:"cursor,omitempty"`
 	Landmark  uint64          `json:"landmark,omitempty"` // the keys of an earlier page, to tell a listing that goes round
 	Fruitless int             `json:"fruitless,omitempty"`
+	Rows      int             `json:"rows,omitempty"`   // on its pages, whether they count or not
+	Widest    int             `json:"widest,omitempty"` // the most on one page
+	Last      Page            `json:"last,omitzero"`    // the last page that had any
+}
+
+// Page is what a page of a listing held, and what it said of the rest. A number that it didn't give is 0.
+type Page struct {
+	Keys  uint64 `json:"keys,omitempty"` // a digest
+	Rows  int    `json:"rows,omitempty"`
+	Size  int    `json:"size,omitempty"` // of a full page
+	Total int    `json:"total,omitempty"`
+	Pages int    `json:"pages,omitempty"`
+	More  bool   `json:"more,omitempty"`  // it says that there are more
+	Final bool   `json:"final,omitempty"` // it says that there are none
+	Links bool   `json:"links,omitempty"` // it names a next page
 }
 
 // Suspect is a key that a run has to read again.
@@ -97,6 +133,7 @@ type Suspect struct {
 	Key       string `gorm:"primaryKey"`
 	InTruth   bool
 	InCopy    bool
+	Asked     bool // a person named it
 	ChangedAt *time.Time
 	Record    []byte // the truth's, as listed, if a get needs it
 	Copies    []byte // a list of the copy's
@@ -111,11 +148,17 @@ type Verdict string
 // The verdicts.
 const (
 	Unread    Verdict = ""
-	Agrees    Verdict = "agrees"
-	Differs   Verdict = "differs"
+	Agrees    Verdict = "agreed"
+	Differs   Verdict = "differing"
 	InTransit Verdict = "in_transit"
-	Uncovered Verdict = "uncovered" // the uploaded file says nothing about it
+	TooOld    Verdict = "too_old"   // from before `since`
+	Nowhere   Verdict = "not_found" // on either side
+	LeftOut   Verdict = "left_out"  // by `when` or `ignore`
+	Uncovered Verdict = "uncovered" // the uploaded file says nothing about it, so it is not counted
 )
+
+// Verdicts lists those that a run counts.
+var Verdicts = []Verdict{Agrees, Differs, InTransit, TooOld, Nowhere, LeftOut}
 
 // Upload is an export of a copy, kept until its run has ended.
 type Upload struct {

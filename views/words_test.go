@@ -31,6 +31,7 @@ func ids[T ~string](prefix string, values []T, suffixes ...string) (all []string
 func TestEveryStateHasWordsAndALook(t *testing.T) {
 	t.Parallel()
 	for _, id := range slices.Concat(
+		ids("verdict.", models.Verdicts, "", ".means"),
 		ids("role.", models.Roles, ""),
 		ids("state.", models.States, ""),
 		ids("standing.", models.States, ""),

@@ -15,7 +15,7 @@ paths:
               properties:
                 from: {$ref: "#/components/schemas/Time"}
                 to: {$ref: "#/components/schemas/Time"}
-                key: {type: [string, number], description: Check this record alone.}
+                key: {type: [string, number], description: "Check this record alone: its key, or whatever search finds it by."}
           multipart/form-data:
             schema:
               type: object
@@ -54,6 +54,30 @@ paths:
         - $ref: "#/components/parameters/id"
       responses:
         "200": {$ref: "#/components/responses/Run"}
+        default: {$ref: "#/components/responses/Problem"}
+  /runs/{id}/records:
+    get:
+      operationId: listRunRecords
+      summary: The records behind one of a run's counts
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - {name: result, in: query, schema: {enum: [agreed, differing, in_transit, too_old, not_found, left_out], default: differing}}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page of records
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/List"
+                properties:
+                  items:
+                    items:
+                      type: object
+                      required: [key]
+                      additionalProperties: false
+                      properties: {key: {type: string}, correction: {type: string, description: "Its latest, if it differs."}}
         default: {$ref: "#/components/responses/Problem"}
   /runs/{id}/cancel:
     post:
@@ -167,7 +191,14 @@ components:
         key: {type: string}
         truth: {$ref: "#/components/schemas/RunSide"}
         copy: {$ref: "#/components/schemas/RunSide"}
-        compared: {type: integer}
+        records: {type: integer, description: "The sum of agreed, differing, in_transit, too_old, not_found and left_out."}
+        compared: {type: integer, description: "The sum of agreed, differing and in_transit."}
+        agreed: {type: integer}
+        too_old: {type: integer, description: From before `since`.}
+        not_found: {type: integer, description: On either side.}
+        left_out: {type: integer, description: By `when` or `ignore`.}
+        still_open: {type: integer, description: "Differences from earlier runs, outside this one's interval."}
+        stakes: {$ref: "#/components/schemas/Texts", description: "The money that the sides disagree on, by currency."}
         in_transit: {type: integer}
         differing: {type: integer}
         proposed: {type: integer, description: Corrections that are new with this run.}
@@ -200,6 +231,7 @@ components:
         stake: {type: string, description: The money that the sides disagree on.}
         currency: {type: string}
         obstacle: {$ref: "#/components/schemas/Reason", description: Why it can only be closed by hand.}
+        cautions: {type: array, items: {$ref: "#/components/schemas/Reason"}, description: What to know before approving it.}
         outcome: {$ref: "#/components/schemas/Reason"}
         author: {type: string}
         decided_by: {type: string}

@@ -126,6 +126,13 @@ func (c *Config) noteUsedReferences(flows string) {
 	}
 }
 
+// PassesOn reports whether one of the flow's steps takes an id that a system has given.
+func (f *Flow) PassesOn(from *System, step *Step) bool {
+	return mentions(step.text, "$refs", from.Name) || slices.ContainsFunc(f.Steps, func(earlier *Step) bool {
+		return earlier.System == from && !earlier.Read && slices.Contains(step.Uses, earlier.Name)
+	})
+}
+
 func mentions(jq, variable, key string) bool {
 	return regexp.MustCompile(regexp.QuoteMeta(variable) + `[.\["]+` + regexp.QuoteMeta(key) + `\b`).MatchString(jq)
 }

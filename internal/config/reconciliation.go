@@ -35,7 +35,10 @@ type Reconciliation struct {
 	Copy      *Side
 	Facts     []Fact // in the order of the truth's `fields`
 	Fixes     map[models.CorrectionKind]*Fix
+	Ignore    []models.CorrectionKind // kinds not to report
 }
+
+var foundKinds = []models.CorrectionKind{models.Missing, models.Different, models.Extra, models.Duplicate}
 
 // As is how a fact is compared.
 type As string
@@ -91,12 +94,15 @@ func (c *Config) readReconciliation(o *object) *Reconciliation {
 		o.get("schedule").fail("a copy that is uploaded can't be compared on a schedule")
 	}
 	o.get("fix").object(func(o *object) {
-		for _, kind := range []models.CorrectionKind{models.Missing, models.Different, models.Extra, models.Duplicate} {
+		for _, kind := range foundKinds {
 			if fix := o.get(string(kind)); fix.set() {
 				fix.object(func(o *object) { r.Fixes[kind] = c.readFix(o, kind) })
 			}
 		}
 	})
+	for _, item := range o.get("ignore").items() {
+		r.Ignore = append(r.Ignore, choice(item, foundKinds...))
+	}
 	return r
 }
 

@@ -42,6 +42,8 @@ type List struct {
 	Next    *mapping.Expr
 	NextURL *mapping.Expr
 	ByPage  bool // it counts $page up until a page is empty
+	// Whether the request tells the system each end of the interval.
+	SendsFrom, SendsTo bool
 }
 
 // Get reads the records that have one key.
@@ -118,6 +120,7 @@ func (s *Side) readList(o *object) {
 	l.Request = readRequest(o, s.System, listingScope, "")
 	l.Items = o.need("items", "jq that gives each record of a page, such as .orders[]").expr(pageScope)
 	text := o.allText()
+	l.SendsFrom, l.SendsTo = strings.Contains(text, "$from"), strings.Contains(text, "$to")
 	switch next := o.oneOf("next", "next_url"); {
 	case next.key == "next_url":
 		l.NextURL = next.expr(pageScope)

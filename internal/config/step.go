@@ -53,6 +53,8 @@ type Step struct {
 	ReferenceUsed bool       // by any flow, as $refs
 	Uses          []string   // the earlier steps whose results it takes
 	Undo          *Step
+
+	text string // all that is written in it
 }
 
 // Lookup finds out whether a write has happened.
@@ -67,7 +69,7 @@ const unchosenDoubt = "this write could be doubled after a timeout, so choose wh
 
 func (c *Config) readStep(o *object, f *Flow) *Step {
 	name := o.need("name", "what the trace and $steps call this step")
-	s := &Step{Name: name.text(""), Label: o.get("label").label()}
+	s := &Step{Name: name.text(""), Label: o.get("label").label(), text: o.allText()}
 	if s.Name != "" && !validName.MatchString(s.Name) {
 		name.fail(nameRule)
 	} else if s.Name != "" && f.Index(s.Name) >= 0 {

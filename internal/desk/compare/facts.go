@@ -78,7 +78,7 @@ func splitMoney(data any, text string) (amount, currency string) {
 }
 
 func readTime(data any, zone *time.Location) (earliest, latest time.Time, ok bool) {
-	at, ok := mapping.TimeOf(data, zone)
+	at, ok := mapping.RecordTimeOf(data, zone)
 	earliest, latest = at, at
 	if text, isText := data.(string); !ok || !isText || zone == time.UTC || strings.HasSuffix(text, "Z") {
 		return earliest, latest, ok
@@ -87,7 +87,7 @@ func readTime(data any, zone *time.Location) (earliest, latest time.Time, ok boo
 		if !sameClock(other.In(zone), at.In(zone)) {
 			continue
 		}
-		if inUTC, _ := mapping.TimeOf(data, time.UTC); inUTC.Equal(at) {
+		if inUTC, _ := mapping.RecordTimeOf(data, time.UTC); inUTC.Equal(at) {
 			break // it names its own zone
 		}
 		if other.Before(at) {

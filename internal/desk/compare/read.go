@@ -27,6 +27,14 @@ type Reply struct {
 	remote.Verdict
 }
 
+// Page is what the reply says of its listing.
+func (r Reply) Page() models.Page { return remote.PageOf(r.answer, r.Verdict) }
+
+// NoSuchPage reports whether the reply may mean that its listing has ended, and whether it says so plainly.
+func (r Reply) NoSuchPage() (may, plain bool) {
+	return remote.NoSuchPage(r.answer, r.question, r.Verdict)
+}
+
 // Ask makes one read. url, if set, is a next page's address.
 func (rd Reader) Ask(ctx context.Context, s Side, recipe *config.Request, vars mapping.Vars, url string) (r Reply, err error) {
 	message, why := remote.Build(s.System, recipe, vars["$record"], vars, nil)

@@ -89,6 +89,9 @@ func (r Record) Facts(facts []config.Fact) []byte {
 	return text
 }
 
+// Has reports whether the record has a value for the fact at an index.
+func (r Record) Has(fact int) bool { return fact < len(r.values) && !r.values[fact].null }
+
 // Digest lets the database tell the records that surely agree.
 func (r Record) Digest(facts []config.Fact) int64 {
 	sum := fnv.New64a()

@@ -64,6 +64,7 @@ func addFix(p compare.Pair, c *models.Correction, fix *config.Fix) {
 		}
 		if why == nil && c.Kind == models.Missing {
 			_, why = stepsToFree(p.Of, fix, c, arrival)
+			why = cmp.Or(weighCancellation(p, c, fix, arrival), why)
 		}
 	}
 	masker := new(mask.Masker)

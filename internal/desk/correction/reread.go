@@ -96,6 +96,7 @@ func (f *follower) readBack(ctx context.Context) (again time.Duration, err error
 	if p.Copies, err = f.reader.Get(ctx, copied, c.Key, compare.Decode(c.Record), known); err != nil {
 		return 0, err
 	}
+	approved := p
 	if p.Kind() != "" { // a newer change may have followed it
 		if p.Truths, err = f.reader.Get(ctx, truth, c.Key, compare.Decode(c.Record), known); err != nil {
 			return 0, err
@@ -105,9 +106,11 @@ func (f *follower) readBack(ctx context.Context) (again time.Duration, err error
 	settled := f.delivery.FinishedAt.Add(of.Copy.System.Settle)
 	switch {
 	case p.Kind() == "":
-		return f.end(models.Applied, models.Because(models.ReadBack))
+		return f.applied(of)
 	case f.now.Before(settled):
 		return f.wait(min(max(f.now.Sub(*f.delivery.FinishedAt), soonest), settled.Sub(f.now)), nil)
+	case c.Kind == models.Missing && p.Kind() == models.Different:
+		return f.bringUpToDate(p, approved)
 	}
 	return f.end(models.Failed, models.Because(models.NotReadBack).After(f.delivery.Reason))
 }

@@ -81,7 +81,13 @@ func (r *runner) judge(ctx context.Context, suspect *models.Suspect, now time.Ti
 		return nil, err
 	case !covered:
 		suspect.Verdict = models.Uncovered
-	case finding == nil, r.tooOld(p):
+	case len(p.Truths)+len(p.Copies) == 0:
+		suspect.Verdict = models.Nowhere
+	case r.tooOld(p):
+		suspect.Verdict = models.TooOld
+	case len(p.Truths) > 0 && !p.Truths[0].Counts, slices.Contains(r.of.Ignore, p.Kind()):
+		suspect.Verdict = models.LeftOut
+	case finding == nil:
 		suspect.Verdict = models.Agrees
 	case r.of.Grace > 0 && changedAfter(recently):
 	case suspect.InTruth && len(p.Truths) == 0, suspect.InCopy && len(p.Copies) == 0: // it has gone since it was listed, or its get is failing
@@ -91,6 +97,7 @@ func (r *runner) judge(ctx context.Context, suspect *models.Suspect, now time.Ti
 			return &p, err
 		}
 		suspect.Verdict, suspect.Finding, suspect.Auto = models.Differs, finding, correction.ApprovedByRule(p, finding)
+		return &p, r.Corrections.WarnOfOldID(r.db, r.of, finding)
 	}
 	return &p, nil
 }
@@ -102,10 +109,12 @@ func (r *runner) tooOld(p compare.Pair) bool {
 }
 
 // underWay reports whether a delivery may have changed the record since it began to be read.
+// One that waits for another flow, or for a dead letter's write, is going nowhere.
 func (r *runner) underWay(finding *models.Correction, since time.Time) (moving bool, err error) {
 	err = r.db.Raw(`
 		SELECT EXISTS (SELECT FROM events JOIN deliveries ON deliveries.event_id = events.id
-			WHERE events.entity_key = ? AND (deliveries.state IN ('waiting', 'running') OR finished_at >= ?))`,
+			WHERE events.entity_key = ? AND (finished_at >= ? OR deliveries.state = 'running' OR deliveries.state = 'waiting' AND wait <> 'after'
+				AND NOT (wait = 'once' AND EXISTS (SELECT FROM dead_letters WHERE entity_key = events.entity_key AND state = 'open'))))`,
 		finding.EntityKey, since).Scan(&moving).Error
 	return moving, err
 }
@@ -113,13 +122,6 @@ func (r *runner) underWay(finding *models.Correction, since time.Time) (moving b
 func (r *runner) countVerdict(suspect *models.Suspect, p *compare.Pair) {
 	run := r.run
 	run.Confirmed++
-	switch suspect.Verdict {
-	case models.InTransit:
-		run.InTransit++
-	case models.Differs:
-		run.Differing++
-	case models.Unread, models.Agrees, models.Uncovered:
-	}
 	if p == nil || len(p.Truths)+len(p.Copies) == 0 && !suspect.InTruth && !suspect.InCopy {
 		return
 	}
@@ -129,10 +131,17 @@ func (r *runner) countVerdict(suspect *models.Suspect, p *compare.Pair) {
 		} else {
 			progress.Absent++
 		}
+		if wasListed := progress == &run.Truth && suspect.InTruth || progress == &run.Copy && suspect.InCopy; !wasListed && len(records) > 0 && records[0].Counts {
+			progress.Unlisted++
+			r.countFields(progress, records[0])
+		}
 	}
 }
 
 func (r *runner) endConfirming(ctx context.Context) error {
+	if err := r.checkFields(); err != nil {
+		return err
+	}
 	sure, err := r.verifyAbsences(ctx)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"hash/fnv"
 	"math/bits"
 	"net/url"
+	"regexp"
 	"strconv"
 	"time"
 
@@ -26,6 +27,8 @@ const (
 	commitRows = 20_000
 	commitTime = time.Second
 )
+
+var sifts = regexp.MustCompile(`\b(select|unique|unique_by|group_by)\b`)
 
 // listed is a row of listed_records.
 type listed struct {
@@ -61,33 +64,32 @@ func (r *runner) readPage(ctx context.Context, s compare.Side, progress *models.
 	if err != nil {
 		return nil, false, err
 	}
-	why := reply.Reason
-	var items []any
-	if why == nil {
-		items, why = pageItems(s, reply)
+	records, held, why := readItems(s, reply, page)
+	switch {
+	case why != nil:
+		return rows, false, r.endAtFailure(ctx, s, progress, reply, why)
+	case s.List.ByPage && held.Rows == 0:
+		return rows, false, r.endAtEmptyPage(ctx, s, progress, held)
+	case s.List.ByPage && len(records) > 0 && held.Keys == progress.Last.Keys:
+		return rows, false, r.endAtRepeat(ctx, s, progress)
 	}
-	if why != nil {
-		return nil, false, s.Failed(page, why, reply.Data)
-	}
-
-	keys := fnv.New64a()
-	for _, item := range items {
-		record, why := s.Read(item)
-		if why != nil {
-			return nil, false, s.Failed(page, why, item)
+	for _, record := range records {
+		if !r.outsideInterval(s, record) {
+			rows = r.countRecord(s, progress, record, rows)
 		}
-		keys.Write([]byte(record.Key + "\x00"))
-		rows = r.countRecord(s, progress, record, rows)
 	}
-	progress.Pages = page
+	progress.Pages, progress.Rows, progress.Widest = page, progress.Rows+held.Rows, max(progress.Widest, held.Rows)
+	if held.Rows > 0 || page == 1 {
+		progress.Last = held
+	}
 
 	next, why := cmp.Or(s.List.Next, s.List.NextURL).One(reply.Data, reply.Vars)
 	switch {
 	case why != nil:
 		return nil, false, s.Failed(page, why, reply.Data)
-	case mapping.Empty(next) && (!s.List.ByPage || len(items) == 0):
-		return rows, false, nil
-	case repeatsPages(progress, keys.Sum64(), len(items)):
+	case mapping.Empty(next) && !s.List.ByPage:
+		return rows, false, endWithoutNext(s, progress, held)
+	case repeatsPages(progress, held.Keys, len(records)):
 		return nil, false, models.Because(models.ListingEndless, "side", s.Name(), "page", strconv.Itoa(page))
 	case s.List.NextURL != nil:
 		next, more = resolve(s.System.URL, cmp.Or(address, s.System.URL+"/"), mapping.TextOf(next))
@@ -97,6 +99,40 @@ func (r *runner) readPage(ctx context.Context, s compare.Side, progress *models.
 	}
 	progress.Cursor = mapping.Encode(next)
 	return rows, true, nil
+}
+
+func readItems(s compare.Side, reply compare.Reply, number int) (records []compare.Record, page models.Page, why *models.Reason) {
+	var items []any
+	if why = reply.Reason; why == nil {
+		items, why = pageItems(s, reply)
+	}
+	if why != nil {
+		return nil, page, s.Failed(number, why, reply.Data)
+	}
+	page = reply.Page()
+	if !sifts.MatchString(s.List.Items.Source) { // or else the page holds more than it gives
+		page.Rows = 0
+	}
+	page.Rows = max(page.Rows, len(items))
+	for _, item := range items {
+		record, why := s.Read(item)
+		if why != nil {
+			return nil, page, s.Failed(number, why, item)
+		}
+		key := fnv.New64a()
+		key.Write([]byte(record.Key))
+		if record.Key == "" {
+			key.Write(mapping.Encode(item))
+		}
+		records, page.Keys = append(records, record), page.Keys+key.Sum64()*bits.RotateLeft64(key.Sum64(), 29)
+	}
+	return records, page, nil
+}
+
+// outsideInterval draws the ends of an interval that the listing does not tell its system.
+func (r *runner) outsideInterval(s compare.Side, record compare.Record) bool {
+	return r.run.Scope == models.ScopeInterval && record.Changed != nil &&
+		(!s.List.SendsFrom && record.Changed.Before(r.run.From) || !s.List.SendsTo && record.Changed.After(r.run.To))
 }
 
 // pageItems takes `items` that gives a list as if it gave its members. A page
@@ -152,6 +188,7 @@ func (r *runner) countRecord(s compare.Side, progress *models.RunSide, record co
 		return rows
 	}
 	progress.Records++
+	r.countFields(progress, record)
 	if amount, found := record.Money(r.of.Facts); found && (len(progress.Totals) < 200 || !progress.Totals[amount.Currency].IsZero()) {
 		if progress.Totals == nil {
 			progress.Totals = map[string]decimal.Decimal{}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"slices"
 
 	"gorm.io/gorm"
 
@@ -11,7 +12,10 @@ import (
 	"relevo/models"
 )
 
-const proposeBatch = 100
+const (
+	proposeBatch = 100
+	remembered   = 50 // of one record's corrections
+)
 
 // propose turns some verdicts into corrections. It comes last, once nothing can
 // make the run inconclusive.
@@ -36,6 +40,9 @@ func (r *runner) propose() error {
 				return err
 			}
 		}
+		if err := r.account(tx, suspects); err != nil {
+			return err
+		}
 		return tx.Where("run_id = ? AND key <= ?", r.run.ID, suspects[len(suspects)-1].Key).Delete(&models.Suspect{}).Error
 	})
 }
@@ -50,6 +57,12 @@ func (r *runner) applyAutoLimits(tx *gorm.DB, suspects []*models.Suspect) error 
 		}
 		if err := tx.Model(&models.Suspect{}).Where(ofKind, r.run.ID, kind).Count(&count).Error; err != nil {
 			return err
+		}
+		if r.run.Scope == models.ScopeKey && count > 0 { // it has not read the others that wait
+			err := tx.Raw(`SELECT count(*) FROM corrections WHERE reconciliation = ? AND kind = ? AND state = 'pending'`, r.of.Name, kind).Scan(&count).Error
+			if err != nil {
+				return err
+			}
 		}
 		if count <= int64(fix.AutoLimit) {
 			continue
@@ -66,65 +79,84 @@ func (r *runner) applyAutoLimits(tx *gorm.DB, suspects []*models.Suspect) error 
 
 // applyVerdict brings a record's corrections into line with its verdict.
 func (r *runner) applyVerdict(tx *gorm.DB, suspect *models.Suspect) error {
-	switch suspect.Verdict {
-	case models.InTransit:
+	if suspect.Verdict == models.InTransit {
 		return tx.Exec(`INSERT INTO carried_keys VALUES (?, ?, ?) ON CONFLICT (reconciliation, key) DO UPDATE SET carried_at = now()`, r.of.Name, suspect.Key, suspect.Record).Error
-	case models.Agrees, models.Differs, models.Uncovered, models.Unread:
 	}
 	if err := tx.Exec(`DELETE FROM carried_keys WHERE reconciliation = ? AND key = ?`, r.of.Name, suspect.Key).Error; err != nil || suspect.Verdict == models.Uncovered {
 		return err
 	}
 
-	// The last of each kind, which is the open one if there is one.
 	var earlier []*models.Correction
-	err := tx.Raw(`SELECT * FROM corrections WHERE id IN (
-		SELECT max(id) FROM corrections WHERE reconciliation = ? AND key_hash = ? GROUP BY kind) FOR UPDATE`,
-		r.of.Name, models.Hash(suspect.Key)).Scan(&earlier).Error
+	err := tx.Raw(`SELECT * FROM corrections WHERE reconciliation = ? AND key_hash = ? AND state NOT IN ('obsolete', 'stale') ORDER BY id DESC LIMIT ? FOR UPDATE`,
+		r.of.Name, models.Hash(suspect.Key), remembered).Scan(&earlier).Error
 	if err != nil {
 		return err
 	}
-	finding, last := suspect.Finding, &models.Correction{}
+	finding := suspect.Finding
+	var pending *models.Correction
 	for _, c := range earlier {
-		sameKind := finding != nil && c.Kind == finding.Kind
 		switch {
 		case c.State == models.Approved && c.FromUpload && c.Outcome.Has(models.AwaitsUpload):
 			err = r.readBackFromUpload(tx, c, finding)
-		case c.State == models.Pending && finding == nil:
+		case c.State != models.Pending:
+		case suspect.Verdict == models.Agrees:
 			err = correction.End(tx, c, models.Obsolete, models.Because(models.NowAgrees))
-		case c.State == models.Pending && !sameKind:
+		case finding == nil:
+			err = correction.End(tx, c, models.Obsolete, models.Because(models.NowLeftOut))
+		case c.Kind != finding.Kind:
 			err = correction.End(tx, c, models.Obsolete, models.Because(models.NowOtherKind))
+		default:
+			pending = c
 		}
 		if err != nil || c.State == models.Approved {
 			return err
 		}
-		if sameKind {
-			last = c
-		}
 	}
-	if finding == nil || last.State == models.Rejected && bytes.Equal(last.Facts, finding.Facts) {
+	if finding == nil {
 		return nil
 	}
-	return r.storeFinding(tx, finding, last, suspect.Auto)
+	refused := sinceLastRepair(earlier, finding.Kind)
+	switch {
+	case !slices.ContainsFunc(refused, func(c *models.Correction) bool {
+		return c.State == models.Rejected && bytes.Equal(c.Facts, finding.Facts)
+	}):
+		// A repair that failed, or that a manager turned down, is not made again by a rule.
+		return r.storeFinding(tx, finding, pending, suspect.Auto && len(refused) == 0)
+	case pending != nil:
+		return correction.End(tx, pending, models.Obsolete, models.Because(models.RejectedBefore))
+	}
+	return nil
+}
+
+// sinceLastRepair picks, from a record's corrections, those of a kind that have failed or been rejected since one was applied.
+func sinceLastRepair(newestFirst []*models.Correction, kind models.CorrectionKind) (refused []*models.Correction) {
+	for _, c := range newestFirst {
+		switch {
+		case c.Kind != kind:
+		case c.State == models.Applied:
+			return refused
+		case c.State == models.Failed, c.State == models.Rejected:
+			refused = append(refused, c)
+		}
+	}
+	return refused
 }
 
 // storeFinding stores a finding as a new correction, or in place of the one that is pending.
-func (r *runner) storeFinding(tx *gorm.DB, c, last *models.Correction, auto bool) (err error) {
+func (r *runner) storeFinding(tx *gorm.DB, c, pending *models.Correction, auto bool) (err error) {
 	c.RunID = &r.run.ID
 	if c.FromUpload {
 		c.Author, c.AuthorMakers = r.run.StartedBy, r.run.Makers
 	}
-	if last.State == models.Pending {
-		// One that has been left to a manager stays theirs.
-		c.ID, c.Revised = last.ID, last.Revised || !bytes.Equal(last.Seen, c.Seen)
-		return tx.Model(c).Select("*").Omit("ID", "CreatedAt").Updates(c).Error
+	if pending != nil {
+		c.ID, c.CreatedAt, c.Revised = pending.ID, pending.CreatedAt, pending.Revised || !bytes.Equal(pending.Seen, c.Seen)
+		err = tx.Model(c).Select("*").Omit("ID", "CreatedAt").Updates(c).Error
+	} else {
+		r.run.Proposed++
+		err = tx.Create(c).Error
 	}
-	r.run.Proposed++
-	if err := tx.Create(c).Error; err != nil {
+	if err != nil || !auto || len(c.Cautions) > 0 { // a caution is for a person to weigh
 		return err
-	}
-	// A repair that failed, or that a manager turned down, is not made again by a rule.
-	if !auto || last.State == models.Failed || last.State == models.Rejected {
-		return nil
 	}
 	rule := models.Actor{Name: "rule " + r.of.Name + ".fix." + string(c.Kind), Role: models.Manager}
 	err = tx.Transaction(func(tx *gorm.DB) error { return r.Corrections.ApproveIn(tx, rule, c, "") })

@@ -97,7 +97,7 @@ func (r *runner) step(ctx context.Context) error {
 		}
 		return r.list(ctx, copied, &r.run.Copy, models.PhaseCompare)
 	case models.PhaseCompare:
-		return r.findSuspects()
+		return r.findSuspects(ctx)
 	case models.PhaseConfirm:
 		return r.confirm(ctx)
 	case models.PhasePropose:
@@ -169,8 +169,8 @@ func (r *runner) tidy() error {
 		}
 	}
 	return r.db.Exec(`
-		WITH file AS (DELETE FROM uploads WHERE id = ?)
-		UPDATE runs SET tidied = true WHERE id = ?`, r.run.UploadID, r.run.ID).Error
+		WITH file AS (DELETE FROM uploads WHERE id = ?), partial AS (DELETE FROM run_records WHERE run_id = ? AND ?)
+		UPDATE runs SET tidied = true WHERE id = ?`, r.run.UploadID, r.run.ID, r.run.State != models.RunComplete, r.run.ID).Error
 }
 
 func (r *runner) window() mapping.Vars { return between(r.run.From, r.run.To) }

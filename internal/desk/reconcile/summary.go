@@ -50,7 +50,7 @@ func (r *runner) summaryOf(ctx context.Context, s compare.Side, progress *models
 		counted, _ := part.Count.One(reply.Data, reply.Vars)
 		changed, _ := part.UpdatedAt.One(reply.Data, reply.Vars)
 		count, unreadable := mapping.DecimalOf(counted)
-		last, readable := mapping.TimeOf(changed, r.of.Timezone)
+		last, readable := mapping.RecordTimeOf(changed, r.of.Timezone)
 		if unreadable != nil || part.UpdatedAt != nil && !readable && !count.IsZero() {
 			return nil, nil //nolint:nilerr // an answer of no use is no answer
 		}

@@ -1,6 +1,8 @@
 package reconcile
 
 import (
+	"context"
+
 	"gorm.io/gorm"
 
 	"relevo/internal/desk/compare"
@@ -11,13 +13,22 @@ import (
 // once and alike. Nothing is decided here: a listing can miss or repeat a row.
 const compareListings = `
 	WITH keys AS MATERIALIZED (
-		SELECT key, bool_or(in_truth) AS in_truth, bool_or(NOT in_truth) AS in_copy, max(changed_at) AS changed_at,
-			count(*) FILTER (WHERE NOT in_truth) = 1 AND bool_or(in_truth) AND min(digest) = max(digest) AS alike
-		FROM listed_records WHERE run_id = @run GROUP BY key HAVING bool_and(digest IS NOT NULL)
+		SELECT key, bool_or(in_truth) AS in_truth, bool_or(NOT in_truth) AS in_copy, max(changed_at) AS changed_at, CASE
+			WHEN bool_or(digest IS NULL AND changed_at IS NOT NULL) THEN 'too_old'
+			WHEN bool_or(digest IS NULL) THEN 'left_out'
+			WHEN count(*) FILTER (WHERE NOT in_truth) = 1 AND bool_or(in_truth) AND min(digest) = max(digest) THEN 'agreed' END AS verdict
+		FROM listed_records WHERE run_id = @run GROUP BY key
+	), marked AS MATERIALIZED (
+		SELECT keys.*, verdict IS NULL OR key IN (SELECT key COLLATE "C" FROM (` + leftOpen + `) AS open) AS suspect FROM keys
 	), added AS (
 		INSERT INTO suspects (run_id, key, in_truth, in_copy, changed_at)
-		SELECT @run, key, in_truth, in_copy, changed_at FROM keys WHERE NOT alike)
-	SELECT count(*) FROM keys`
+		SELECT @run, key, in_truth, in_copy, changed_at FROM marked WHERE suspect
+	), kept AS (
+		INSERT INTO run_records (run_id, verdict, keys)
+		SELECT @run, verdict, array_agg(key ORDER BY key)
+		FROM (SELECT verdict, key, row_number() OVER () / 5000 AS part FROM marked WHERE NOT suspect) AS parts GROUP BY verdict, part ORDER BY part
+		RETURNING verdict, cardinality(keys))
+	SELECT verdict, sum(cardinality) AS count FROM kept GROUP BY verdict`
 
 // leftOpen is what earlier runs have left: it is read again whatever the listings say.
 const leftOpen = `
@@ -33,7 +44,7 @@ const addListedRecords = `
 		FROM listed_records l JOIN suspects USING (run_id, key) WHERE run_id = @run GROUP BY key) listed
 	WHERE run_id = @run AND suspects.key = listed.key`
 
-func (r *runner) findSuspects() error {
+func (r *runner) findSuspects(ctx context.Context) error {
 	run := r.run
 	run.Listed = run.Scope != models.ScopeKey && run.Reason == nil
 	truth, copied := compare.Sides(r.of)
@@ -48,14 +59,24 @@ func (r *runner) findSuspects() error {
 		}
 	}
 
+	if err := r.checkFields(); err != nil {
+		return err
+	}
+	asked, err := r.askedKeys(ctx)
+	if err != nil {
+		return err
+	}
+
 	return r.commit(func(tx *gorm.DB) error {
-		args := map[string]any{"run": run.ID, "name": run.Reconciliation, "key": run.Key, "listed": run.UploadID == nil}
+		args := map[string]any{"run": run.ID, "name": run.Reconciliation, "asked": models.Array(asked), "all": run.Key == "", "listed": run.UploadID == nil}
 		statements := []string{`
 			INSERT INTO suspects (run_id, key, record, copies)
-			SELECT @run, key, record, CASE WHEN @listed THEN copies END FROM (` + leftOpen + `) AS open WHERE @key IN ('', key)
+			SELECT @run, key, record, CASE WHEN @listed THEN copies END FROM (` + leftOpen + `) AS open WHERE @all OR key = ANY(@asked)
 			ON CONFLICT DO NOTHING`}
 		if run.Key != "" {
-			statements = append(statements, `INSERT INTO suspects (run_id, key) VALUES (@run, @key) ON CONFLICT DO NOTHING`)
+			statements = append(statements, `
+				INSERT INTO suspects (run_id, key, asked) SELECT @run, unnest(CAST(@asked AS text[])), true
+				ON CONFLICT (run_id, key) DO UPDATE SET asked = true`)
 		}
 		if run.UploadID != nil || r.of.Truth.GetsNeedRecord || r.of.Copy.GetsNeedRecord {
 			statements = append(statements, addListedRecords)
@@ -65,8 +86,15 @@ func (r *runner) findSuspects() error {
 		if err := tx.Exec(`SET LOCAL enable_nestloop = off; SET LOCAL work_mem = '64MB'`).Error; err != nil {
 			return err
 		}
-		if err := tx.Raw(compareListings, args).Scan(&run.Compared).Error; err != nil {
+		var settled []struct {
+			Verdict models.Verdict
+			Count   int64
+		}
+		if err := tx.Raw(compareListings, args).Scan(&settled).Error; err != nil {
 			return err
+		}
+		for _, s := range settled {
+			r.count(s.Verdict, s.Count)
 		}
 		for _, statement := range statements {
 			if err := tx.Exec(statement, args).Error; err != nil {
@@ -74,9 +102,6 @@ func (r *runner) findSuspects() error {
 			}
 		}
 		run.Phase = models.PhaseConfirm
-		if run.Key != "" {
-			run.Compared = 1
-		}
 		return tx.Model(&models.Suspect{}).Where("run_id = ?", run.ID).Count(&run.Suspects).Error
 	})
 }

@@ -26,7 +26,10 @@ func AsCorrection(through *config.Flow, data any, entity string) (*Arrival, *mod
 	eventType, _ := rules.Type.Text(data, a.vars) // it has no sender to name one
 	e.Type, e.Entity, a.Flows = cmp.Or(models.Clip(eventType, maxLabel), "correction"), entity, []*config.Flow{through}
 	a.readLabels()
-	why := cmp.Or(a.readEntity(), a.readOrder())
+	unknown, why := a.readEntity(), a.readOrder()
+	if unknown != nil { // it is not what the source's events are about, so their order is not its own either
+		why = nil
+	}
 	_ = a.readLife() // the rules are written for webhooks, and need not fit a listed record
 	e.EntityKey, e.PersonalParts = models.EntityKey(e.Entity), mask.PersonalParts(a.Source, e, a.Body, a.Data)
 	return a, why

@@ -3,6 +3,7 @@ package retention
 import (
 	"slices"
 
+	"relevo/internal/access/mask"
 	"relevo/models"
 )
 
@@ -40,6 +41,8 @@ func (e *erasure) eraseRuns() error {
 		`DELETE FROM uploads WHERE `+mayListRecord,
 		`DELETE FROM listed_records WHERE `+ofEndedRuns+hasRecordKey,
 		`DELETE FROM suspects WHERE `+ofEndedRuns+hasRecordKey,
+		`UPDATE run_records SET keys = ARRAY(SELECT CASE WHEN `+hasRecordKey+` THEN '`+mask.Hidden+`' ELSE key END FROM unnest(keys) AS key)
+			WHERE keys && CAST(@keys AS text[])`,
 		`DELETE FROM carried_keys WHERE `+hasRecordKey)
 	if err != nil {
 		return err

@@ -20,7 +20,7 @@ const (
 )
 
 // correctionData empties the columns of a correction that hold a record's data.
-const correctionData = `body = NULL, differences = NULL, record = NULL, copy_record = NULL`
+const correctionData = `body = NULL, differences = NULL, record = NULL, copy_record = NULL, cautions = NULL`
 
 // tidy purges the small tables, a bounded number of rows from each.
 func tidy(db *gorm.DB, now time.Time, cfg *config.Config) (more bool, err error) {
@@ -40,6 +40,7 @@ func tidy(db *gorm.DB, now time.Time, cfg *config.Config) (more bool, err error)
 		{"", "corrections", `state = 'rejected' AND closed_at < ?`, keep.Keys},
 		// A key that someone typed may be a phone or an address.
 		{`UPDATE runs SET key = '` + mask.Hidden + `'`, "runs", `finished_at < ? AND key NOT IN ('', '` + mask.Hidden + `')`, keep.Bodies},
+		{"", "run_records", `created_at < ?`, keep.Bodies},
 		// The next run's window starts from the last complete one.
 		{"", "runs", `finished_at < ? AND id NOT IN (
 			SELECT max(id) FROM runs WHERE state = 'complete' GROUP BY reconciliation, scope, listed UNION ALL

@@ -31,9 +31,6 @@ run_state.cancelled: {en: "Cancelled", es: "Cancelada"}
 run.title: {en: "Run of {{.name}}", es: "Ejecución de {{.name}}"}
 run.started: {en: "Started", es: "Inicio"}
 run.found: {en: "Result", es: "Resultado"}
-run.counts:
-  en: "{{.compared}} compared, {{.transit}} in transit, {{.differing}} differing"
-  es: "Comparados: {{.compared}}. En tránsito: {{.transit}}. Con diferencias: {{.differing}}."
 run.covers_key: {en: "Only {{.key}}", es: "Solo {{.key}}"}
 run.now_running: {en: "Running.", es: "En curso."}
 run.now_complete: {en: "Complete.", es: "Completa."}
@@ -69,10 +66,88 @@ run.one_in_transit:
   es: "Acaba de cambiar o se está entregando, así que aún es pronto para saberlo."
 run.cancel: {en: "Cancel this run", es: "Cancelar esta ejecución"}
 run.records: {en: "{{.count}} records", es: "{{.count}} registros", en1: "1 record", es1: "1 registro"}
-run.compared: {en: "Compared", es: "Comparados"}
-run.in_transit: {en: "In transit", es: "En tránsito"}
-run.differing: {en: "Differing", es: "Con diferencias"}
-run.proposed: {en: "New corrections", es: "Correcciones nuevas"}
+run.all:
+  en: "Records"
+  es: "Registros"
+run.back:
+  en: "Back to the run"
+  es: "Volver a la ejecución"
+run.proposed:
+  en: "New corrections: {{.count}}."
+  es: "Correcciones nuevas: {{.count}}."
+run.at_stake:
+  en: "At stake: {{.amount}}."
+  es: "En juego: {{.amount}}."
+run.still_open:
+  en: "{{.count}} differences from earlier runs remain."
+  es: "Siguen {{.count}} diferencias de ejecuciones anteriores."
+  en1: "1 difference from an earlier run remains."
+  es1: "Sigue 1 diferencia de una ejecución anterior."
+run.nothing_new:
+  en: "Nothing new was found."
+  es: "No se ha encontrado nada nuevo."
+run.some_agree:
+  en: "The {{.count}} records that could be compared agree."
+  es: "Los {{.count}} registros que se pudieron comparar coinciden."
+  en1: "The one record that could be compared agrees."
+  es1: "El único registro que se pudo comparar coincide."
+run.empty:
+  en: "Neither system has a record in this interval."
+  es: "Ningún sistema tiene registros en este intervalo."
+run.none_compared:
+  en: "No record was compared."
+  es: "No se ha comparado ningún registro."
+run.one_too_old:
+  en: "Too old: it is from before this reconciliation began, so it was not compared."
+  es: "Demasiado antiguo: es anterior al inicio de esta conciliación, así que no se ha comparado."
+run.one_not_found:
+  en: "Not found: neither system has such a record."
+  es: "No encontrado: ningún sistema tiene ese registro."
+run.one_left_out:
+  en: "Left out: this reconciliation does not judge that record."
+  es: "Excluido: esta conciliación no evalúa ese registro."
+run.list_gone:
+  en: "This list is no longer kept."
+  es: "Esta lista ya no se conserva."
+reconciliations.stake_trend:
+  en: "Money at stake"
+  es: "Dinero en juego"
+verdict.agreed:
+  en: "Agreed"
+  es: "Coinciden"
+verdict.agreed.means:
+  en: "Both systems were read, and say the same."
+  es: "Se leyeron los dos sistemas y dicen lo mismo."
+verdict.differing:
+  en: "Differing"
+  es: "Con diferencias"
+verdict.differing.means:
+  en: "Each was read again, and the systems do not agree."
+  es: "Se volvió a leer cada uno y los sistemas no coinciden."
+verdict.in_transit:
+  en: "In transit"
+  es: "En tránsito"
+verdict.in_transit.means:
+  en: "They had just changed or were being delivered. The next run looks again."
+  es: "Acababan de cambiar o se estaban entregando. La próxima ejecución los vuelve a mirar."
+verdict.too_old:
+  en: "Too old"
+  es: "Demasiado antiguos"
+verdict.too_old.means:
+  en: "They are from before this reconciliation began."
+  es: "Son anteriores al inicio de esta conciliación."
+verdict.not_found:
+  en: "Not found"
+  es: "No encontrados"
+verdict.not_found.means:
+  en: "Neither system had them when asked."
+  es: "Ningún sistema los tenía al consultarlos."
+verdict.left_out:
+  en: "Left out"
+  es: "Excluidos"
+verdict.left_out.means:
+  en: "This reconciliation does not judge them, or ignores their kind of difference."
+  es: "Esta conciliación no los evalúa o ignora su tipo de diferencia."
 run.in_transit_means:
   en: "A record in transit has just changed or is being delivered. The next run looks at it again."
   es: "Un registro en tránsito acaba de cambiar o se está entregando. La próxima ejecución lo vuelve a mirar."
@@ -129,6 +204,36 @@ reason.listing_endless:
 reason.listing_elsewhere:
   en: "The list of “{{.side}}” continues at another server’s address, which Relevo does not follow."
   es: "La lista de «{{.side}}» continúa en la dirección de otro servidor, y Relevo no la sigue."
+reason.listing_short:
+  en: "The list of “{{.side}}” stops at page {{.page}}, though there are signs of more records."
+  es: "La lista de «{{.side}}» se corta en la página {{.page}}, aunque hay indicios de más registros."
+reason.listing_stuck:
+  en: "Page {{.page}} of the list of “{{.side}}” repeats the one before, and nothing shows that it is the last. The system may be ignoring the page number."
+  es: "La página {{.page}} de la lista de «{{.side}}» repite la anterior y nada indica que sea la última. Puede que el sistema ignore el número de página."
+reason.field_vanished:
+  en: "The field “{{.field}}” is empty in every record{{with .side}} of “{{.}}”{{end}}. It has probably been renamed there, and the config must follow."
+  es: "El campo «{{.field}}» está vacío en todos los registros{{with .side}} de «{{.}}»{{end}}. Seguramente ha cambiado de nombre y hay que ajustar la configuración."
+reason.now_left_out:
+  en: "The record is gone, or is no longer one that this reconciliation reports."
+  es: "El registro ya no existe o esta conciliación ya no informa de él."
+reason.rejected_before:
+  en: "The data is again what a manager has already rejected."
+  es: "Los datos vuelven a ser los que un responsable ya rechazó."
+reason.truth_cancelled:
+  en: "This record is cancelled, and will be sent as cancelled."
+  es: "Este registro está cancelado y se enviará como cancelado."
+reason.would_revive:
+  en: "This record is cancelled, and the flow would create it as a live one. Enter it by hand if it is needed, or reject this."
+  es: "Este registro está cancelado y el flujo lo crearía como vigente. Introdúcelo a mano si hace falta o rechaza esta corrección."
+reason.old_id_held:
+  en: "Making it again may give it a new id. The old id{{with .reference}}, {{.}},{{end}} will stay in: {{.systems}}."
+  es: "Al crearlo de nuevo puede recibir otro identificador. El antiguo{{with .reference}}, {{.}},{{end}} seguirá en: {{.systems}}."
+reason.old_id_kept:
+  en: "{{with .new}}Its id is now {{.}}. {{end}}The old id{{with .reference}}, {{.}},{{end}} is still in: {{.systems}}. Change it there by hand."
+  es: "{{with .new}}Su identificador es ahora {{.}}. {{end}}El antiguo{{with .reference}}, {{.}},{{end}} sigue en: {{.systems}}. Cámbialo allí a mano."
+reason.made_but_differs:
+  en: "The record is there now, but some of its data still differs. That takes another correction."
+  es: "El registro ya existe, pero algunos de sus datos siguen sin coincidir. Hace falta otra corrección."
 reason.side_empty:
   en: "“{{.side}}” shows no records at all, which looks like an outage. If it really is empty, check and repair one record first."
   es: "«{{.side}}» no muestra ningún registro, lo que parece una avería. Si de verdad está vacío, comprueba y arregla antes un solo registro."

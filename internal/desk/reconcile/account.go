@@ -1,0 +1,80 @@
+package reconcile
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/shopspring/decimal"
+	"gorm.io/gorm"
+
+	"relevo/internal/access/mask"
+	"relevo/internal/db/paging"
+	"relevo/models"
+)
+
+func (r *runner) count(verdict models.Verdict, records int64) {
+	*r.run.Count(verdict) += records
+	r.run.Compared = r.run.Agreed + r.run.Differing + r.run.InTransit
+}
+
+// account counts the suspects that the run was asked about, and keeps their keys. The rest were left open by earlier runs.
+func (r *runner) account(tx *gorm.DB, suspects []*models.Suspect) error {
+	keys := map[models.Verdict][]string{}
+	for _, s := range suspects {
+		switch {
+		case s.Verdict == models.Uncovered:
+		case s.InTruth || s.InCopy || s.Asked:
+			keys[s.Verdict] = append(keys[s.Verdict], s.Key)
+			r.addStake(s.Finding)
+		case s.Verdict == models.Differs:
+			r.run.StillOpen++
+		}
+	}
+	for verdict, some := range keys {
+		r.count(verdict, int64(len(some)))
+		if err := tx.Exec(`INSERT INTO run_records (run_id, verdict, keys) VALUES (?, ?, ?)`, r.run.ID, verdict, models.Array(some)).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *runner) addStake(finding *models.Correction) {
+	if finding == nil || finding.Stake.Decimal.IsZero() {
+		return
+	}
+	if r.run.Stakes == nil {
+		r.run.Stakes = map[string]decimal.Decimal{}
+	}
+	r.run.Stakes[finding.Currency] = r.run.Stakes[finding.Currency].Add(finding.Stake.Decimal)
+}
+
+// Counted is a record behind one of a run's counts.
+type Counted struct {
+	Key        string // masked
+	Correction int64  // its latest, if it differs
+	Place      int64
+}
+
+// Records reads a page of the records to which a run gave a verdict.
+func (s *Service) Records(ctx context.Context, run models.Run, verdict models.Verdict, request paging.Request) (page paging.Page[Counted], err error) {
+	// The cursor is a place, since a key may be personal and has no business in an address.
+	const perRow = 10_000
+	var after int64
+	if request.Cursor != "" {
+		if after, err = strconv.ParseInt(request.Cursor, 10, 64); err != nil {
+			return page, paging.Invalid("cursor")
+		}
+	}
+	db := s.DB.WithContext(ctx)
+	rows := db.Raw(`SELECT id, keys FROM run_records WHERE run_id = ? AND verdict = ? AND id >= ? ORDER BY id`, run.ID, verdict, after/perRow)
+	places := db.Raw(`SELECT key, id * ? + n AS place, id, n FROM (?) AS kept, unnest(keys) WITH ORDINALITY AS listed (key, n)`, perRow, rows)
+	query := db.Table("(?) AS places", places).Where("place > ?", after).Order("id, n").Select(`key, place, CASE WHEN ? THEN coalesce((
+		SELECT max(id) FROM corrections WHERE reconciliation = ? AND key_hash = sha256(convert_to(places.key, 'UTF8'))), 0) ELSE 0 END AS correction`,
+		verdict == models.Differs, run.Reconciliation)
+	page, err = paging.Find(query, request.Limit, func(last Counted) string { return strconv.FormatInt(last.Place, 10) })
+	for i, record := range page.Items {
+		page.Items[i].Key = new(mask.Masker).Key(s.Config().Reconciliations[run.Reconciliation], record.Key)
+	}
+	return page, err
+}

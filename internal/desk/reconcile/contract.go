@@ -1,0 +1,54 @@
+package reconcile
+
+import (
+	"relevo/internal/desk/compare"
+	"relevo/models"
+)
+
+const (
+	// A field that is null in this many records, and in all, has probably been renamed,
+	vanishedFrom = 10
+	// unless the other side has fewer values than this: one is somebody's edit.
+	vanishedValues = 2
+)
+
+func (r *runner) countFields(progress *models.RunSide, record compare.Record) {
+	if progress.Filled == nil {
+		progress.Filled = map[string]int64{}
+	}
+	for i, fact := range r.of.Facts {
+		if record.Has(i) {
+			progress.Filled[fact.Name]++
+		}
+	}
+}
+
+// checkFields stops a run in which a side has lost a field, since every record would be corrected to nothing.
+func (r *runner) checkFields() error {
+	truth, copied := compare.Sides(r.of)
+	for _, fact := range r.of.Facts {
+		lacks := func(side, other models.RunSide) bool {
+			return side.Records+side.Unlisted >= vanishedFrom && side.Filled[fact.Name] == 0 && other.Filled[fact.Name] >= vanishedValues
+		}
+		if lacks(r.run.Truth, r.run.Copy) {
+			return models.Because(models.FieldVanished, "side", truth.Name(), "field", fact.Name)
+		}
+		if lacks(r.run.Copy, r.run.Truth) {
+			if err := r.unlessNeverHad(copied, fact.Name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// unlessNeverHad lets a copy be filled with a field that is new to it.
+func (r *runner) unlessNeverHad(copied compare.Side, field string) error {
+	var had bool
+	err := r.db.Raw(`SELECT EXISTS (SELECT FROM runs WHERE reconciliation = ? AND state = 'complete' AND copy->'filled'->>CAST(? AS text) IS NOT NULL)`,
+		r.of.Name, field).Scan(&had).Error
+	if err != nil || !had {
+		return err
+	}
+	return models.Because(models.FieldVanished, "side", copied.Name(), "field", field)
+}
