@@ -91,7 +91,7 @@ func TestAFileIsShownBeforeItsRunAndItsAuthorCannotApprove(t *testing.T) {
 
 	b.Do(chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{path}))
 	b.Follow("Leer el archivo")
-	b.Shows("Windows-1252", "00123 2026-12-30 •••• 1234.00", "Fila 1: un título", "Fila 7: un total", "No se propone nada fuera")
+	b.Shows("Windows-1252", "00123 2026-12-30 •••• 1.234,00", "Fila 1: un título", "Fila 7: un total", "No se propone nada fuera")
 	isSound(t, b)
 	Equal(t, "runs before it is confirmed", w.Count("runs"), 0)
 	b.Follow("Es correcto: comparar")

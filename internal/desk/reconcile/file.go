@@ -24,6 +24,7 @@ type File struct {
 	Separator      string
 	Columns        []string
 	Used           []string   // the columns that the config reads
+	Numbers        []string   // those of them that are read as numbers
 	FirstRows      [][]string // masked
 	Records        int
 	LeftOut        []sheet.LeftOut
@@ -50,6 +51,9 @@ func readFile(of *config.Reconciliation, upload *models.Upload) (*File, *models.
 	}
 	for _, column := range wanted.Columns {
 		f.Used = append(f.Used, column.Name)
+		if column.Kind == sheet.Number {
+			f.Numbers = append(f.Numbers, column.Name)
+		}
 	}
 	for _, row := range table.Rows {
 		data := rowData(table, row, f.Used)

@@ -174,7 +174,7 @@ upload.no_dates:
 upload.first_rows: {en: "First rows", es: "Primeras filas"}
 upload.first_rows_help:
   en: "Only the columns in bold are used. Amounts are shown with a decimal point, and dates as year, month and day."
-  es: "Solo se usan las columnas en negrita. Los importes se muestran con punto decimal y las fechas como año, mes y día."
+  es: "Solo se usan las columnas en negrita. Los importes se muestran con coma decimal y las fechas como año, mes y día."
 upload.left_out: {en: "Rows left out", es: "Filas que no se usan"}
 upload.left_title: {en: "Row {{.row}}: a title or a note.", es: "Fila {{.row}}: un título o una nota."}
 upload.left_total: {en: "Row {{.row}}: a total.", es: "Fila {{.row}}: un total."}
