@@ -2,6 +2,7 @@ package config
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -45,7 +46,7 @@ func TestACalendarAgreesWithCountingMinuteByMinute(t *testing.T) {
 	}
 	counts := func(at time.Time) bool {
 		minute := 60*at.Hour() + at.Minute()
-		return strings.Contains("Sunday Monday Thursday", at.Weekday().String()) && at.Format(time.DateOnly) != "2027-03-29" &&
+		return slices.Contains([]time.Weekday{time.Sunday, time.Monday, time.Thursday}, at.Weekday()) && at.Format(time.DateOnly) != "2027-03-29" &&
 			(minute < 300 || minute >= 990 && minute < 1200)
 	}
 	random := rand.New(rand.NewPCG(1, 1))
