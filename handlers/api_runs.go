@@ -31,6 +31,9 @@ type runJSON struct {
 	TooOld         int64                      `json:"too_old"`
 	NotFound       int64                      `json:"not_found"`
 	LeftOut        int64                      `json:"left_out"`
+	Probable       int64                      `json:"probable"`
+	Unmatched      int64                      `json:"unmatched"`
+	Linked         int64                      `json:"linked"`
 	StillOpen      int64                      `json:"still_open"`
 	Stakes         map[string]decimal.Decimal `json:"stakes,omitempty"`
 	InTransit      int64                      `json:"in_transit"`
@@ -52,6 +55,7 @@ func runOf(r models.Run) runJSON {
 		Truth: runSideJSON{r.Truth.Records, r.Truth.Totals}, Copy: runSideJSON{r.Copy.Records, r.Copy.Totals},
 		Compared: r.Compared, InTransit: r.InTransit, Differing: r.Differing, Proposed: r.Proposed,
 		Records: r.Records(), Agreed: r.Agreed, TooOld: r.TooOld, NotFound: r.NotFound, LeftOut: r.LeftOut, StillOpen: r.StillOpen, Stakes: r.Stakes,
+		Probable: r.Probable, Unmatched: r.Unmatched, Linked: r.Linked,
 		StartedBy: r.StartedBy, StartedAt: r.StartedAt, FinishedAt: r.FinishedAt,
 	}
 }

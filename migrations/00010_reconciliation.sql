@@ -29,3 +29,50 @@ CREATE INDEX run_records_by_run ON run_records (run_id, verdict, id);
 CREATE INDEX run_records_by_time ON run_records (created_at);
 
 ALTER TABLE corrections ADD cautions jsonb;
+
+-- Records that were typed into a copy by hand.
+ALTER TABLE runs ADD probable bigint NOT NULL DEFAULT 0, ADD unmatched bigint NOT NULL DEFAULT 0, ADD linked bigint NOT NULL DEFAULT 0;
+ALTER TABLE listed_records ADD reference text, ADD entity text, ADD entity_key uuid;
+ALTER TABLE suspects ADD alone text NOT NULL DEFAULT '';
+
+-- Working rows: the links that a run will make if it completes.
+CREATE TABLE due_links (
+    run_id     bigint NOT NULL,
+    key        text COLLATE "C" NOT NULL,
+    entity     text NOT NULL,
+    entity_key uuid NOT NULL,
+    reference  text NOT NULL,
+    PRIMARY KEY (run_id, key)
+);
+
+-- A copy's records that had no counterpart when they were last seen.
+CREATE TABLE strays (
+    reconciliation text NOT NULL,
+    reference      text NOT NULL,
+    key            text COLLATE "C" NOT NULL,
+    record         bytea NOT NULL,
+    changed_at     timestamptz,
+    seen_at        timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (reconciliation, reference)
+);
+
+CREATE TABLE matches (
+    id              bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    reconciliation  text NOT NULL,
+    state           text NOT NULL CHECK (state IN ('offered', 'linked', 'refused')),
+    key             text COLLATE "C" NOT NULL,
+    entity          text NOT NULL,
+    entity_key      uuid NOT NULL,
+    reference       text NOT NULL,
+    copy_key        text NOT NULL,
+    changed_at      timestamptz,
+    copy_changed_at timestamptz,
+    labels          jsonb,
+    differences     jsonb,
+    signs           jsonb,
+    rivals          boolean NOT NULL,
+    seen_at         timestamptz NOT NULL,
+    UNIQUE (reconciliation, key, reference)
+);
+CREATE INDEX matches_by_reference ON matches (reconciliation, reference);
+CREATE INDEX matches_offered ON matches (id) WHERE state = 'offered';

@@ -28,6 +28,9 @@ const (
 	OldIDHeld       Code = "old_id_held" // systems, reference (may be empty)
 	OldIDKept       Code = "old_id_kept" // systems, reference, new (both may be empty)
 	MadeButDiffers  Code = "made_but_differs"
+	ProbablySame    Code = "probably_same" // reference (may be empty)
+	StillLinked     Code = "still_linked"  // reference
+	MatchClosed     Code = "match_closed"
 	NowOtherKind    Code = "now_other_kind"
 	ChangedMeantime Code = "changed_meantime"
 	ReadBack        Code = "read_back"

@@ -67,9 +67,10 @@ type Run struct {
 	Suspects  int64 // keys that the listings disagree on, or that an earlier run left open
 	Confirmed int64 // how many of those have been read again
 	Proposed  int64 // new corrections
+	Linked    int64 // by their exact keys
 
 	// Each record that the run was asked about is in one of these.
-	Agreed, Differing, InTransit, TooOld, NotFound, LeftOut int64
+	Agreed, Differing, InTransit, TooOld, NotFound, LeftOut, Probable, Unmatched int64
 
 	StillOpen int64                      // differences that earlier runs found, outside this one's interval
 	Stakes    map[string]decimal.Decimal `gorm:"serializer:json"` // of those that differ, by currency
@@ -84,6 +85,7 @@ type Run struct {
 func (r *Run) Count(verdict Verdict) *int64 {
 	return map[Verdict]*int64{
 		Agrees: &r.Agreed, Differs: &r.Differing, InTransit: &r.InTransit, TooOld: &r.TooOld, Nowhere: &r.NotFound, LeftOut: &r.LeftOut,
+		Probable: &r.Probable, Unmatched: &r.Unmatched,
 	}[verdict]
 }
 
@@ -133,7 +135,8 @@ type Suspect struct {
 	Key       string `gorm:"primaryKey"`
 	InTruth   bool
 	InCopy    bool
-	Asked     bool // a person named it
+	Asked     bool   // a person named it
+	Alone     string // "truth" or "copy", if only that side has it and the copy has a `reference`
 	ChangedAt *time.Time
 	Record    []byte // the truth's, as listed, if a get needs it
 	Copies    []byte // a list of the copy's
@@ -154,11 +157,13 @@ const (
 	TooOld    Verdict = "too_old"   // from before `since`
 	Nowhere   Verdict = "not_found" // on either side
 	LeftOut   Verdict = "left_out"  // by `when` or `ignore`
+	Probable  Verdict = "probable"  // the copy seems to have it under another key
+	Unmatched Verdict = "unmatched" // only the copy has it, with no key to ask the truth by
 	Uncovered Verdict = "uncovered" // the uploaded file says nothing about it, so it is not counted
 )
 
 // Verdicts lists those that a run counts.
-var Verdicts = []Verdict{Agrees, Differs, InTransit, TooOld, Nowhere, LeftOut}
+var Verdicts = []Verdict{Agrees, Differs, InTransit, TooOld, Nowhere, LeftOut, Probable, Unmatched}
 
 // Upload is an export of a copy, kept until its run has ended.
 type Upload struct {

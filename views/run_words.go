@@ -35,6 +35,8 @@ func tellRun(l *i18n.Locale, run models.Run, sides reconcile.Standing) Saying {
 	case run.State != models.RunComplete:
 	case run.Differing > 0:
 		s.Lead, s.look = l.N("run.differ", run.Differing), look{warn, "correction"}
+	case run.Probable > 0:
+		s.Lead, s.look = l.N("run.probable", run.Probable), look{warn, "correction"}
 	case run.StillOpen > 0:
 		s.Lead, s.look = l.T("run.nothing_new")+" "+l.N("run.still_open", run.StillOpen), look{warn, "correction"}
 	case run.Agreed > 0:

@@ -32,6 +32,7 @@ func TestEveryStateHasWordsAndALook(t *testing.T) {
 	t.Parallel()
 	for _, id := range slices.Concat(
 		ids("verdict.", models.Verdicts, "", ".means"),
+		ids("sign.", models.Signs, ""),
 		ids("role.", models.Roles, ""),
 		ids("state.", models.States, ""),
 		ids("standing.", models.States, ""),

@@ -61,7 +61,7 @@ paths:
       summary: The records behind one of a run's counts
       parameters:
         - $ref: "#/components/parameters/id"
-        - {name: result, in: query, schema: {enum: [agreed, differing, in_transit, too_old, not_found, left_out], default: differing}}
+        - {name: result, in: query, schema: {enum: [agreed, differing, in_transit, too_old, not_found, left_out, probable, unmatched], default: differing}}
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses:
@@ -87,6 +87,49 @@ paths:
         - $ref: "#/components/parameters/id"
       responses:
         "200": {$ref: "#/components/responses/Run"}
+        default: {$ref: "#/components/responses/Problem"}
+  /matches:
+    get:
+      operationId: listMatches
+      summary: Records that are probably the same, and wait for a manager
+      parameters:
+        - {name: reconciliation, in: query, schema: {type: string}}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page of matches
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/List"
+                properties: {items: {items: {$ref: "#/components/schemas/Match"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /matches/{id}/link:
+    post:
+      operationId: linkMatch
+      summary: Link the two as one record (a manager); 409 if it is no longer offered
+      parameters:
+        - $ref: "#/components/parameters/id"
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, additionalProperties: false, properties: {reason: {type: string}}}
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /matches/{id}/refuse:
+    post:
+      operationId: refuseMatch
+      summary: Say that they are two records (a manager)
+      parameters:
+        - $ref: "#/components/parameters/id"
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, additionalProperties: false, properties: {reason: {type: string}}}
+      responses:
+        "204": {description: Done}
         default: {$ref: "#/components/responses/Problem"}
   /corrections:
     get:
@@ -169,6 +212,22 @@ components:
     RunState: {enum: [running, complete, inconclusive, cancelled]}
     CorrectionKind: {enum: [missing, different, extra, duplicate, edit]}
     CorrectionState: {enum: [pending, approved, applied, failed, rejected, stale, obsolete]}
+    Match:
+      type: object
+      required: [id, reconciliation, key, entity, copy_key, reference, why, rivals, fields]
+      additionalProperties: false
+      properties:
+        id: {type: string}
+        reconciliation: {type: string}
+        key: {type: string}
+        entity: {type: string}
+        copy_key: {type: string, description: Empty if it has none.}
+        reference: {type: string, description: Its id in the copy.}
+        why: {type: array, items: {enum: [same_key, near_key, same_amount, same_day, same_customer]}}
+        rivals: {type: boolean, description: Another record fits as well.}
+        fields:
+          type: array
+          items: {type: object, properties: {field: {type: string}, truth: {type: [string, "null"]}, copy: {type: [string, "null"]}}}
     RunSide:
       type: object
       required: [records]
@@ -191,12 +250,15 @@ components:
         key: {type: string}
         truth: {$ref: "#/components/schemas/RunSide"}
         copy: {$ref: "#/components/schemas/RunSide"}
-        records: {type: integer, description: "The sum of agreed, differing, in_transit, too_old, not_found and left_out."}
+        records: {type: integer, description: "The sum of agreed, differing, in_transit, too_old, not_found, left_out, probable and unmatched."}
         compared: {type: integer, description: "The sum of agreed, differing and in_transit."}
         agreed: {type: integer}
         too_old: {type: integer, description: From before `since`.}
         not_found: {type: integer, description: On either side.}
         left_out: {type: integer, description: By `when` or `ignore`.}
+        probable: {type: integer, description: "The copy seems to have them under another key, or none."}
+        unmatched: {type: integer, description: "Only the copy has them, with no key to ask the truth by."}
+        linked: {type: integer, description: Links that it made by exact keys.}
         still_open: {type: integer, description: "Differences from earlier runs, outside this one's interval."}
         stakes: {$ref: "#/components/schemas/Texts", description: "The money that the sides disagree on, by currency."}
         in_transit: {type: integer}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -187,4 +188,29 @@ func (c *Config) readFix(o *object, kind models.CorrectionKind) *Fix {
 		}
 	}
 	return f
+}
+
+// Maker is the flow that makes a reconciliation's records in its copy, and so the one that a link stands in for:
+// its fix for `missing`, or else one that others wait for. It may be nil.
+func (c *Config) Maker(r *Reconciliation) *Flow {
+	if fix := r.Fixes[models.Missing]; fix != nil {
+		return fix.Flow
+	}
+	kindOf := func(entity *mapping.Template) (kind string) {
+		if entity != nil {
+			kind, _, _ = strings.Cut(entity.Source, `\(`)
+		}
+		return kind
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Flows)) {
+		if after := c.Flows[name].After; after != nil {
+			f := c.Flows[after.Flow]
+			kind := kindOf(f.Source.Event.Entity)
+			writes := slices.ContainsFunc(f.Steps, func(s *Step) bool { return !s.Read && s.System == r.Copy.System })
+			if writes && r.Entity != nil && (kind == "" || kind == kindOf(r.Entity)) {
+				return f
+			}
+		}
+	}
+	return nil
 }

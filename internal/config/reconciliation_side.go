@@ -17,6 +17,7 @@ type Side struct {
 	GetsNeedRecord bool
 
 	Key       *mapping.Expr
+	Reference *mapping.Expr // of a copy: the record's id there
 	UpdatedAt *mapping.Expr
 	When      *mapping.Expr
 	Fields    map[string]*mapping.Expr
@@ -71,6 +72,9 @@ func (c *Config) readSide(o *object, isCopy bool) *Side {
 	} else {
 		s.System = pick(o.need("system", "the system that has these records"), "system", c.Systems)
 		s.readRequests(o)
+		if isCopy {
+			s.Reference = o.get("reference").expr(recordScope)
+		}
 	}
 	s.Key = o.need("key", "jq that gives what both sides know a record by, such as .id").expr(recordScope)
 	s.UpdatedAt = o.get("updated_at").expr(recordScope)

@@ -171,6 +171,7 @@ reconciliations:
       list: {path: /orders, query: {since: \($from), until: \($to), page: \($page), per_page: 200}, items: '.items[]'}
       get: {path: /orders, query: {ref: \($key)}, found: .items}
       key: .ref
+      reference: .id
       updated_at: .updated_at
       fields: {total: .total, currency: .currency, status: .state}
     compare:

@@ -3,6 +3,7 @@ package demo
 import (
 	"context"
 	"net/http"
+	"strconv"
 	"time"
 
 	"relevo/internal/demo/pretend"
@@ -41,6 +42,10 @@ func (d *Demo) takeOrder(ctx context.Context, n int, at time.Time) {
 		place = d.Shop.PlaceDiscontinued
 	}
 	lost, created := d.slipsThrough(n), place(at)
+	if n%180 == 6 { // its webhook is lost too, and a clerk types it in
+		d.ERP.TypeOrder("web "+strconv.Itoa(created.Order.OrderNumber), created.Order.TotalPrice)
+		return
+	}
 	if lost {
 		return
 	}

@@ -71,6 +71,17 @@ func (e *ERP) ChangeTotal(id string, total Cents) error {
 	return nil
 }
 
+// TypeOrder enters an order as a clerk would, with whatever reference they give it.
+func (e *ERP) TypeOrder(ref string, total Cents) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	order := &SalesOrder{ID: fmt.Sprintf("PV-%05d", e.nextOrder), Ref: ref, State: StateConfirmed, Currency: "EUR", Total: total, Lines: []SalesLine{}}
+	order.touch()
+	order.CreatedAt = order.UpdatedAt
+	e.nextOrder++
+	e.orders, e.ordersByID[order.ID], e.ordersByRef[ref] = append(e.orders, order), order, append(e.ordersByRef[ref], order)
+}
+
 func cloneOrders(orders []*SalesOrder) []SalesOrder {
 	clones := make([]SalesOrder, len(orders))
 	for i, order := range orders {

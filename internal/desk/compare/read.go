@@ -4,6 +4,8 @@ import (
 	"context"
 	"strconv"
 
+	"gorm.io/gorm"
+
 	"relevo/internal/access/mask"
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
@@ -15,6 +17,7 @@ import (
 // Reader reads from the systems. An error that is a *models.Reason is the
 // system's doing; any other is the database's.
 type Reader struct {
+	DB          *gorm.DB
 	Calls       deliver.Reader
 	Correlation string
 }
@@ -59,9 +62,17 @@ func (s Side) Failed(page int, cause *models.Reason, about any) *models.Reason {
 	return models.Because(models.ReadFailed, "side", s.Name(), "page", number).After(masker.Reason(cause))
 }
 
-// Get reads a side's records for one key. Searches often give near misses too,
-// so only those that have the very key count.
-func (rd Reader) Get(ctx context.Context, s Side, key string, known, knownCopy any) (records []Record, err error) {
+// Get reads a side's records for one key, or else the one that has been linked to it.
+func (rd Reader) Get(ctx context.Context, s Side, key string, known, knownCopy any) ([]Record, error) {
+	records, err := rd.getByKey(ctx, s, key, known, knownCopy)
+	if err != nil || len(records) > 0 || s.Reference == nil {
+		return records, err
+	}
+	return rd.getLinked(ctx, s, key, known, knownCopy)
+}
+
+// getByKey takes only records that have the very key, since searches often give near misses too.
+func (rd Reader) getByKey(ctx context.Context, s Side, key string, known, knownCopy any) (records []Record, err error) {
 	vars := mapping.Vars{"$key": key, "$record": known, "$copy": knownCopy}
 	if known == nil {
 		vars["$record"] = knownCopy

@@ -19,11 +19,12 @@ const MaxKey = 500
 
 // Record is one of a side's records, as a reconciliation sees it.
 type Record struct {
-	Data    any
-	Key     string
-	Counts  bool       // its side's `when` holds
-	Changed *time.Time // the latest that it may mean
-	values  []value    // one for each of the reconciliation's facts
+	Data      any
+	Key       string
+	Reference string     // its id in a copy that has a `reference`; with one, Key may be empty
+	Counts    bool       // its side's `when` holds
+	Changed   *time.Time // the latest that it may mean
+	values    []value    // one for each of the reconciliation's facts
 }
 
 // Side is one side of one reconciliation.
@@ -54,10 +55,18 @@ func (s Side) Read(data any) (r Record, why *models.Reason) {
 	vars := mapping.Vars{"$key": r.Key}
 	var badWhen *models.Reason
 	r.Counts, badWhen = s.When.Holds(data, vars)
+	if s.Reference != nil {
+		reference, _ := s.Reference.Text(data, vars) // one that has none can't be linked
+		r.Reference = models.Clip(strings.TrimSpace(reference), MaxKey)
+	}
+	keyless := r.Key == "" && r.Reference != ""
+	if keyless { // a `when` that asks for a key was written to get past such records
+		why, r.Counts = nil, r.Counts || strings.Contains(s.When.Source, s.Key.Source)
+	}
 	if !r.Counts || why != nil {
 		return r, cmp.Or(badWhen, why)
 	}
-	if r.Key == "" || len(r.Key) > MaxKey {
+	if r.Key == "" && !keyless || len(r.Key) > MaxKey {
 		return r, models.Because(models.ValueMissing, "expression", s.Key.Source)
 	}
 
@@ -88,6 +97,20 @@ func (r Record) Facts(facts []config.Fact) []byte {
 	}
 	return text
 }
+
+// KeylessMark starts the name of a record that has no key.
+const KeylessMark = "№ "
+
+// Name is the record's key, or else stands in for one.
+func (r Record) Name() string {
+	if r.Key == "" && r.Reference != "" {
+		return KeylessMark + r.Reference
+	}
+	return r.Key
+}
+
+// IsKeyless reports whether a name is that of a record with no key.
+func IsKeyless(name string) bool { return strings.HasPrefix(name, KeylessMark) }
 
 // Has reports whether the record has a value for the fact at an index.
 func (r Record) Has(fact int) bool { return fact < len(r.values) && !r.values[fact].null }

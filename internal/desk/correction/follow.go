@@ -48,6 +48,7 @@ func (s *Service) RecoverJobs(ctx context.Context) error {
 // Follow makes the fresh read that a correction's delivery waits for, and the read-back once that has ended.
 func (s *Service) Follow(ctx context.Context, job *river.Job[jobs.Correction]) error {
 	reader := compare.Reader{
+		DB:          s.DB,
 		Calls:       s.Reader,
 		Correlation: "correction-" + strconv.FormatInt(job.Args.ID, 10),
 	}

@@ -22,12 +22,16 @@ func (f *follower) check(ctx context.Context) (again time.Duration, err error) {
 	stale, truthStands := models.Because(models.NoFix), false
 	if fix != nil {
 		p, err := f.reader.GetPair(ctx, of, c.Key, compare.Decode(c.Record), compare.DecodeList(c.CopyRecord))
+		var typed *models.Reason
+		if err == nil && p.Kind() == models.Missing {
+			typed, err = f.typedByHand(ctx, p)
+		}
 		stale = failedRead(ctx, err)
 		if err != nil && (stale == nil || f.now.Sub(flow.AwaitingCheckSince(f.delivery)) < checkPatience && !isLasting(stale)) {
 			return 0, err
 		}
 		if stale == nil {
-			stale, truthStands = whyStale(p, c), whyStale(p.WithCopiesOf(c), c) == nil
+			stale, truthStands = cmp.Or(whyStale(p, c), typed), whyStale(p.WithCopiesOf(c), c) == nil
 		}
 	}
 

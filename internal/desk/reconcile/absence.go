@@ -58,25 +58,26 @@ func (r *runner) findsListed(ctx context.Context, s compare.Side) (bool, error) 
 	err := r.db.Raw(`
 		SELECT key, record, CASE WHEN record IS NOT NULL THEN (
 			SELECT record FROM listed_records WHERE run_id = @run AND in_truth AND key = sample.key LIMIT 1) END AS truth
-		FROM (SELECT key, record FROM listed_records WHERE run_id = @run AND in_truth = @truth AND digest IS NOT NULL LIMIT @limit) sample`,
-		map[string]any{"run": r.run.ID, "truth": s.IsTruth(), "limit": canaries}).Scan(&samples).Error
+		FROM (SELECT key, record FROM listed_records WHERE run_id = @run AND in_truth = @truth AND digest IS NOT NULL
+			AND (reference IS NULL OR key <> @mark || reference) LIMIT @limit) sample`,
+		map[string]any{"run": r.run.ID, "truth": s.IsTruth(), "limit": canaries, "mark": compare.KeylessMark}).Scan(&samples).Error
 	for _, sample := range samples {
 		if records, err := r.reader.Get(ctx, s, sample.Key, compare.Decode(sample.Truth), compare.Decode(sample.Record)); err != nil || len(records) > 0 {
 			return true, err
 		}
 	}
-	return false, err
+	return len(samples) == 0, err // none has a key to ask by
 }
 
 // findsOlder looks for any record of the last year, since a side whose webhook was
 // switched off has none in the run's window.
 func (r *runner) findsOlder(ctx context.Context, s compare.Side) (bool, error) {
-	vars := between(r.run.StartedAt.AddDate(-1, 0, 0), r.run.StartedAt).With("$page", 1)
+	vars := compare.Between(r.run.StartedAt.AddDate(-1, 0, 0), r.run.StartedAt).With("$page", 1)
 	reply, err := r.reader.Ask(ctx, s, &s.List.Request, vars, "")
 	if err != nil || reply.Reason != nil { // it may refuse so wide a window
 		return false, err
 	}
-	items, _ := pageItems(s, reply)
+	items, _ := s.Items(reply)
 	for _, item := range items[:min(len(items), canaries)] {
 		record, _ := s.Read(item) // its key will do
 		records, err := r.reader.Get(ctx, s, record.Key, item, item)

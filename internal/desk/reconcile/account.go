@@ -26,7 +26,7 @@ func (r *runner) account(tx *gorm.DB, suspects []*models.Suspect) error {
 		case s.InTruth || s.InCopy || s.Asked:
 			keys[s.Verdict] = append(keys[s.Verdict], s.Key)
 			r.addStake(s.Finding)
-		case s.Verdict == models.Differs:
+		case s.Verdict == models.Differs, s.Verdict == models.Probable && s.Alone == aloneInTruth:
 			r.run.StillOpen++
 		}
 	}

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -64,10 +65,21 @@ func (r *runner) confirm(ctx context.Context) error {
 func (r *runner) judge(ctx context.Context, suspect *models.Suspect, now time.Time) (*compare.Pair, error) {
 	recently := now.Add(-r.of.Grace)
 	suspect.Verdict = models.InTransit
-	if r.of.Grace > 0 && suspect.ChangedAt != nil && suspect.ChangedAt.After(recently) {
+	if compare.IsKeyless(suspect.Key) && suspect.InCopy {
+		suspect.Verdict, suspect.Alone = models.Unmatched, aloneInCopy
 		return nil, nil
 	}
-	p, err := r.reader.GetPair(ctx, r.of, suspect.Key, compare.Decode(suspect.Record), compare.DecodeList(suspect.Copies))
+	mayMatch := r.of.Copy.Reference != nil && suspect.InTruth != suspect.InCopy // then its record is needed, however new
+	if !mayMatch && r.of.Grace > 0 && suspect.ChangedAt != nil && suspect.ChangedAt.After(recently) {
+		return nil, nil
+	}
+	p, err := r.readAgain(ctx, suspect)
+	if why, failed := errors.AsType[*models.Reason](err); failed && mayMatch && suspect.InCopy && why.Cause.Has(models.SystemRefused) {
+		return nil, r.takeForUnmatched(ctx, suspect, err)
+	}
+	if err == nil {
+		err = r.notePairing(suspect, p)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -146,9 +158,11 @@ func (r *runner) endConfirming(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.run.Phase = models.PhasePropose
 	return r.commit(func(tx *gorm.DB) error {
-		if sure {
+		if again, err := r.match(tx); err != nil || again {
+			return err
+		}
+		if r.run.Phase = models.PhasePropose; sure {
 			return nil
 		}
 		return tx.Model(&models.Suspect{}).Where("run_id = ? AND auto", r.run.ID).Update("auto", false).Error

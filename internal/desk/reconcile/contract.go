@@ -10,11 +10,15 @@ const (
 	vanishedFrom = 10
 	// unless the other side has fewer values than this: one is somebody's edit.
 	vanishedValues = 2
+	keyField       = "key"
 )
 
 func (r *runner) countFields(progress *models.RunSide, record compare.Record) {
 	if progress.Filled == nil {
 		progress.Filled = map[string]int64{}
+	}
+	if record.Key != "" {
+		progress.Filled[keyField]++
 	}
 	for i, fact := range r.of.Facts {
 		if record.Has(i) {
@@ -38,6 +42,9 @@ func (r *runner) checkFields() error {
 				return err
 			}
 		}
+	}
+	if r.run.Copy.Records >= vanishedFrom && r.run.Copy.Filled[keyField] == 0 && r.run.Truth.Records >= vanishedFrom && r.run.Scope == models.ScopeWindow {
+		return r.unlessNeverHad(copied, keyField)
 	}
 	return nil
 }

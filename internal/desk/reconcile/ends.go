@@ -76,7 +76,7 @@ func (r *runner) nothingFollows(ctx context.Context, s compare.Side, p *models.R
 	if err != nil {
 		return err
 	}
-	records, page, why := readItems(s, reply, p.Pages+2)
+	records, page, why := s.Records(reply, p.Pages+2)
 	if may, _ := reply.NoSuchPage(); why != nil && !may {
 		return why
 	}

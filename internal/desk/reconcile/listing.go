@@ -3,10 +3,7 @@ package reconcile
 import (
 	"cmp"
 	"context"
-	"hash/fnv"
 	"math/bits"
-	"net/url"
-	"regexp"
 	"strconv"
 	"time"
 
@@ -28,14 +25,13 @@ const (
 	commitTime = time.Second
 )
 
-var sifts = regexp.MustCompile(`\b(select|unique|unique_by|group_by)\b`)
-
 // listed is a row of listed_records.
 type listed struct {
-	digest  *int64
-	changed *time.Time
-	key     string
-	record  []byte
+	digest            *int64
+	changed           *time.Time
+	key               string
+	record            []byte
+	reference, entity *string // the copy's and the truth's, if they may be linked
 }
 
 // list reads some pages of a side, and commits them with the place where the next begins.
@@ -64,7 +60,7 @@ func (r *runner) readPage(ctx context.Context, s compare.Side, progress *models.
 	if err != nil {
 		return nil, false, err
 	}
-	records, held, why := readItems(s, reply, page)
+	records, held, why := s.Records(reply, page)
 	switch {
 	case why != nil:
 		return rows, false, r.endAtFailure(ctx, s, progress, reply, why)
@@ -92,7 +88,7 @@ func (r *runner) readPage(ctx context.Context, s compare.Side, progress *models.
 	case repeatsPages(progress, held.Keys, len(records)):
 		return nil, false, models.Because(models.ListingEndless, "side", s.Name(), "page", strconv.Itoa(page))
 	case s.List.NextURL != nil:
-		next, more = resolve(s.System.URL, cmp.Or(address, s.System.URL+"/"), mapping.TextOf(next))
+		next, more = s.Resolve(address, mapping.TextOf(next))
 		if !more {
 			return nil, false, models.Because(models.ListingElsewhere, "side", s.Name())
 		}
@@ -101,54 +97,10 @@ func (r *runner) readPage(ctx context.Context, s compare.Side, progress *models.
 	return rows, true, nil
 }
 
-func readItems(s compare.Side, reply compare.Reply, number int) (records []compare.Record, page models.Page, why *models.Reason) {
-	var items []any
-	if why = reply.Reason; why == nil {
-		items, why = pageItems(s, reply)
-	}
-	if why != nil {
-		return nil, page, s.Failed(number, why, reply.Data)
-	}
-	page = reply.Page()
-	if !sifts.MatchString(s.List.Items.Source) { // or else the page holds more than it gives
-		page.Rows = 0
-	}
-	page.Rows = max(page.Rows, len(items))
-	for _, item := range items {
-		record, why := s.Read(item)
-		if why != nil {
-			return nil, page, s.Failed(number, why, item)
-		}
-		key := fnv.New64a()
-		key.Write([]byte(record.Key))
-		if record.Key == "" {
-			key.Write(mapping.Encode(item))
-		}
-		records, page.Keys = append(records, record), page.Keys+key.Sum64()*bits.RotateLeft64(key.Sum64(), 29)
-	}
-	return records, page, nil
-}
-
 // outsideInterval draws the ends of an interval that the listing does not tell its system.
 func (r *runner) outsideInterval(s compare.Side, record compare.Record) bool {
 	return r.run.Scope == models.ScopeInterval && record.Changed != nil &&
 		(!s.List.SendsFrom && record.Changed.Before(r.run.From) || !s.List.SendsTo && record.Changed.After(r.run.To))
-}
-
-// pageItems takes `items` that gives a list as if it gave its members. A page
-// that lacks the list has broken its contract, which is not the same as being empty.
-func pageItems(s compare.Side, reply compare.Reply) ([]any, *models.Reason) {
-	items, why := s.List.Items.All(reply.Data, reply.Vars)
-	if len(items) != 1 {
-		return items, why
-	}
-	if list, isList := items[0].([]any); isList {
-		return list, nil
-	}
-	if items[0] == nil {
-		return nil, models.Because(models.ValueMissing, "expression", s.List.Items.Source)
-	}
-	return items, nil
 }
 
 // repeatsPages notices a listing that never ends, with one page remembered: that of
@@ -167,20 +119,9 @@ func repeatsPages(progress *models.RunSide, keys uint64, items int) bool {
 	return progress.Fruitless >= maxFruitless || progress.Pages >= maxPages
 }
 
-// resolve follows a next address only on the system's own origin, since its credentials go with it.
-func resolve(system, present, next string) (address string, sameOrigin bool) {
-	home, _ := url.Parse(system) // the config has checked it
-	base, _ := url.Parse(present)
-	target, err := base.Parse(next)
-	if err != nil {
-		return "", false
-	}
-	return target.String(), target.Scheme == home.Scheme && target.Host == home.Host && target.User == nil
-}
-
 // countRecord counts a record, and adds its row.
 func (r *runner) countRecord(s compare.Side, progress *models.RunSide, record compare.Record, rows []listed) []listed {
-	row := listed{key: record.Key, changed: record.Changed}
+	row := listed{key: record.Name(), changed: record.Changed}
 	if !record.Counts || record.Changed != nil && record.Changed.Before(r.of.Since) {
 		if s.IsTruth() && record.Key != "" && len(record.Key) <= compare.MaxKey {
 			rows = append(rows, row) // so that its copy is not taken for an extra
@@ -196,7 +137,12 @@ func (r *runner) countRecord(s compare.Side, progress *models.RunSide, record co
 		progress.Totals[amount.Currency] = progress.Totals[amount.Currency].Add(amount.Number)
 	}
 	row.digest = new(record.Digest(r.of.Facts))
-	if s.Upload != nil || r.of.Truth.GetsNeedRecord || r.of.Copy.GetsNeedRecord {
+	if record.Reference != "" {
+		row.reference = &record.Reference
+	} else if s.IsTruth() && r.of.Copy.Reference != nil {
+		row.entity = new(r.entityOf(record))
+	}
+	if s.Upload != nil || record.Key == "" || r.of.Truth.GetsNeedRecord || r.of.Copy.GetsNeedRecord {
 		row.record = mapping.Encode(record.Data)
 	}
 	return append(rows, row)
@@ -204,8 +150,15 @@ func (r *runner) countRecord(s compare.Side, progress *models.RunSide, record co
 
 func (r *runner) insertListed(tx *gorm.DB, s compare.Side, rows []listed) error {
 	return tx.Exec(`
-		INSERT INTO listed_records SELECT ?::bigint, ?::boolean, * FROM unnest(?::bigint[], ?::timestamptz[], ?::text[], ?::bytea[])`,
+		INSERT INTO listed_records SELECT ?::bigint, ?::boolean, * FROM unnest(?::bigint[], ?::timestamptz[], ?::text[], ?::bytea[], ?::text[], ?::text[], ?::uuid[])`,
 		r.run.ID, s.IsTruth(),
 		models.Column(rows, func(l listed) *int64 { return l.digest }), models.Column(rows, func(l listed) *time.Time { return l.changed }),
-		models.Column(rows, func(l listed) string { return l.key }), models.Column(rows, func(l listed) []byte { return l.record })).Error
+		models.Column(rows, func(l listed) string { return l.key }), models.Column(rows, func(l listed) []byte { return l.record }),
+		models.Column(rows, func(l listed) *string { return l.reference }), models.Column(rows, func(l listed) *string { return l.entity }),
+		models.Column(rows, func(l listed) *string {
+			if l.entity == nil {
+				return nil
+			}
+			return new(models.EntityKey(*l.entity).String())
+		})).Error
 }

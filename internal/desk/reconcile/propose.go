@@ -20,6 +20,9 @@ const (
 // propose turns some verdicts into corrections. It comes last, once nothing can
 // make the run inconclusive.
 func (r *runner) propose() error {
+	if made, err := r.makeDueLinks(); err != nil || made {
+		return err
+	}
 	var suspects []*models.Suspect
 	if err := r.db.Where("run_id = ?", r.run.ID).Order("key").Limit(proposeBatch).Find(&suspects).Error; err != nil {
 		return err
@@ -28,8 +31,7 @@ func (r *runner) propose() error {
 		return r.finish(models.RunComplete, r.run.Reason)
 	}
 	return r.commit(func(tx *gorm.DB) error {
-		// The check of one record may be proposing at the same time.
-		if err := tx.Exec(`SELECT pg_advisory_xact_lock(hashtext('reconciliation'), hashtext(?))`, r.of.Name).Error; err != nil {
+		if err := lockCorrections(tx, r.of.Name); err != nil {
 			return err
 		}
 		if err := r.applyAutoLimits(tx, suspects); err != nil {
@@ -45,6 +47,11 @@ func (r *runner) propose() error {
 		}
 		return tx.Where("run_id = ? AND key <= ?", r.run.ID, suspects[len(suspects)-1].Key).Delete(&models.Suspect{}).Error
 	})
+}
+
+// lockCorrections makes a run, the check of one record and a manager's word on matches take turns.
+func lockCorrections(tx *gorm.DB, reconciliation string) error {
+	return tx.Exec(`SELECT pg_advisory_xact_lock(hashtext('reconciliation'), hashtext(?))`, reconciliation).Error
 }
 
 // applyAutoLimits leaves all of a kind to a manager when there are more than a rule may approve.
@@ -77,12 +84,17 @@ func (r *runner) applyAutoLimits(tx *gorm.DB, suspects []*models.Suspect) error 
 	return nil
 }
 
+// carry has the next run look at what is not settled, whatever its window.
+func (r *runner) carry(tx *gorm.DB, s *models.Suspect) error {
+	if s.Verdict == models.InTransit || s.Verdict == models.Probable && s.Alone == aloneInTruth {
+		return correction.Carry(tx, r.of.Name, s.Key, s.Record)
+	}
+	return tx.Exec(`DELETE FROM carried_keys WHERE reconciliation = ? AND key = ?`, r.of.Name, s.Key).Error
+}
+
 // applyVerdict brings a record's corrections into line with its verdict.
 func (r *runner) applyVerdict(tx *gorm.DB, suspect *models.Suspect) error {
-	if suspect.Verdict == models.InTransit {
-		return tx.Exec(`INSERT INTO carried_keys VALUES (?, ?, ?) ON CONFLICT (reconciliation, key) DO UPDATE SET carried_at = now()`, r.of.Name, suspect.Key, suspect.Record).Error
-	}
-	if err := tx.Exec(`DELETE FROM carried_keys WHERE reconciliation = ? AND key = ?`, r.of.Name, suspect.Key).Error; err != nil || suspect.Verdict == models.Uncovered {
+	if err := r.carry(tx, suspect); err != nil || suspect.Verdict == models.InTransit || suspect.Verdict == models.Uncovered {
 		return err
 	}
 
@@ -101,6 +113,8 @@ func (r *runner) applyVerdict(tx *gorm.DB, suspect *models.Suspect) error {
 		case c.State != models.Pending:
 		case suspect.Verdict == models.Agrees:
 			err = correction.End(tx, c, models.Obsolete, models.Because(models.NowAgrees))
+		case suspect.Verdict == models.Probable:
+			err = correction.End(tx, c, models.Obsolete, models.Because(models.ProbablySame, "reference", ""))
 		case finding == nil:
 			err = correction.End(tx, c, models.Obsolete, models.Because(models.NowLeftOut))
 		case c.Kind != finding.Kind:

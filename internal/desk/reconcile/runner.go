@@ -54,6 +54,7 @@ func (s *Service) RecoverJobs(ctx context.Context) error {
 func (s *Service) Work(ctx context.Context, job *river.Job[jobs.Run]) error {
 	r := &runner{Service: s, run: &models.Run{}, of: s.Config().Reconciliations[job.Args.Reconciliation], db: s.DB.WithContext(ctx)}
 	r.reader = compare.Reader{
+		DB:          s.DB,
 		Calls:       s.Reader,
 		Correlation: "run-" + strconv.FormatInt(job.Args.ID, 10),
 	}
@@ -159,7 +160,7 @@ func (r *runner) finish(state models.RunState, why *models.Reason) error {
 
 // tidy removes an ended run's working rows, a batch at a time.
 func (r *runner) tidy() error {
-	for _, table := range []string{"listed_records", "suspects"} {
+	for _, table := range []string{"listed_records", "suspects", "due_links"} {
 		removed := r.db.Exec(`DELETE FROM `+table+` WHERE ctid = ANY(ARRAY(SELECT ctid FROM `+table+` WHERE run_id = ? LIMIT ?))`, r.run.ID, tidyBatch)
 		if removed.Error != nil {
 			return removed.Error
@@ -173,8 +174,4 @@ func (r *runner) tidy() error {
 		UPDATE runs SET tidied = true WHERE id = ?`, r.run.UploadID, r.run.ID, r.run.State != models.RunComplete, r.run.ID).Error
 }
 
-func (r *runner) window() mapping.Vars { return between(r.run.From, r.run.To) }
-
-func between(from, to time.Time) mapping.Vars {
-	return mapping.Vars{"$from": from.UTC().Format(time.RFC3339), "$to": to.UTC().Format(time.RFC3339)}
-}
+func (r *runner) window() mapping.Vars { return compare.Between(r.run.From, r.run.To) }

@@ -31,6 +31,7 @@ type Standing struct {
 	Next        *time.Time   // of its schedule
 	Recent      []models.Run // newest first, less the checks of one record
 	Pending     paging.Count
+	Matches     paging.Count // that wait for a manager
 }
 
 // Standings tells of every reconciliation.
@@ -52,6 +53,9 @@ func (s *Service) Standings(ctx context.Context) (standings []Standing, err erro
 			return nil, err
 		}
 		if standing.Pending, err = correction.CountPending(ctx, s.DB, correction.Filter{Reconciliation: name}); err != nil {
+			return nil, err
+		}
+		if standing.Matches, err = paging.CountOf(s.offered(ctx, name)); err != nil {
 			return nil, err
 		}
 		standings = append(standings, standing)

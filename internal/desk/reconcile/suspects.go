@@ -78,12 +78,15 @@ func (r *runner) findSuspects(ctx context.Context) error {
 				INSERT INTO suspects (run_id, key, asked) SELECT @run, unnest(CAST(@asked AS text[])), true
 				ON CONFLICT (run_id, key) DO UPDATE SET asked = true`)
 		}
-		if run.UploadID != nil || r.of.Truth.GetsNeedRecord || r.of.Copy.GetsNeedRecord {
+		if run.UploadID != nil || r.of.Copy.Reference != nil || r.of.Truth.GetsNeedRecord || r.of.Copy.GetsNeedRecord {
 			statements = append(statements, addListedRecords)
 		}
 
 		// The rows are newer than the planner's figures, which would have it loop over millions.
 		if err := tx.Exec(`SET LOCAL enable_nestloop = off; SET LOCAL work_mem = '64MB'`).Error; err != nil {
+			return err
+		}
+		if err := r.pairListings(tx); err != nil {
 			return err
 		}
 		var settled []struct {

@@ -34,7 +34,7 @@ func PageOf(a Answer, v Verdict) (page models.Page) {
 }
 
 func readPaging(page *models.Page, data any, depth int) {
-	if list, isList := data.([]any); isList {
+	if list, is := data.([]any); is {
 		page.Rows = max(page.Rows, len(list))
 	}
 	object, _ := data.(map[string]any)
@@ -51,16 +51,22 @@ func readPaging(page *models.Page, data any, depth int) {
 			page.Final = true
 		case nextName.MatchString(name.plain):
 			page.Links = page.Links || !mapping.Empty(value) && !isFalse(value) && scalarText(value) != "0"
+		case isList(value) && name.is(ownDataRole|errorRole|noticesRole): // it lists no records
 		case !isScalar(value):
 			readPaging(page, value, depth+1)
 		case pagesName.MatchString(name.plain):
 			page.Pages = max(page.Pages, number)
 		case sizeName.MatchString(name.plain):
 			page.Size = number
-		case name.is(totalRole) && (page.Total == 0 || number < page.Total):
+		case name.is(totalRole) && number > 0 && (page.Total == 0 || number < page.Total):
 			page.Total = number
 		}
 	}
+}
+
+func isList(value any) bool {
+	_, is := value.([]any)
+	return is
 }
 
 func scalarText(value any) string {

@@ -43,6 +43,10 @@ func (e *erasure) eraseRuns() error {
 		`DELETE FROM suspects WHERE `+ofEndedRuns+hasRecordKey,
 		`UPDATE run_records SET keys = ARRAY(SELECT CASE WHEN `+hasRecordKey+` THEN '`+mask.Hidden+`' ELSE key END FROM unnest(keys) AS key)
 			WHERE keys && CAST(@keys AS text[])`,
+		`DELETE FROM due_links WHERE entity_key = @entity`,
+		`DELETE FROM strays WHERE `+hasRecordKey+` OR reference = ANY(@keys) OR (reconciliation, reference) IN (
+			SELECT reconciliation, reference FROM matches WHERE entity_key = @entity AND state <> 'refused')`,
+		`DELETE FROM matches WHERE entity_key = @entity`,
 		`DELETE FROM carried_keys WHERE `+hasRecordKey)
 	if err != nil {
 		return err

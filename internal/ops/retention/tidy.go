@@ -40,6 +40,9 @@ func tidy(db *gorm.DB, now time.Time, cfg *config.Config) (more bool, err error)
 		{"", "corrections", `state = 'rejected' AND closed_at < ?`, keep.Keys},
 		// A key that someone typed may be a phone or an address.
 		{`UPDATE runs SET key = '` + mask.Hidden + `'`, "runs", `finished_at < ? AND key NOT IN ('', '` + mask.Hidden + `')`, keep.Bodies},
+		{"", "strays", `seen_at < ?`, keep.Bodies},
+		{"", "matches", `state = 'offered' AND seen_at < ?`, keep.Bodies},
+		{"", "matches", `seen_at < ? AND NOT (` + models.MatchHolds + `)`, keep.Keys},
 		{"", "run_records", `created_at < ?`, keep.Bodies},
 		// The next run's window starts from the last complete one.
 		{"", "runs", `finished_at < ? AND id NOT IN (
