@@ -97,6 +97,12 @@ func (l *Locale) makePlain(code models.Code, args map[string]string) string {
 	switch code {
 	case models.LinkNoWrite:
 		args["name"] = l.System(args["name"])
+	case models.OldIDHeld, models.OldIDKept:
+		systems := strings.Split(args["systems"], ", ")
+		for i, name := range systems {
+			systems[i] = l.System(name)
+		}
+		args["systems"] = strings.Join(systems, ", ")
 	case models.MilestoneUnreadable:
 		args["name"] = l.Term("milestone.", args["name"])
 	case models.SchemaValue:
