@@ -9,11 +9,10 @@ ALTER TABLE runs
     ADD still_open bigint NOT NULL DEFAULT 0,
     ADD stakes     jsonb;
 UPDATE runs SET agreed = greatest(compared - differing - in_transit, 0) WHERE state = 'complete';
--- One that is under way was counting in another way, so it starts again.
-DELETE FROM listed_records;
+-- One that has begun to count did so in another way, and compares its listings again.
 DELETE FROM suspects;
-UPDATE runs SET phase = CASE WHEN scope = 'key' THEN 'compare' ELSE 'truth' END, reason = NULL, truth = '{}', copy = '{}',
-    compared = 0, suspects = 0, confirmed = 0, in_transit = 0, differing = 0 WHERE state = 'running';
+UPDATE runs SET phase = 'compare', compared = 0, suspects = 0, confirmed = 0, in_transit = 0, differing = 0
+WHERE state = 'running' AND phase IN ('confirm', 'propose');
 
 ALTER TABLE suspects ADD asked boolean NOT NULL DEFAULT false;
 

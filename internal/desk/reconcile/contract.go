@@ -32,7 +32,8 @@ func (r *runner) checkFields() error {
 	truth, copied := compare.Sides(r.of)
 	for _, fact := range r.of.Facts {
 		lacks := func(side, other models.RunSide) bool {
-			return side.Records+side.Unlisted >= vanishedFrom && side.Filled[fact.Name] == 0 && other.Filled[fact.Name] >= vanishedValues
+			counted := side.Filled != nil // it is not by a run that listed before an upgrade
+			return counted && side.Records+side.Unlisted >= vanishedFrom && side.Filled[fact.Name] == 0 && other.Filled[fact.Name] >= vanishedValues
 		}
 		if lacks(r.run.Truth, r.run.Copy) {
 			return models.Because(models.FieldVanished, "side", truth.Name(), "field", fact.Name)

@@ -15,9 +15,11 @@ func cutShort(s compare.Side, page int) error {
 	return models.Because(models.ListingShort, "side", s.Name(), "page", strconv.Itoa(page))
 }
 
+func owesRecords(p *models.RunSide) bool { return int64(p.Last.Total) > max(int64(p.Rows), p.Records) }
+
 // countsMore reports whether the last page counted records or pages that have not come.
 func countsMore(p *models.RunSide) bool {
-	return p.Last.Total > p.Rows || p.Last.Total == 0 && p.Last.Pages > p.Pages
+	return owesRecords(p) || p.Last.Total == 0 && p.Last.Pages > p.Pages
 }
 
 func promisesMore(p *models.RunSide) bool {
@@ -33,7 +35,7 @@ func showsItIsLast(p *models.RunSide) bool {
 func endWithoutNext(s compare.Side, p *models.RunSide, page models.Page) error {
 	// An expression that chooses when to stop knows better than a link that is always there.
 	chooses := s.List.Next != nil && strings.Contains(s.List.Next.Source, " ") || s.List.NextURL != nil && strings.Contains(s.List.NextURL.Source, " ")
-	if p.Last.Total > p.Rows || page.More || page.Links && !page.Final && !chooses && page.Rows > 0 {
+	if owesRecords(p) || page.More || page.Links && !page.Final && !chooses && page.Rows > 0 {
 		return cutShort(s, p.Pages)
 	}
 	return nil
