@@ -10,17 +10,17 @@ import (
 const (
 	// A record is weighed against this many of those that share a clue, so the work grows with the lists and not with their product.
 	weighedPerClue = 12
-	keptPerRecord = 4
+	keptPerRecord  = 4
 	// Where more than that are alike, those left over meet in further rounds.
-	maxRounds = 12
+	maxRounds      = 12
 	longestSlipped = 24
 )
 
 // Pair is two records that are probably the same, by their places in the lists.
 type Pair struct {
 	Truth, Copy int
-	Rivals bool // one of them fits another as well
-	score int
+	Rivals      bool // one of them fits another as well
+	score       int
 }
 
 // clues are digests, of which two records that are probably the same share one.

@@ -13,16 +13,16 @@ import (
 
 const (
 	shortestNumber = 3 // that says anything by itself
-	typedWithin = 7 // days
+	typedWithin    = 7 // days
 )
 
 // Traits are what a record may be recognised by. Any may be unknown.
 type Traits struct {
 	Amount, Currency string
-	key, number string
-	spelt string // the key with its zeros, which a slip may have moved
-	customers []string
-	days []int32
+	key, number      string
+	spelt            string // the key with its zeros, which a slip may have moved
+	customers        []string
+	days             []int32
 }
 
 // New starts from a record's key.
