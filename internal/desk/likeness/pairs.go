@@ -1,7 +1,6 @@
 package likeness
 
 import (
-	"cmp"
 	"hash/fnv"
 	"slices"
 	"strconv"
@@ -24,7 +23,7 @@ type Pair struct {
 }
 
 // clues are digests, of which two records that are probably the same share one.
-func (t *Traits) clues(visit func(uint64)) {
+func (t *Traits) clues(ofCopy bool, visit func(uint64)) {
 	clue := func(kind, first, second string) {
 		if first != "" {
 			sum := fnv.New64a()
@@ -34,7 +33,13 @@ func (t *Traits) clues(visit func(uint64)) {
 	}
 	clue("k", t.key, "")
 	clue("n", t.number, "")
-	clue("a", t.Amount, "")
+	// An amount alone is shared by so many that it serves only where one of the two has no date.
+	if len(t.days) == 0 || ofCopy {
+		clue("a", t.Amount, "undated truth")
+	}
+	if len(t.days) == 0 || !ofCopy {
+		clue("a", t.Amount, "undated copy")
+	}
 	for _, customer := range t.customers {
 		clue("c", customer, "")
 		clue("c", customer, t.Amount)
@@ -49,25 +54,15 @@ func (t *Traits) clues(visit func(uint64)) {
 	}
 }
 
-type entry struct {
-	clue uint64
-	copy int
-}
-
 // Pairs gives each record at most one partner, the likeliest first. allowed says whether two may be paired at all.
 func Pairs(truths, copies []Traits, allowed func(truth, copied int) bool) (pairs []Pair) {
 	truthTaken, copyTaken := make([]bool, len(truths)), make([]bool, len(copies))
-	var index []entry
-	for i := range copies {
-		copies[i].clues(func(clue uint64) { index = append(index, entry{clue, i}) })
-	}
-	slices.SortFunc(index, func(a, b entry) int { return cmp.Or(cmp.Compare(a.clue, b.clue), a.copy-b.copy) })
-
 	for round := range maxRounds {
+		free := newIndex(copies, copyTaken)
 		var candidates []Pair
 		for i := range truths {
 			if !truthTaken[i] {
-				candidates = append(candidates, likeliest(i, &truths[i], copies, index, allowed)...)
+				candidates = append(candidates, likeliest(i, &truths[i], copies, free, allowed)...)
 			}
 		}
 		slices.SortStableFunc(candidates, func(a, b Pair) int { return b.score - a.score })
@@ -89,24 +84,15 @@ func Pairs(truths, copies []Traits, allowed func(truth, copied int) bool) (pairs
 		if len(ofTruth) == 0 {
 			break
 		}
-		index = slices.DeleteFunc(index, func(e entry) bool { return copyTaken[e.copy] })
 	}
 	return pairs
 }
 
-func likeliest(place int, truth *Traits, copies []Traits, index []entry, allowed func(truth, copied int) bool) (found []Pair) {
-	first := func(clue uint64) int {
-		at, _ := slices.BinarySearchFunc(index, clue, func(e entry, clue uint64) int { return cmp.Compare(e.clue, clue) })
-		return at
-	}
-	truth.clues(func(clue uint64) {
-		start := first(clue)
-		if start == len(index) || index[start].clue != clue {
-			return
-		}
-		sharing := index[start:max(first(clue+1), start)]
+func likeliest(place int, truth *Traits, copies []Traits, free index, allowed func(truth, copied int) bool) (found []Pair) {
+	truth.clues(false, func(clue uint64) {
+		sharing := free.sharing(clue)
 		for n := range min(len(sharing), weighedPerClue) {
-			copied := sharing[(place+n)%len(sharing)].copy // each starts elsewhere, or all would want the same few
+			copied := int(sharing[(place+n)%len(sharing)]) // each starts elsewhere, or all would want the same few
 			if slices.ContainsFunc(found, func(p Pair) bool { return p.Copy == copied }) {
 				continue
 			}
