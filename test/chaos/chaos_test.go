@@ -68,18 +68,18 @@ func run(t *testing.T, seed uint64) {
 			kind.strike(c, node)
 		})
 		shop.send(c, shop.webhooks[n*len(shop.webhooks) / *faultCount:(n+1)*len(shop.webhooks) / *faultCount])
-		c.awaitBacklog(*eventCount/20 + 200)
+		c.awaitBacklog(*eventCount/20+200, true)
 	}
 	faults.Wait()
 	for _, s := range systems {
 		s.heal()
 	}
-	c.awaitBacklog(0)
+	c.awaitBacklog(0, true)
 	c.awaitPeople()
 	calm()
 	people.Wait()
 
-	c.awaitBacklog(0)
+	c.awaitBacklog(0, false)
 	figures := check(t, c)
 	t.Logf("%s; faults: %v; %v", figures, struck, time.Since(began).Round(time.Second))
 }

@@ -221,14 +221,14 @@ func (c *cluster) logs() string {
 	return string(text)
 }
 
-// awaitBacklog returns once at most so many deliveries, runs and corrections are
-// unfinished. It fails the test if their number stops falling.
-func (c *cluster) awaitBacklog(most int) {
+// awaitBacklog returns once at most so many deliveries, runs and corrections are unfinished. It fails the test if their
+// number stops falling. While people act, what waits for another flow is left out: they put it back as fast as it is parked.
+func (c *cluster) awaitBacklog(most int, peopleAct bool) {
 	c.t.Helper()
 	for least, since := -1, time.Now(); ; time.Sleep(100 * time.Millisecond) {
 		var left int
-		err := c.db.Raw(`SELECT (SELECT count(*) FROM deliveries WHERE state IN ('waiting', 'running'))
-			+ (SELECT count(*) FROM runs WHERE state = 'running') + (SELECT count(*) FROM corrections WHERE state = 'approved')`).Scan(&left).Error
+		err := c.db.Raw(`SELECT (SELECT count(*) FROM deliveries WHERE state IN ('waiting', 'running') AND NOT (? AND wait = 'after'))
+			+ (SELECT count(*) FROM runs WHERE state = 'running') + (SELECT count(*) FROM corrections WHERE state = 'approved')`, peopleAct).Scan(&left).Error
 		switch {
 		case err == nil && left <= most:
 			return
