@@ -159,9 +159,9 @@ func (e *envelope) toneOf(name memberName, value any) (weightiest tone) {
 		return troubled
 	case name.is(flagRole|statusRole) && isTrue(value):
 		return calm
-	case !name.is(messageRole|statusRole) && name.plain != "warning" && name.plain != "warnings", mapping.Empty(value):
+	case !name.is(messageRole | statusRole | noteRole | textRole), mapping.Empty(value):
 		return silent
-	case isNumber:
+	case isNumber && !name.is(noteRole|textRole):
 		return toneOfCode(name, number)
 	}
 	items, isList := value.([]any)

@@ -92,6 +92,14 @@ func TestNeitherSuggestedLineLetsAnotherRefusalPass(t *testing.T) {
 	}
 }
 
+func TestTheLineThatExcusesOneErrorExcusesNoOtherInItsPlace(t *testing.T) {
+	t.Parallel()
+	line := apiAnswer{Body: `{"id": 7, "error": {"code": 1, "message": "Todo bien"}}`}.judge(t, "path: /").Reason.Args["otherwise"]
+	if v := (apiAnswer{Body: `{"error": {"code": 17, "message": "Periodo cerrado"}}`}).judge(t, line); v.Meaning != models.MeaningRefused {
+		t.Errorf("with %s, another error is %s", line, v.Meaning)
+	}
+}
+
 func TestOnlyTheApplicationsOwnFailureShowsThatAWriteIsOver(t *testing.T) {
 	t.Parallel()
 	const fault = `<Envelope><Body><Fault><faultcode>Server</faultcode></Fault></Body></Envelope>`

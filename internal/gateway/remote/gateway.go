@@ -10,9 +10,10 @@ var (
 	// noRoute is how gateways, hosts and routers say in JSON or XML that nothing stands behind an address.
 	noRoute = regexp.MustCompile(`(?i)no[ _-]?(?:such )?(?:route|listener|context-path|matching resource|healthy upstream|upstream|backend)|` +
 		`route[ _-]?not[ _-]?found|route \S+ (?:not|could not be) found|cannot (?:GET|POST|DELETE) /|default backend|` +
-		`unable to identify proxy|application ?not ?found|deployment_not_found|api not found|not defined by this api|NoSuchBucket|found with those values`)
+		`unable to identify proxy|application ?not ?found|deployment_not_found|api not found|not defined by this api|NoSuchBucket|no static resource|found with those values`)
 	// nothingBehind is how they say that what stands there does not answer.
 	nothingBehind = regexp.MustCompile(`(?i)\bbad[ _-]?gateway|\bservice[ _-]?(?:is |temporarily )*unavailable|` +
+		`\bservi(?:cio|ço|dor) (?:temporalmente )?(?:no (?:est[aá] )?disponible|indispon)|fuera de servicio|\b(?:en|under|for) (?:mantenimiento|maintenance)|` +
 		`\b(?:upstream|back-?end|origin|proxy)(?:[ _-]?(?:server|service|host|is|temporarily|currently|connection))*[ _-]?` +
 		`(?:unavailable|unreachable|down\b|offline|error|fail|refused|reset|not[ _-]?(?:available|reachable|responding|found))|` +
 		`(?:not|unable to|failed to) (?:reach|connect to|resolve) (?:the |an? )?(?:upstream|back-?end|origin)|no (?:available|healthy|live) (?:server|upstream|backend)`)

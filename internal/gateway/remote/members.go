@@ -52,7 +52,8 @@ func withoutStatusText(text string) string {
 }
 
 // noErrorWords is how APIs fill an error member when there is none.
-var noErrorWords = setOf(`200 201 202 203 204 false no n none null nil na ok success successful noerror noerrors sinerror sinerrores correcto`)
+var noErrorWords = setOf(`200 201 202 203 204 false no n none null nil na ok success successful noerror noerrors sinerror sinerrores correcto
+	ninguno ninguna ningunerror nenhum aucun kein keine`)
 
 // filled reports whether an error member holds an error, and not one of the ways to say that there is none.
 func filled(value any) bool {
@@ -65,7 +66,7 @@ func filled(value any) bool {
 			name := readName(key)
 			isCode := name.plain == "code" || name.is(errorCodeRole)
 			isWarning := (name.is(severityRole) || name.plain == "level") && !statusWords(member).saysFailed() && filled(member)
-			if isWarning || isCode && !mapping.Empty(member) && !filled(member) && !filled(message(value)) {
+			if isWarning || isCode && !mapping.Empty(member) && !filled(member) && isCourtesy(message(value)) {
 				return false
 			}
 			anyFilled = anyFilled || filled(member)
@@ -74,6 +75,12 @@ func filled(value any) bool {
 	}
 	text := plainName(mapping.TextOf(value))
 	return strings.Trim(text, "0") != "" && !noErrorWords[text]
+}
+
+// isCourtesy reports whether the message beside an error code of zero agrees with it.
+func isCourtesy(text string) bool {
+	words := sentenceOf(text)
+	return !filled(text) || words.affirms(doneWords) && !words.affirms(failedWords)
 }
 
 // isFalse and isTrue read a flag, which in XML is text.

@@ -25,6 +25,7 @@ const (
 	severityRole        // of a message or a status
 	messageRole         // holds a sentence on how the call went
 	textRole            // holds a sentence on anything
+	noteRole            // holds a warning, which may be on anything
 	detailsRole         // has a message somewhere inside
 	noticesRole         // lists the messages about a call
 	envelopeRole        // any other member of an envelope
@@ -56,7 +57,7 @@ var roleNames = map[role]*regexp.Regexp{
 	effectRole: whole(`(is|was)?(created|inserted|added|saved|stored|updated|deleted|imported|processed|applied|registered|sent|valid|done|` +
 		`(cread|guardad|grabad|insertad|actualizad|procesad|registrad|importad)[oa])`),
 	statusRole: whole(`(http|response|result|return|ack|processing)?(status|code|statuscode)|statusattributestring|stat|state|result|outcome|ack|` +
-		`(request|submission|operation|import|upload|call)(status|result)|severity|statusseverity|statut|codigo|` +
+		`(request|submission|operation|import|upload|call)(status|result)|severity|statusseverity|statut|codigo|rc|ret(code|orno)?|cod(igo)?(de)?(respuesta|retorno|resultado|estado)|` +
 		`(estado|resultado)((del?|dela)?(envio|registro|peticion|solicitud|operacion|proceso|respuesta))?`),
 	returnRole:   whole(`\w*(result|resultado)|return|returnvalue|d|boolean|string`),
 	kindRole:     whole(`(message|msg)?(type|kind|level|tipo|nivel)|msgty`),
@@ -64,11 +65,12 @@ var roleNames = map[role]*regexp.Regexp{
 	messageRole: whole(`(error|err|status|long|short|return|result|response|l|llong)?(message|msg|mensaje|mensagem)s?\d*|` +
 		`detail|details|reason|refusalreason|motivo|info|faultstring|error(description|text|desc)|status(text|description)`),
 	textRole:    whole(`title|text|texto|description|descripcion(error\w+)?`),
+	noteRole:    whole(`(warning|notice|note|alert|aviso|advertencia|nota|alerta)s?|observacion(es)?`),
 	detailsRole: whole(`message|messages|\w*detail|details|body`),
 	noticesRole: whole(`\w*(messages|mensajes|msgs)|(e|et|t|bapi)?return|bapiret\d?|notices|notifications|issues?|problems`),
 	envelopeRole: whole(`jsonrpc|version|apiversion|build|time|timestamp|date|took|duration|elapsed|path|method|index|line|row|type|typename|kind|` +
 		`title|description|field|action|operation|href|url|count|totalcount|page|pages|limit|offset|next|hasmore|data|body|response|text|lang|` +
-		`(codigo|descripcion)error\w+|` +
+		`(codigo|descripcion)error\w+|descripcion|texto|` +
 		`(request|req|trace|correlation|log|debug|tracking|message|payload|b|batch|call)id`),
 	wrapperRole: whole(`\w*(response|result|return|reply|respuesta|resultado)|respuesta\w+|envelope|root|data|d|body|meta|status|header`),
 	resultsRole: whole(`\w*(results?|responses?|resultados?)|items|rows|entries|operations|meta|status`),

@@ -83,14 +83,12 @@ func (s *sign) reason() *models.Reason {
 	return models.Because(models.AnswerComplains, "detail", s.words, "line", refusalLine, "otherwise", s.goodLine())
 }
 
-// goodLine is the expect that lets this sign pass, and still refuses an answer that has only others.
+// goodLine is the expect that lets this very value pass, and still refuses any other sign. A long value has none.
 func (s *sign) goodLine() string {
-	condition := jqPath(s.path)
-	test := " != null"
-	if s.value != nil {
-		test = " == " + string(mapping.Encode(s.value))
-	}
+	condition, test := jqPath(s.path), " == "+string(mapping.Encode(s.value))
 	switch {
+	case len(test) > maxQuoted:
+		return ""
 	case s.embedded:
 		return "expect: {error: 'null'}"
 	case slices.Contains(s.path, anyItem):

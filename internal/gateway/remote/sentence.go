@@ -22,7 +22,7 @@ var (
 		unauthorized forbidden unsuccessful fallo fallido fallida erroneo erronea rechazado rechazada incorrecto incorrecta denegado denegada
 		erro erreur fehler`)
 	// These may also name what a good answer is about, as in "Error report received".
-	failureNouns = setOf(`error errors failure failures exception fault`)
+	failureNouns = setOf(`error errors errores failure failures exception fault`)
 	// The system could not do its work.
 	outageWords = setOf(`unavailable unreachable expired timeout timed offline down maintenance busy overloaded throttled exceeded locked later
 		retry wrong unauthenticated login disabled suspended caducado caducada expirado expirada mantenimiento tarde indisponible indisponivel`)
@@ -33,18 +33,26 @@ var (
 	objectionWords = setOf(`missing required must blocked insufficient malformed mandatory incorrect illegal bad
 		falta faltan obligatorio obligatoria requerido requerida bloqueado bloqueada invalido invalida`)
 	doneWords = setOf(`ok okay success successful successfully succeeded done complete completed created saved stored updated received recorded logged
-		sent queued accepted processed imported exito exitosa exitoso correcto correcta correctamente creado guardado recibido sucesso succes erfolgreich`)
+		sent queued accepted processed imported exito exitosa exitoso correcto correcta correctamente creado guardado recibido
+		actualizado procesado registrado grabado importado sucesso succes erfolgreich`)
 	// A write had nothing to do.
 	unchangedWords = setOf(`already exists existing unchanged duplicate skipped changes nothing ya existe duplicado cambios`)
+	// It had nothing to do because the record can no longer change.
+	finalWords = setOf(`shipped fulfilled delivered closed invoiced posted archived locked servido enviado entregado cerrado facturado contabilizado bloqueado`)
+	// "Could not", and "no se ha podido".
+	ableWords   = setOf(`able possible podido pudo pudieron puede pueden posible possivel`)
+	unableWords = setOf(`cannot unable impossible imposible couldn`)
 	// A search went well.
 	listedWords = setOf(`found retrieved fetched returned executed loaded list listed listing results listado lista obtenidos realizada`)
 
 	// "No orders", and "not found".
 	noWords  = setOf(`no none nothing zero without empty sin ningun ninguna vacio vacia kein keine aucun aucune nenhum nenhuma nessun geen`)
 	notWords = setOf(`not cannot t unable never nao nicht pas non`)
+	// Before one of these, the Spanish "no" is a "not".
+	auxiliaryWords = setOf(`se ha han fue es esta`)
 	// What a search does, and what it gives.
 	findWords = setOf(`found find exist exists match matches matched matching such hay existe existen encontrado encontrada encontrados encontradas
-		encontro encontraron encuentra gefunden trouve trovato gevonden`)
+		encontrar encontro encontraron encuentra gefunden trouve trovato gevonden`)
 	noneWords   = setOf(`notfound nodata noresults norecords nocontent empty none nothing inexistente introuvable`)
 	recordWords = setOf(`result record data content item row entry order customer invoice product contact resultado resultat registro pedido cliente treffer`)
 	// If one of these is what was not found, the search was not made.
@@ -122,11 +130,23 @@ func (s sentence) affirms(set wordSet) bool {
 // denies reports whether it has one of the words after a "not".
 func (s sentence) denies(set wordSet) bool {
 	for at, word := range s {
-		if set[word] && s.before(at).has(notWords) {
+		if set[word] && s.before(at).negates() {
 			return true
 		}
 	}
 	return false
+}
+
+func (s sentence) negates() bool {
+	no := slices.Index(s, "no")
+	return s.has(notWords) || no >= 0 && no+1 < len(s) && auxiliaryWords[s[no+1]]
+}
+
+// admitsInability reports whether it says that something other than a search could not be done.
+func (s sentence) admitsInability() bool {
+	could := slices.IndexFunc(s, func(word string) bool { return word == "could" || word == "can" })
+	couldNot := could >= 0 && could+1 < len(s) && notWords[s[could+1]]
+	return (couldNot || s.has(unableWords) || s.denies(ableWords)) && !s.has(findWords) && !s.affirms(doneWords)
 }
 
 func (s sentence) saysFailed() bool { return s.has(failedWords) && !s.has(noWords) }
@@ -135,7 +155,7 @@ func (s sentence) findsNothing() bool { return s.has(findWords) && !s.affirms(fi
 
 // complains reports whether a message tells of a failure, and of nothing that was done.
 func (s sentence) complains() bool {
-	return !s.affirms(doneWords) && (s.affirms(failedWords) || s.affirms(outageWords) || s.affirms(objectionWords) || s.denies(doneWords))
+	return !s.affirms(doneWords) && (s.affirms(failedWords) || s.affirms(outageWords) || s.affirms(objectionWords) || s.denies(doneWords) || s.admitsInability())
 }
 
 // A tone is what a text beside an empty result says of the search. The weightier has the higher value.
@@ -155,7 +175,7 @@ func (s sentence) tone() tone {
 		return troubled
 	case s.has(noneWords), saysNone && s.has(findWords), s.has(noWords) && s.namesRecords():
 		return calm
-	case s.denies(doneWords), s.denies(listedWords):
+	case s.denies(doneWords), s.denies(listedWords), s.admitsInability():
 		return troubled
 	case s.affirms(doneWords), s.affirms(listedWords) && !saysNone:
 		return calm

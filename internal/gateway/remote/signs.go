@@ -19,7 +19,7 @@ const (
 type sign struct {
 	words    string   // the system's own
 	path     []string // from the answer to the member that says it
-	value    any      // of that member, if only this value is a sign
+	value    any      // of that member
 	embedded bool     // the path ends at a text, and the member is in the document that it holds
 }
 
@@ -117,7 +117,7 @@ func (s *signSearch) readMember(object map[string]any, key string, shape shape, 
 		if !s.errorFails(name, value, shape, at) {
 			return nil
 		}
-		return &sign{words: cmp.Or(message(object), wordsOf(value), key+": "+mapping.TextOf(value))}
+		return &sign{words: cmp.Or(message(object), wordsOf(value), key+": "+mapping.TextOf(value)), value: value}
 	case !isScalar(value):
 		return nil
 	case name.is(flagRole) && saysNo(value),
@@ -170,13 +170,19 @@ func (s *signSearch) statusFails(name memberName, value any, shape shape, at spo
 }
 
 // codeIsExplainedAsFailure reads a status of the system's own numbering, where 0 and 1 may each mean either, by its message.
+// To a write, one below zero is a failure unless its message says otherwise.
 func (s *signSearch) codeIsExplainedAsFailure(object map[string]any, value any, shape shape, at spot) bool {
-	_, isNumber := numberOf(value)
-	if !isNumber || !at.wrapped || !shape.explained || shape.identified || shape.affirms || shape.onlyWarns || carriesRecord(object) {
+	number, isNumber := numberOf(value)
+	if !isNumber || !at.wrapped || shape.identified || shape.affirms || shape.onlyWarns || carriesRecord(object) {
 		return false
 	}
+	text := keyOf(object, textRole) // unlike a message, it may describe the record
+	isExplained := shape.explained || text != "" && shape.fields == 0 && !s.wasSent(text, object[text])
 	words := sentenceOf(message(object))
-	return words.complains() || s.writes && words.denies(findWords)
+	if s.writes && number < 0 && shape.fields == 0 {
+		return !words.affirms(doneWords)
+	}
+	return isExplained && (words.complains() || s.writes && words.denies(findWords) && !words.has(failureNouns))
 }
 
 // effectFails tells a write that was refused from one that had nothing to do, such as an upsert that created nothing.
@@ -190,7 +196,8 @@ func (s *signSearch) effectFails(object map[string]any, name memberName, value a
 		return false
 	}
 	words := sentenceOf(message(object))
-	return !words.affirms(doneWords) && !words.affirms(unfinishedWords) && (!words.has(unchangedWords) || words.findsNothing())
+	return !words.affirms(doneWords) && !words.affirms(unfinishedWords) &&
+		(!words.has(unchangedWords) || words.findsNothing() || words.has(finalWords))
 }
 
 // kindFails finds a message whose type is an error. One with an id is a record, as in a log.

@@ -41,10 +41,13 @@ func scriptErrorIn(visible string) string {
 	return ""
 }
 
-// opensWithFailure knows a text such as "ERROR: no stock" or "Failed to save".
+// opensWithFailure knows a text such as "ERROR: no stock", "Failed to save" or "Could not save".
 func opensWithFailure(value any) bool {
 	text, _ := value.(string)
 	words := sentenceOf(text)
+	if words.admitsInability() && words[:min(len(words), 4)].admitsInability() {
+		return true
+	}
 	if len(words) == 0 || !failedWords[words[0]] || noneCounted.MatchString(text) {
 		return false
 	}

@@ -346,3 +346,27 @@ A service that says no in words:
     - body: '{"code": 0, "msg": "Created; missing fields took their defaults"}'
     - body: '{"status": 1, "message": "Address missing", "data": {"id": 5}}'
     - {body: '{"status": 0, "message": "Order not found"}', read: true}
+A home-made ERP with codes of its own:
+  bad:
+    - {body: '{"codigo": -1, "mensaje": "No se ha podido actualizar el pedido"}', says: No se ha podido}
+    - {body: '{"codigo": 7, "mensaje": "El pedido no se ha guardado"}', says: no se ha guardado}
+    - {body: '{"codigo": 3, "mensaje": "No se encontró el cliente"}', says: el cliente}
+    - {body: '{"respuesta": {"codigo": "-1", "descripcion": "Error al actualizar el pedido"}}', says: Error al actualizar}
+    - {body: '{"response": {"code": "12", "description": "Could not update the order"}}', says: Could not}
+    - {body: '{"retorno": 1, "texto": "Pedido bloqueado por otro usuario"}', says: bloqueado}
+    - {body: '{"rc": -4}'}
+    - {body: '{"actualizado": false, "motivo": "Pedido ya servido"}', says: ya servido}
+    - {body: '{"updated": false, "reason": "Already invoiced"}', says: invoiced}
+    - {body: '{"mensaje": "No se pudo guardar"}', says: No se pudo}
+    - {body: '{"message": "Unable to save the order"}', says: Unable}
+    - {body: "No es posible modificar el pedido", says: No es posible}
+    - {body: '{"error": {"code": 0, "message": "Periodo cerrado"}}', says: Periodo cerrado}
+  good:
+    - body: '{"id": 7, "error": {"code": 0, "message": "Operación correcta"}}'
+    - body: '{"id": 7, "error": "Ninguno"}'
+    - body: '{"codigo": 0, "mensaje": "No se han encontrado errores"}'
+    - body: '{"retorno": 1, "texto": "Pedido actualizado"}'
+    - body: '{"retorno": -1, "texto": "Guardado correctamente"}'
+    - body: '{"actualizado": false, "motivo": "Sin cambios"}'
+    - body: '{"message": "Could not send the receipt, but the order was saved"}'
+    - {sent: '{"description": "Missing link necklace"}', body: '{"code": 1043, "description": "Missing link necklace"}'}
