@@ -67,3 +67,28 @@ func TestAPromotionThatLostNothingStopsNothing(t *testing.T) {
 	erp.AwaitCalls(2)
 	Equal(t, "it went back, says the log", strings.Contains(r.Logs(), "database_behind"), false)
 }
+
+func TestAKeyThatWasReplacedInTheLostTimeIsNotUsedAgain(t *testing.T) {
+	r, orders := New(t), &ledger{}
+	erp := r.System("ERP", Always(Reply{Status: 429}))
+	r.Start(oneStep("idempotency: {kept: 1h}, retry: {first: 100ms, max: 100ms, attempts: 1000}, breaker: {failures: 1000}", byPerson))
+	id := r.Send(Order("created", 1, 1))
+	erp.AwaitCalls(1)
+	r.Token(models.Support)
+	r.API(models.Admin, "POST /systems/erp/pause", "")
+	r.Await("the call to end", func() bool { return r.Delivery(id).State == models.Waiting })
+	rewind := r.Snapshot()
+	erp.Answer(Always(Reply{Status: 422}))
+	r.API(models.Admin, "POST /systems/erp/resume", "")
+	refused := r.Parks(id, models.Refused)
+	erp.Answer(orders.answer)
+	r.Act(models.Support, refused, "replay", "", 200)
+	r.Ends(id, models.Done)
+
+	rewind()
+	awaitAlert(r, "database_behind", true)
+	r.API(models.Admin, "POST /systems/erp/resume", "")
+	r.Parks(id, models.OutcomeUnknown)
+	Equal(t, "orders", orders.count(), 1)
+	r.Act(models.Manager, refused, "replay", `{"not_applied": true, "reason": "from a page that was left open"}`, 404)
+}

@@ -13,7 +13,7 @@ import (
 	"relevo/models"
 )
 
-// lostIDs is how many event ids and turns are passed over, since senders and systems
+// lostIDs is how many ids and turns are passed over, since senders, systems and open pages
 // have been told of some that the database no longer has, and nodes may hold calls of theirs.
 const lostIDs = 10_000_000
 
@@ -40,7 +40,8 @@ func OpenGap(tx *gorm.DB, by models.Actor, systems []string, stoppedAt time.Time
 	// A letter may have been replayed under a new key, so its old one protects nothing.
 	p.Queue(`UPDATE steps SET keyed_until = NULL
 		WHERE id IN (SELECT step_id FROM dead_letters WHERE state IN ('open', 'discarded')) AND keyed_until IS NOT NULL`)
-	p.Queue(`SELECT setval('events_id_seq', nextval('events_id_seq') + $1), setval('call_ids', nextval('call_ids') + $2)`, lostIDs, 10*lostIDs*flow.IDsPerTurn)
+	p.Queue(`SELECT setval(ids, nextval(ids) + $1) FROM unnest('{events_id_seq, dead_letters_id_seq, corrections_id_seq}'::regclass[]) AS ids`, lostIDs)
+	p.Queue(`SELECT setval('call_ids', nextval('call_ids') + $1)`, 10*lostIDs*flow.IDsPerTurn)
 	return paused, audit.Record(p.DB(), by, models.AuditRecord{Action: "database.gap", Reason: reason})
 }
 
@@ -51,6 +52,11 @@ func Behind(tx *gorm.DB, cfg *config.Config) error {
 		return err
 	}
 	if _, err := OpenGap(tx, Itself, cfg.Names[models.SystemName].Live, now, "The database has lost commits"); err != nil {
+		return err
+	}
+	// A write under way may have been refused meanwhile, and then made under a new key.
+	err = tx.Exec(`UPDATE steps SET keyed_until = NULL WHERE delivery_id IN (SELECT id FROM deliveries WHERE finished_at IS NULL) AND keyed_until IS NOT NULL`).Error
+	if err != nil {
 		return err
 	}
 	return alert.Raise(tx, models.AlertDatabaseBehind, alert.DatabaseSubject, cfg.Owner)
