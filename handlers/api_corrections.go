@@ -14,26 +14,28 @@ import (
 )
 
 type correctionJSON struct {
-	ID             int64                  `json:"id,string"`
-	Kind           models.CorrectionKind  `json:"kind"`
-	Key            string                 `json:"key"`
-	Entity         string                 `json:"entity"`
-	State          models.CorrectionState `json:"state"`
-	Differences    []differenceJSON       `json:"differences"`
-	Version        string                 `json:"version"`
-	Reconciliation string                 `json:"reconciliation,omitempty"`
-	Labels         map[string]string      `json:"labels,omitempty"`
-	Stake          string                 `json:"stake,omitempty"`
-	Currency       string                 `json:"currency,omitempty"`
-	Obstacle       *reasonJSON            `json:"obstacle,omitempty"`
-	Cautions       []*reasonJSON          `json:"cautions,omitempty"`
-	Outcome        *reasonJSON            `json:"outcome,omitempty"`
-	Author         string                 `json:"author,omitempty"`
-	DecidedBy      string                 `json:"decided_by,omitempty"`
-	DecidedAt      *time.Time             `json:"decided_at,omitempty"`
-	Reason         string                 `json:"reason,omitempty"`
-	EventID        *models.EventID        `json:"event_id,omitempty"`
-	CreatedAt      time.Time              `json:"created_at"`
+	ID              int64                  `json:"id,string"`
+	Kind            models.CorrectionKind  `json:"kind"`
+	Key             string                 `json:"key"`
+	Entity          string                 `json:"entity"`
+	State           models.CorrectionState `json:"state"`
+	Differences     []differenceJSON       `json:"differences"`
+	Version         string                 `json:"version"`
+	Reconciliation  string                 `json:"reconciliation,omitempty"`
+	Labels          map[string]string      `json:"labels,omitempty"`
+	Stake           string                 `json:"stake,omitempty"`
+	Currency        string                 `json:"currency,omitempty"`
+	Obstacle        *reasonJSON            `json:"obstacle,omitempty"`
+	Cautions        []*reasonJSON          `json:"cautions,omitempty"`
+	Outcome         *reasonJSON            `json:"outcome,omitempty"`
+	Author          string                 `json:"author,omitempty"`
+	ApprovedBy      []string               `json:"approved_by"`
+	ApprovalsNeeded int                    `json:"approvals_needed"`
+	DecidedBy       string                 `json:"decided_by,omitempty"`
+	DecidedAt       *time.Time             `json:"decided_at,omitempty"`
+	Reason          string                 `json:"reason,omitempty"`
+	EventID         *models.EventID        `json:"event_id,omitempty"`
+	CreatedAt       time.Time              `json:"created_at"`
 }
 
 type differenceJSON struct {
@@ -42,7 +44,7 @@ type differenceJSON struct {
 	Copy  *string `json:"copy"`
 }
 
-func correctionOf(c models.Correction) correctionJSON {
+func (h *Handlers) correctionOf(c models.Correction) correctionJSON {
 	differing := slices.DeleteFunc(c.Differences, func(d models.Difference) bool { return !d.Differs })
 	item := correctionJSON{
 		ID: c.ID, Kind: c.Kind, Key: c.Key, Entity: c.Entity, State: c.State, Version: correction.Version(&c),
@@ -50,7 +52,7 @@ func correctionOf(c models.Correction) correctionJSON {
 		Reconciliation: c.Reconciliation, Labels: c.Labels, Currency: c.Currency, Obstacle: reasonOf(c.Obstacle), Outcome: reasonOf(c.Outcome),
 		Author: c.Author, DecidedBy: c.DecidedBy, DecidedAt: c.DecidedAt, Reason: c.Decision, EventID: c.EventID, CreatedAt: c.CreatedAt,
 	}
-	item.Cautions = each(c.Cautions, reasonOf)
+	item.Cautions, item.ApprovedBy, item.ApprovalsNeeded = each(c.Cautions, reasonOf), c.ApprovedBy(), correction.Needed(h.CorrectionDesk.Config(), &c)
 	if c.Stake.Valid {
 		item.Stake = views.Exactly(c.Stake.Decimal)
 	}
@@ -70,7 +72,7 @@ func (h *Handlers) APICorrections(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(listOf(page, correctionOf))
+	return c.JSON(listOf(page, h.correctionOf))
 }
 
 // APICorrection gives one correction.
@@ -86,7 +88,7 @@ func (h *Handlers) APICorrection(c *fiber.Ctx) error {
 	if len(page.Items) == 0 {
 		return models.NotFound()
 	}
-	return c.JSON(correctionOf(page.Items[0]))
+	return c.JSON(h.correctionOf(page.Items[0]))
 }
 
 // APIApprove approves a correction.

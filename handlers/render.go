@@ -50,6 +50,8 @@ func (h *Handlers) countOpenWork(ctx context.Context, frame *views.Frame) (err e
 func (h *Handlers) frame(c *fiber.Ctx) *views.Frame {
 	return &views.Frame{
 		Locale:  h.locale(c),
+		Config:  h.Config(),
+		Posted:  postedForm(c),
 		Actor:   actor(c),
 		CSRF:    session(c).CSRF(),
 		Path:    localPath(c.Path()),

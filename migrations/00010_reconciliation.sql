@@ -75,3 +75,7 @@ CREATE TABLE matches (
 );
 CREATE INDEX matches_by_reference ON matches (reconciliation, reference);
 CREATE INDEX matches_offered ON matches (id) WHERE state = 'offered';
+
+-- The approvals so far of a correction that needs several managers.
+ALTER TABLE corrections ADD signatures jsonb, ADD signature_told boolean NOT NULL DEFAULT false;
+CREATE INDEX corrections_signed ON corrections (reconciliation) WHERE state = 'pending' AND signatures IS NOT NULL;

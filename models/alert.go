@@ -25,6 +25,7 @@ const (
 	AlertJobFailed          AlertKind = "job_failed"
 	AlertRunInconclusive    AlertKind = "run_inconclusive"
 	AlertCorrectionsWaiting AlertKind = "corrections_waiting"
+	AlertApprovalAwaited    AlertKind = "approval_awaited"
 	AlertNameMissing        AlertKind = "name_missing"
 	AlertDatabaseBehind     AlertKind = "database_behind"
 	AlertDeadlineMissed     AlertKind = "deadline_missed"
@@ -35,7 +36,7 @@ const (
 var AlertKinds = []AlertKind{
 	AlertKeyConflict, AlertContractDrift, AlertDeadLetters, AlertOldestWaiting, AlertQueueDepth, AlertRetryRate, AlertBreakerOpen,
 	AlertRejectedRequests, AlertSilence, AlertLoop, AlertSecretExpiring, AlertJobFailed, AlertRunInconclusive, AlertCorrectionsWaiting,
-	AlertNameMissing, AlertDatabaseBehind, AlertDeadlineMissed, AlertReceiverStopped,
+	AlertApprovalAwaited, AlertNameMissing, AlertDatabaseBehind, AlertDeadlineMissed, AlertReceiverStopped,
 }
 
 // AlertState is whether an alert still needs attention.

@@ -86,6 +86,8 @@ type Correction struct {
 	DeciderMakers Makers
 	Decision      string // their reason
 	DecidedAt     *time.Time
+	Signatures    []Signature `gorm:"serializer:json"` // the approvals before the one that decides
+	SignatureTold bool        // the other managers have heard of the last
 
 	EventID   *EventID // that carries it out
 	Outcome   *Reason  `gorm:"serializer:json"` // why it ended as it did

@@ -51,6 +51,9 @@ const (
 	CorrectionChanged Code = "correction_changed"
 	OwnCorrection     Code = "own_correction"
 	SharedCredential  Code = "shared_credential" // who
+	SharedSignature   Code = "shared_signature"  // who
+	AlreadySigned     Code = "already_signed"
+	ManagersNeeded    Code = "managers_needed"
 	VersionNeeded     Code = "version_needed"
 	EditWaiting       Code = "edit_waiting"
 	EditOfRepair      Code = "edit_of_repair"

@@ -72,7 +72,7 @@ func concerns(l *i18n.Locale, cfg *config.Config, a *overview.Attention) (all []
 	for _, open := range a.Alerts {
 		ofLetters := slices.Contains([]models.AlertKind{models.AlertDeadLetters, models.AlertKeyConflict, models.AlertContractDrift}, open.Kind)
 		if told[[2]string{string(open.Kind), open.Subject}] || ofLetters && len(a.Troubles) > 0 ||
-			open.Kind == models.AlertCorrectionsWaiting && a.Corrections > 0 {
+			(open.Kind == models.AlertCorrectionsWaiting || open.Kind == models.AlertApprovalAwaited) && a.Corrections > 0 {
 			continue
 		}
 		title, detail := l.Alert(cfg, open)

@@ -139,6 +139,23 @@ func tellCorrection(l *i18n.Locale, p *correction.Proposal) Saying {
 	return s
 }
 
+func tellSignatures(l *i18n.Locale, p *correction.Proposal) string {
+	if len(p.Signatures) == 0 {
+		return l.N("correction.needs_managers", int64(p.Needed))
+	}
+	return l.T("correction.signed_by", "who", l.List(p.ApprovedBy())) + " " + l.N("correction.needs_more", int64(p.Needed))
+}
+
+func tellAwaited(l *i18n.Locale, p *correction.Proposal) string {
+	switch {
+	case p.Correction.Obstacle != nil:
+		return ""
+	case len(p.Awaited) < p.Needed:
+		return l.T("correction.too_few_managers")
+	}
+	return l.T("correction.awaited", "who", strings.Join(p.Awaited, ", "))
+}
+
 func correctionAdvice(l *i18n.Locale, p *correction.Proposal) string {
 	switch {
 	case p.Letter != 0:

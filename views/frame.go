@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"relevo/internal/config"
 	"relevo/internal/db/paging"
 	"relevo/models"
 	"relevo/views/i18n"
@@ -16,10 +17,12 @@ import (
 // Frame is what every page knows, whatever it shows.
 type Frame struct {
 	Locale  *i18n.Locale
+	Config  *config.Config
 	Actor   models.Actor // has no name before sign-in
 	CSRF    string
 	Path    string
 	Query   url.Values
+	Posted  url.Values // the form that this page answers, whose ticks it keeps
 	Version string
 	Counts  Counts
 }

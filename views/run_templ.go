@@ -318,7 +318,7 @@ func Run(run models.Run, sides reconcile.Standing, found paging.Page[models.Corr
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = correctionTable(found.Items, func(string) reconcile.Standing { return sides }, false).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = correctionTable("corrections", found.Items, func(string) reconcile.Standing { return sides }, false).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -296,6 +296,8 @@ components:
         cautions: {type: array, items: {$ref: "#/components/schemas/Reason"}, description: What to know before approving it.}
         outcome: {$ref: "#/components/schemas/Reason"}
         author: {type: string}
+        approved_by: {type: array, items: {type: string}, description: "Who has approved it so far. It stays pending while its amount calls for more managers."}
+        approvals_needed: {type: integer, description: How many more managers must approve it.}
         decided_by: {type: string}
         decided_at: {$ref: "#/components/schemas/Time"}
         reason: {type: string}

@@ -74,6 +74,7 @@ var builtInRules = map[models.AlertKind]struct {
 	models.AlertJobFailed:          {Count, 0, nil},
 	models.AlertRunInconclusive:    {Count, 0, []string{"reconciliation"}},
 	models.AlertCorrectionsWaiting: {Seconds, day.Seconds(), []string{"reconciliation"}},
+	models.AlertApprovalAwaited:    {Count, 0, []string{"reconciliation"}},
 	models.AlertNameMissing:        {Count, 0, nil},
 	models.AlertDatabaseBehind:     {Count, 0, nil},
 	models.AlertDeadlineMissed:     {Count, 0, []string{"deadline"}},

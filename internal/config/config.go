@@ -31,6 +31,7 @@ type Config struct {
 	Systems         map[string]*System
 	Flows           map[string]*Flow
 	Reconciliations map[string]*Reconciliation
+	Approvals       []Approval
 	Calendars       map[string]*Calendar
 	Deadlines       map[string]*Deadline
 	Names           map[models.NameKind]Lineage
@@ -96,6 +97,9 @@ func (c *Config) read(o *object) {
 	c.checkAfters(o.get("flows"))
 	c.noteUsedReferences(o.get("flows").allText())
 	c.Reconciliations = named(o.get("reconciliations"), c.readReconciliation)
+	for _, item := range o.get("approvals").items() {
+		item.object(c.readApproval)
+	}
 	c.Calendars = named(o.get("calendars"), c.readCalendar)
 	c.Deadlines = named(o.get("deadlines"), c.readDeadline)
 	o.get("retention").object(c.readRetention)

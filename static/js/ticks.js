@@ -1,10 +1,11 @@
-// The box in a list's header ticks every row of the page. Its attribute names their boxes.
+// The box in a table's header ticks its every row. Its attribute names their boxes.
 for (const all of document.querySelectorAll("[data-tick-all]")) all.hidden = false;
 
 document.addEventListener("change", ({ target }) => {
-  const all = target.form?.querySelector("[data-tick-all]");
+  const table = target.closest("table");
+  const all = table?.querySelector("[data-tick-all]");
   if (!all) return;
-  const rows = [...target.form.querySelectorAll(`[name="${all.dataset.tickAll}"]`)];
+  const rows = [...table.querySelectorAll(`[name="${all.dataset.tickAll}"]`)];
   if (target === all) rows.forEach((row) => (row.checked = all.checked));
   const ticked = rows.filter((row) => row.checked).length;
   all.checked = ticked === rows.length;

@@ -76,10 +76,10 @@ var (
 		`INSERT INTO refs (entity_key, system, source, value, word, updated_at) SELECT entity_key, @system, 'shop', 'SO-' || n, 'so' || n, at FROM made WHERE id = n`,
 	}
 	ofDead = []string{
-		`INSERT INTO dead_letters (event_id, delivery_id, step_id, source, flow, step, system, entity, entity_key, cause, reason, in_doubt, state, owner, created_at)
+		`INSERT INTO dead_letters (event_id, delivery_id, step_id, source, flow, step, system, entity, entity_key, cause, reason, in_doubt, state, owner, told_to, created_at)
 		 SELECT id, id, id, 'shop', @flow, 'create', @system, entity, entity_key, (ARRAY['refused', 'retries_exhausted', 'unauthorized'])[1 + id % 3],
 			jsonb_build_object('code', 'system_refused', 'args', jsonb_build_object('status', '422', 'detail', 'reason ' || id % 7)),
-			false, 'open', 'ops@example.com', at FROM made`,
+			false, 'open', 'ops@example.com', 'ops@example.com', at FROM made`,
 	}
 )
 

@@ -16,7 +16,7 @@ func (l *Locale) AlertSubject(kind models.AlertKind, subject string) string {
 	switch kind {
 	case models.AlertJobFailed, models.AlertNameMissing: // whoever mends these needs the very name
 		return subject
-	case models.AlertRunInconclusive, models.AlertCorrectionsWaiting:
+	case models.AlertRunInconclusive, models.AlertCorrectionsWaiting, models.AlertApprovalAwaited:
 		return l.Reconciliation(subject)
 	case models.AlertDeadlineMissed:
 		return l.Deadline(subject)

@@ -48,6 +48,7 @@ alerts:
 oidc: {issuer: 'https://login.example.com', client_id: a, roles: {admin: [it]}}
 retention: {bodies: 30d}
 retired: {systems: [old-erp]}
+approvals: [{over: 1000 EUR, managers: 2}]
 deadlines:
   ship:
     label:

@@ -59,7 +59,7 @@ func (tb *table) hold(t *testing.T) (release func()) {
 	<-tb.entered
 	return func() {
 		close(tb.let)
-		_ = <-done
+		<-done
 	}
 }
 

@@ -49,7 +49,7 @@ func ApprovalObstacle(cfg *config.Config, by models.Actor, c *models.Correction)
 	case c.Kind != models.Edit && fixOf(cfg, c) == nil:
 		return models.Conflict(models.Because(models.NoFix))
 	}
-	return nil
+	return signingObstacle(cfg, by, c)
 }
 
 // fixOf is nil if the config no longer repairs a correction as was proposed.
@@ -60,7 +60,7 @@ func fixOf(cfg *config.Config, c *models.Correction) *config.Fix {
 	return nil
 }
 
-// Approve sets a correction on its way.
+// Approve sets a correction on its way, once as many managers as its amount calls for have done so.
 func (s *Service) Approve(ctx context.Context, by models.Actor, d Decision) error {
 	return s.decide(ctx, by, d, func(tx *gorm.DB, c *models.Correction) error {
 		if d.Version == "" && c.Revised {
@@ -110,6 +110,9 @@ func (s *Service) ApproveIn(tx *gorm.DB, by models.Actor, c *models.Correction, 
 	if err := ApprovalObstacle(cfg, by, c); err != nil {
 		return err
 	}
+	if Needed(cfg, c) > 1 {
+		return sign(tx, by, c, reason)
+	}
 	var carrier models.EventID
 	if c.Kind == models.Edit {
 		carrier, err = deadletter.Desk{DB: tx, Key: s.Key, Config: cfg, By: by}.ApplyEdit(tx.Statement.Context, c)
@@ -149,24 +152,6 @@ func noteDecision(tx *gorm.DB, by models.Actor, c *models.Correction, action, re
 	return audit.Record(tx, by, models.AuditRecord{
 		Action: "correction." + action, Subject: strconv.FormatInt(c.ID, 10), EntityKey: &c.EntityKey, Reason: reason,
 	})
-}
-
-// DecideAll approves or rejects each correction on its own, and counts those that
-// were refused, such as because another manager came first.
-func (s *Service) DecideAll(ctx context.Context, by models.Actor, approve bool, decisions []Decision) (refused int, err error) {
-	decide := s.Reject
-	if approve {
-		decide = s.Approve
-	}
-	for _, d := range decisions {
-		err := decide(ctx, by, d)
-		if refusal, ok := errors.AsType[*models.Refusal](err); ok && !refusal.Reason.Has(models.RoleNeeded, models.ReasonNeeded) {
-			refused++
-		} else if err != nil {
-			return refused, err
-		}
-	}
-	return refused, nil
 }
 
 // End closes a correction.

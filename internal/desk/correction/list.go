@@ -21,11 +21,20 @@ type Filter struct {
 	Reconciliation string
 	Key, Entity    string
 	EntityKey      uuid.UUID
+	IDs            []int64
+	Decided        bool      // only those that were approved or rejected
 	From, To       time.Time // of the proposal
+	ByDecision     bool      // From and To are of the decision, where there has been one
 }
 
 func (f Filter) scope(db *gorm.DB) *gorm.DB {
-	query := db.Model(&models.Correction{})
+	query, when := db.Model(&models.Correction{}), "created_at"
+	if f.ByDecision {
+		when = "coalesce(decided_at, created_at)"
+	}
+	if f.Decided {
+		query = query.Where("decided_at IS NOT NULL")
+	}
 	for _, condition := range []struct {
 		applies bool
 		sql     string
@@ -35,7 +44,7 @@ func (f Filter) scope(db *gorm.DB) *gorm.DB {
 		{f.State != "", "state = ?", f.State}, {f.Kind != "", "kind = ?", f.Kind},
 		{f.Reconciliation != "", "reconciliation = ?", f.Reconciliation}, {f.Key != "", "key_hash = ?", models.Hash(f.Key)},
 		{f.Entity != "", "entity_key = ?", models.EntityKey(f.Entity)}, {f.EntityKey != uuid.Nil, "entity_key = ?", f.EntityKey},
-		{!f.From.IsZero(), "created_at >= ?", f.From}, {!f.To.IsZero(), "created_at < ?", f.To},
+		{f.IDs != nil, "id IN ?", f.IDs}, {!f.From.IsZero(), when + " >= ?", f.From}, {!f.To.IsZero(), when + " < ?", f.To},
 	} {
 		if condition.applies {
 			query = query.Where(condition.sql, condition.arg)
@@ -47,9 +56,7 @@ func (f Filter) scope(db *gorm.DB) *gorm.DB {
 // List reads a page of corrections, newest first, masked and without their data.
 func (s *Service) List(ctx context.Context, filter Filter, request paging.Request) (paging.Page[models.Correction], error) {
 	page, err := paging.ByID(filter.scope(s.DB.WithContext(ctx)), request, func(c models.Correction) int64 { return c.ID })
-	for i := range page.Items {
-		s.maskCorrection(&page.Items[i], s.masker(s.DB.WithContext(ctx), &page.Items[i]))
-	}
+	s.maskAll(s.DB.WithContext(ctx), page.Items)
 	return page, err
 }
 

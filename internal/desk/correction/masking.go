@@ -40,6 +40,12 @@ func (s *Service) masker(db *gorm.DB, c *models.Correction) *mask.Masker {
 	return masker
 }
 
+func (s *Service) maskAll(db *gorm.DB, corrections []models.Correction) {
+	for i := range corrections {
+		s.maskCorrection(&corrections[i], s.masker(db, &corrections[i]))
+	}
+}
+
 func (s *Service) maskCorrection(c *models.Correction, masker *mask.Masker) {
 	c.Differences = slices.Clone(c.Differences)
 	for i, d := range c.Differences {

@@ -28,6 +28,8 @@ type Proposal struct {
 	Letter      int64          // an open dead letter of its entity, which may be why
 	Traced      bool           // Relevo has had an event about its entity
 	Revealed    bool
+	Needed      int      // managers who have yet to approve it
+	Awaited     []string // who may, if it needs several
 }
 
 // Call is a request that approval would lead to.
@@ -79,6 +81,9 @@ func (s *Service) Proposal(ctx context.Context, by models.Actor, id int64, revea
 	}
 	if err == nil && (c.State == models.Failed || c.State == models.Pending && c.Kind != models.Edit) {
 		err = db.Model(&models.DeadLetter{}).Select("id").Where("entity_key = ? AND state = 'open'", c.EntityKey).Order("id DESC").Limit(1).Scan(&p.Letter).Error
+	}
+	if p.Needed = Needed(cfg, c); err == nil && p.Needed > 0 && p.Needed+len(c.Signatures) > 1 {
+		p.Awaited, err = awaited(db, cfg, c)
 	}
 	s.maskCorrection(c, masker)
 	return p, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strconv"
+	"strings"
 
 	"gorm.io/gorm"
 
@@ -103,22 +104,33 @@ func (d Desk) draftEdit(tx *gorm.DB, letter *models.DeadLetter, changes map[stri
 		return nil, models.Invalid(why)
 	}
 
+	was := event.Labels
 	if source := d.Config.Source(event.Source); source != nil {
-		event.Labels = receive.LabelsOf(source, body, after)
+		was, event.Labels = receive.LabelsOf(source, body, before), receive.LabelsOf(source, body, after)
 	}
 	c := &models.Correction{
 		Kind: models.Edit, State: models.Pending, LetterID: &letter.ID, Key: key, KeyHash: models.Hash(key),
 		Entity: letter.Entity, EntityKey: letter.EntityKey, Labels: event.Labels, Differences: differences,
-		Flow: letter.Flow, Record: mapping.Encode(before), Body: mapping.Encode(after), Currency: event.Labels["currency"],
+		Flow: letter.Flow, Record: mapping.Encode(before), Body: mapping.Encode(after),
 	}
 	c.Facts, c.Seen = mapping.Fingerprint(before), mapping.Fingerprint(after)
-	if amount, err := mapping.DecimalOf(event.Labels["amount"]); err == nil {
-		c.Stake.Decimal, c.Stake.Valid = amount, true
-	}
+	addStake(c, event.Labels, was)
 	if letter.DeliveryID == nil {
 		_, err = d.editedArrival(tx, event, body, c)
 	}
 	return c, err
+}
+
+// addStake takes the larger of the amounts after and before, so that no edit can lower the approval that it needs.
+func addStake(c *models.Correction, after, before map[string]string) {
+	for _, labels := range []map[string]string{after, before} {
+		if amount, err := mapping.DecimalOf(labels["amount"]); err == nil && (!c.Stake.Valid || amount.Abs().GreaterThan(c.Stake.Decimal)) {
+			c.Stake.Decimal, c.Stake.Valid = amount.Abs(), true
+		}
+	}
+	if c.Currency = cmp.Or(after["currency"], before["currency"]); before["currency"] != "" && !strings.EqualFold(c.Currency, before["currency"]) {
+		c.Currency = "" // it is of neither, and so has the strictest rule
+	}
 }
 
 // dataOf gives a letter's event, and the data that a replay would go by.

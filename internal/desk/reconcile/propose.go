@@ -164,6 +164,7 @@ func (r *runner) storeFinding(tx *gorm.DB, c, pending *models.Correction, auto b
 	}
 	if pending != nil {
 		c.ID, c.CreatedAt, c.Revised = pending.ID, pending.CreatedAt, pending.Revised || !bytes.Equal(pending.Seen, c.Seen)
+		c.KeepSignatures(pending)
 		err = tx.Model(c).Select("*").Omit("ID", "CreatedAt").Updates(c).Error
 	} else {
 		r.run.Proposed++

@@ -98,7 +98,7 @@ func (a *Arrival) identify(broken *models.Reason) {
 		e.Reason, e.KeyHash = otherMode, models.Hash("other mode\x00"+string(e.KeyHash)+string(a.fingerprint))
 		e.Milestones = nil
 	case why != nil:
-		a.setAside(models.InvalidEvent, why)
+		a.setAside(why)
 	case isNotice:
 		a.Flows = []*config.Flow{a.Source.Fetch}
 	default:
@@ -106,8 +106,8 @@ func (a *Arrival) identify(broken *models.Reason) {
 	}
 }
 
-func (a *Arrival) setAside(cause models.Cause, why *models.Reason) {
-	a.Cause, a.Flows, a.Event.Reason = cause, nil, mask.ReasonAbout(a.Source, a.Body, a.Data, why)
+func (a *Arrival) setAside(why *models.Reason) {
+	a.Cause, a.Flows, a.Event.Reason = models.InvalidEvent, nil, mask.ReasonAbout(a.Source, a.Body, a.Data, why)
 	a.Event.Milestones = nil // until it is accepted, it says nothing of its entity
 }
 
@@ -135,15 +135,15 @@ func (a *Arrival) route() {
 	e := &a.Event
 	contract := a.Source.Contract(e.Type)
 	if len(contract.Versions) > 0 && !slices.Contains(contract.Versions, e.Version) {
-		a.setAside(models.InvalidEvent, models.Because(models.VersionRefused,
+		a.setAside(models.Because(models.VersionRefused,
 			"type", e.Type, "version", e.Version, "accepted", strings.Join(contract.Versions, ", ")))
 		return
 	}
 	if why := contract.Schema.Check(a.Data); why != nil {
-		a.setAside(models.InvalidEvent, why)
+		a.setAside(why)
 		return
 	}
 	if a.Flows, e.Reason = flow.Route(a.Source, e, &a.Body, a.Data); e.Reason.Has(models.NoFlowForType) && a.Source.ParkUnknown {
-		a.setAside(models.InvalidEvent, e.Reason)
+		a.setAside(e.Reason)
 	}
 }

@@ -80,13 +80,13 @@ func (s *storing) read(arrivals []*Arrival) ([]*entry, error) {
 	for _, a := range arrivals {
 		entities = append(entities, a.Event.EntityKey)
 	}
+	for _, lease := range s.fetchedBy {
+		entities = append(entities, lease.Work.Lane.EntityKey)
+	}
 	var (
 		ids              []int64
 		stopped, renamed bool
 	)
-	for _, lease := range s.fetchedBy {
-		entities = append(entities, lease.Work.Lane.EntityKey)
-	}
 	queue.Lock(s.pipe, entities)
 	held := make([]bool, len(s.fetchedBy))
 	for i, lease := range s.fetchedBy {

@@ -142,7 +142,7 @@ func AffectedPath(cfg *config.Config, a models.Alert) string {
 		return LatePath(cfg, a.Subject)
 	case models.AlertRunInconclusive:
 		return "/reconciliations"
-	case models.AlertCorrectionsWaiting:
+	case models.AlertCorrectionsWaiting, models.AlertApprovalAwaited:
 		return "/corrections"
 	case models.AlertNameMissing:
 		return "/events?state=waiting"

@@ -236,6 +236,20 @@ reason.alert_corrections_waiting:
   en: "The oldest has waited {{.value}}; the limit is {{.over}}."
   es: "La más antigua lleva {{.value}} esperando; el límite es {{.over}}."
 
+alert.approval_awaited: {en: "Approval awaited", es: "Falta una aprobación"}
+alert.approval_awaited.title:
+  en: "Another manager’s approval is needed: {{.system}}"
+  es: "Hace falta la aprobación de otro responsable: {{.system}}"
+alert.approval_awaited.meaning:
+  en: "A manager has approved a correction whose amount calls for more than one. Nothing is sent until the others do."
+  es: "Un responsable ha aprobado una corrección que, por su importe, necesita a más de uno. No se envía nada hasta que la aprueben los demás."
+alert.approval_awaited.steps:
+  en: "Open the correction. It says who has approved it, and who else can. | Another manager approves or rejects it."
+  es: "Abre la corrección. Dice quién la ha aprobado y quién más puede hacerlo. | Otro responsable la aprueba o la rechaza."
+reason.alert_approval_awaited:
+  en: "Corrections that wait for it: {{.value}}."
+  es: "Correcciones que la esperan: {{.value}}."
+
 alert.name_missing: {en: "Name missing", es: "Falta un nombre"}
 alert.name_missing.title: {en: "The config must say what became of “{{.name}}”", es: "La configuración debe decir qué ha sido de «{{.name}}»"}
 alert.name_missing.meaning:

@@ -18,11 +18,19 @@ corrections.decided:
   es: "{{.count}} correcciones decididas."
   en1: "1 correction decided."
   es1: "1 corrección decidida."
-corrections.passed:
-  en: "{{.count}} were left as they were: open each to see why."
-  es: "{{.count}} quedaron como estaban: ábrelas para ver el motivo."
-  en1: "1 was left as it was: open it to see why."
-  es1: "1 quedó como estaba: ábrela para ver el motivo."
+corrections.signed:
+  en: "{{.count}} have your approval, and wait for another manager’s."
+  es: "{{.count}} tienen tu aprobación y esperan la de otro responsable."
+  en1: "1 has your approval, and waits for another manager’s."
+  es1: "1 tiene tu aprobación y espera la de otro responsable."
+corrections.left:
+  en: "{{.count}} were left as they were:"
+  es: "{{.count}} quedaron como estaban:"
+  en1: "1 was left as it was:"
+  es1: "1 quedó como estaba:"
+corrections.edits: {en: "Edits of dead letters", es: "Ediciones de mensajes apartados"}
+corrections.waiting: {en: "{{.count}} pending", es: "{{.count}} pendientes", en1: "1 pending", es1: "1 pendiente"}
+corrections.see_all: {en: "See all {{.count}}", es: "Ver las {{.count}}"}
 
 correction_kind.missing: {en: "Missing", es: "Falta"}
 correction_kind.different: {en: "Different", es: "Distinto"}
@@ -36,6 +44,7 @@ correction_state.failed: {en: "Failed", es: "Fallida"}
 correction_state.rejected: {en: "Rejected", es: "Rechazada"}
 correction_state.stale: {en: "Out of date", es: "Desfasada"}
 correction_state.obsolete: {en: "No longer needed", es: "Ya no hace falta"}
+correction_state.decided: {en: "Approved or rejected", es: "Aprobadas o rechazadas"}
 correction_state.all: {en: "All", es: "Todas"}
 
 side.file: {en: "the uploaded file", es: "el archivo subido"}
@@ -50,6 +59,21 @@ correction.stake: {en: "At stake", es: "En juego"}
 correction.currency: {en: "Currency", es: "Moneda"}
 correction.proposed: {en: "Proposed", es: "Propuesta"}
 correction.author: {en: "Edited or uploaded by", es: "Editada o subida por"}
+correction.approved_by: {en: "Approved by", es: "Aprobada por"}
+correction.approvals: {en: "{{.have}} of {{.of}} approvals", es: "{{.have}} de {{.of}} aprobaciones"}
+correction.needs_managers:
+  en: "Its amount calls for the approval of {{.count}} different managers."
+  es: "Por su importe deben aprobarla {{.count}} responsables distintos."
+correction.signed_by: {en: "Approved by {{.who}}.", es: "Aprobada por {{.who}}."}
+correction.needs_more:
+  en: "Nothing is sent until {{.count}} more managers approve."
+  es: "No se envía nada hasta que la aprueben {{.count}} responsables más."
+  en1: "Nothing is sent until one more manager approves."
+  es1: "No se envía nada hasta que la apruebe otro responsable."
+correction.awaited: {en: "These can approve it: {{.who}}.", es: "Pueden aprobarla: {{.who}}."}
+correction.too_few_managers:
+  en: "There are not enough managers who can. Ask an admin to add one."
+  es: "No hay suficientes responsables que puedan hacerlo. Pide a un administrador que añada uno."
 correction.decided_by: {en: "Decided by", es: "Decidida por"}
 correction.decided_at: {en: "Decided on", es: "Fecha de la decisión"}
 correction.decision: {en: "Reason", es: "Motivo"}
@@ -133,6 +157,9 @@ call.next_upload:
   es: "El próximo archivo que se suba confirmará el arreglo."
 
 action.correction.approve: {en: "{{.actor}} approved a correction.", es: "{{.actor}} aprobó una corrección."}
+action.correction.sign:
+  en: "{{.actor}} gave one of the approvals that a correction needs."
+  es: "{{.actor}} dio una de las aprobaciones que necesita una corrección."
 action.correction.reject: {en: "{{.actor}} rejected a correction.", es: "{{.actor}} rechazó una corrección."}
 action.correction.reveal:
   en: "{{.actor}} looked at a correction’s hidden data."
@@ -171,6 +198,13 @@ reason.version_needed:
 reason.shared_credential:
   en: "{{.who}} could be both its author and its approver, through a token or a password link that they made. Another manager has to approve it. If you have just accepted an invitation, sign out and in again."
   es: "{{.who}} podría ser a la vez quien la propone y quien la aprueba, mediante un token o un enlace de contraseña que creó. Tiene que aprobarla otro responsable. Si acabas de aceptar una invitación, sal y vuelve a entrar."
+reason.already_signed:
+  en: "You have already approved it. It waits for another manager."
+  es: "Ya la has aprobado. Espera a otro responsable."
+reason.shared_signature:
+  en: "{{.who}} could be behind both approvals, through a token or a password link that they made. Another manager has to approve it."
+  es: "{{.who}} podría estar detrás de las dos aprobaciones, mediante un token o un enlace de contraseña que creó. Tiene que aprobarla otro responsable."
+reason.managers_needed: {en: "Its amount calls for a manager’s approval.", es: "Por su importe debe aprobarla un responsable."}
 reason.own_correction:
   en: "It comes from your own edit or upload, so another manager has to approve it."
   es: "Procede de una edición o un archivo tuyos, así que debe aprobarla otro responsable."

@@ -11,7 +11,7 @@ import (
 	"relevo/models"
 )
 
-// While dead letters or late entities keep coming, the time for which they are gathered doubles between these.
+// While dead letters, late entities or signatures keep coming, the time for which they are gathered doubles between these.
 const (
 	firstGathering   = 15 * time.Second
 	longestGathering = 5 * time.Minute
@@ -19,7 +19,7 @@ const (
 
 // mayHaveNews picks the alerts that have fired or resolved since their owner last heard, and those that may tell of more.
 const mayHaveNews = `announced <> 'resolved' AND (announced = '' OR state = 'resolved'
-	OR kind IN ('dead_letters', 'deadline_missed') AND (told_at + make_interval(secs => gathers) > now()) IS NOT TRUE)`
+	OR kind IN ('dead_letters', 'deadline_missed', 'approval_awaited') AND (told_at + make_interval(secs => gathers) > now()) IS NOT TRUE)`
 
 // announce queues the news of each alert, in a transaction of its own, since a worker may be waiting to raise it.
 func (w *Watcher) announce(db *gorm.DB, cfg *config.Config) error {
@@ -99,7 +99,7 @@ func nextGathering(a models.Alert, now time.Time) time.Duration {
 	return min(2*last, longestGathering)
 }
 
-// queueForOwnOwners mails their own letters to those who don't get the alert.
+// queueForOwnOwners mails their own items to those who don't get the alert.
 func queueForOwnOwners(tx *gorm.DB, cfg *config.Config, n models.Notification, items []item) error {
 	if cfg.Alerts.SMTP == nil {
 		return nil

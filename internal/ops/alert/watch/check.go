@@ -103,7 +103,7 @@ func ownerOf(cfg *config.Config, about topic, raisedFor string) string {
 		own = ofSource
 	case models.AlertDeadLetters, models.AlertSecretExpiring:
 		own = cmp.Or(ofSystem, ofSource)
-	case models.AlertCorrectionsWaiting, models.AlertRunInconclusive:
+	case models.AlertCorrectionsWaiting, models.AlertApprovalAwaited, models.AlertRunInconclusive:
 		if of := cfg.Reconciliations[about.subject]; of != nil {
 			own = of.Owner
 		}

@@ -83,6 +83,19 @@ func (s *scene) reconcile(answer func(Call) Reply) {
 	s.Await("the run to end", func() bool { return s.Count("runs WHERE state = 'running'") == 0 })
 }
 
+const twoManagers = `
+owner: ops@example.com
+approvals: [{over: 1000, managers: 2}]
+sources: {shop: {provider: hmac, secrets: [{value: '${SECRET}'}], event: {entity: 'order:\(.id)', show: {number: '"A-" + .id', amount: .total}}}}` + flows
+
+// signEdit leaves an edit of a large order with one of its two approvals. Orders are numbered from 1.
+func (s *scene) signEdit(order int) {
+	s.erp.Answer(Always(Reply{Status: 422}))
+	letter := s.Parks(s.Send(fmt.Sprintf(`{"id": "%d", "type": "created", "total": 5000}`, order)), models.Refused)
+	s.API(models.Support, fmt.Sprintf("POST /dead-letters/%d/edit", letter.ID), `{"changes": {".total": 5001}}`)
+	Contains(s.T, "the first approval", s.API(models.Manager, fmt.Sprintf("POST /corrections/%d/approve", order), "").Body, `"state":"pending"`)
+}
+
 type kindCase struct {
 	subject, owner string
 	config         string
@@ -173,6 +186,9 @@ var kindCases = map[models.AlertKind]kindCase{
 		})
 		s.age("corrections", "created_at")
 	}, func(s *scene) { s.API(models.Manager, "POST /corrections/1/reject", `{"reason": "a test"}`) }},
+
+	models.AlertApprovalAwaited: {"edits", "ops@example.com", twoManagers, func(s *scene) { s.signEdit(1) },
+		func(s *scene) { s.API(models.Admin, "POST /corrections/1/approve", "") }},
 
 	models.AlertNameMissing: {"orders", "ops@example.com", Shop + flows, func(s *scene) {
 		s.send(1)

@@ -20,7 +20,7 @@ const (
 // An item is something that an alert is about.
 type item struct {
 	models.Mention
-	Owner      string // a letter's own
+	Owner      string // a letter's own, or the managers who may yet sign a correction
 	Reassigned bool   // it has been told of, but not to this owner
 }
 
@@ -28,20 +28,21 @@ type item struct {
 const (
 	untoldLetters = `dead_letters WHERE state = 'open' AND told_to <> owner AND coalesce(nullif(system, ''), source) = @subject ORDER BY id + 0`
 	untoldLate    = `deadlines WHERE told_at IS NULL AND name = @subject AND timezone('UTC', due_at) <= timezone('UTC', now()) ORDER BY timezone('UTC', due_at)`
+	untoldSigned  = `corrections WHERE state = 'pending' AND signatures IS NOT NULL AND NOT signature_told AND ` + ofCorrections
 
-	letterItem = `id AS letter, cause, CASE WHEN entity <> '' THEN entity_key END AS entity_key`
+	ofCorrections = `coalesce(nullif(reconciliation, ''), '` + editsSubject + `') = @subject`
+	letterItem    = `id AS letter, cause, CASE WHEN entity <> '' THEN entity_key END AS entity_key`
 )
 
 func hasUntold(db *gorm.DB, a models.Alert) (has bool, err error) {
-	untold := untoldLetters
-	if a.Kind == models.AlertDeadlineMissed {
-		untold = untoldLate
-	}
+	untold := map[models.AlertKind]string{
+		models.AlertDeadLetters: untoldLetters, models.AlertDeadlineMissed: untoldLate, models.AlertApprovalAwaited: untoldSigned,
+	}[a.Kind]
 	err = db.Raw(`SELECT count(*) > 0 FROM (SELECT FROM `+untold+` LIMIT 1) AS head`, map[string]any{"subject": a.Subject}).Scan(&has).Error
 	return has, err
 }
 
-// takeItems gives what an alert is about, oldest first. Dead letters and late entities are marked as told,
+// takeItems gives what an alert is about, oldest first. Dead letters, late entities and signatures are marked as told,
 // and given once; one that is locked is left for the next time.
 func takeItems(tx *gorm.DB, a models.Alert) (items []item, err error) {
 	var query string
@@ -66,8 +67,16 @@ func takeItems(tx *gorm.DB, a models.Alert) (items []item, err error) {
 				SELECT entity_key, created_at FROM deliveries WHERE system = @subject AND finished_at IS NULL ORDER BY created_at LIMIT @most) AS head
 			GROUP BY entity_key ORDER BY min(created_at)`
 	case models.AlertCorrectionsWaiting:
-		query = `SELECT id AS correction, entity_key FROM corrections
-			WHERE state = 'pending' AND coalesce(nullif(reconciliation, ''), '` + editsSubject + `') = @subject ORDER BY id LIMIT @most`
+		query = `SELECT id AS correction, entity_key FROM corrections WHERE state = 'pending' AND ` + ofCorrections + ` ORDER BY id LIMIT @most`
+	case models.AlertApprovalAwaited:
+		query = `
+			WITH told AS (
+				UPDATE corrections SET signature_told = true WHERE id = ANY(ARRAY(SELECT id FROM ` + untoldSigned + ` LIMIT @most FOR NO KEY UPDATE SKIP LOCKED))
+				RETURNING id, entity_key, author, signatures)
+			SELECT id AS correction, entity_key, (
+				SELECT string_agg(email, ', ') FROM users WHERE role IN ('manager', 'admin') AND NOT disabled AND NOT invited AND email <> author
+					AND email NOT IN (SELECT value->>'name' FROM jsonb_array_elements(signatures))) AS owner
+			FROM told ORDER BY id`
 	case models.AlertLoop:
 		key, _ := uuid.Parse(cmp.Or(a.Detail, &models.Reason{}).Args["trace"]) // zero if it has none
 		if key != uuid.Nil {

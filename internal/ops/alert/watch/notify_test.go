@@ -1,6 +1,7 @@
 package watch_test
 
 import (
+	"fmt"
 	"io"
 	"mime"
 	"mime/quotedprintable"
@@ -119,6 +120,21 @@ func TestMailGoesToTheOwner(t *testing.T) {
 	s.tell("the test", func() bool {
 		return strings.Contains(box.read(), "[test]") && strings.Contains(hook.Bodies(), "[test]")
 	})
+}
+
+func TestTheManagersWhoCanStillApproveAreMailedOfEachSignature(t *testing.T) {
+	s := newScene(t)
+	box := s.mailbox()
+	s.System("HOOK", nil)
+	s.Start(twoManagers + bothChannels)
+	s.Token(models.Admin)
+	for order := 1; order <= 2; order++ {
+		s.signEdit(order)
+		s.age("alerts", "told_at")
+		s.tell("the mail", func() bool { return len(box.of("admin@example.com")) == order })
+		Contains(t, "the mail", box.of("admin@example.com")[order-1].body, fmt.Sprint("A-", order), "/corrections")
+	}
+	Equal(t, "mail to the signer and the author", len(box.of("manager@example.com"))+len(box.of("support@example.com")), 0)
 }
 
 func TestAFailingChannelIsToldOfAndTriedAgain(t *testing.T) {

@@ -34,6 +34,7 @@ const (
 	secretExpired    models.Code = "alert_secret_expired"       // value
 	taskFails        models.Code = "alert_job_failed"           // value
 	runsInconclusive models.Code = "alert_run_inconclusive"     // value
+	approvalsAwaited models.Code = "alert_approval_awaited"     // value, over
 	correctionsWait  models.Code = "alert_corrections_waiting"  // value, over
 	systemsPaused    models.Code = "alert_database_behind"      // value
 	breakerUntried   models.Code = "alert_breaker_untried"      // value
@@ -66,7 +67,7 @@ type survey struct {
 
 func (s *survey) take() error {
 	for _, read := range []func() error{
-		s.systems, s.letters, s.rates, s.silences, s.loops, s.secrets, s.tasks, s.runs, s.corrections, s.names, s.gaps, s.deadlines, s.receiver,
+		s.systems, s.letters, s.rates, s.silences, s.loops, s.secrets, s.tasks, s.runs, s.corrections, s.approvals, s.names, s.gaps, s.deadlines, s.receiver,
 	} {
 		if err := read(); err != nil {
 			return err
@@ -218,6 +219,18 @@ func (s *survey) corrections() error {
 	groups, err := health.PendingCorrections(s.db)
 	for _, g := range groups {
 		s.checkThreshold(models.AlertCorrectionsWaiting, cmp.Or(g.Reconciliation, editsSubject), g.Oldest, correctionsWait)
+	}
+	return err
+}
+
+func (s *survey) approvals() error {
+	var groups []struct {
+		Reconciliation string
+		Count          float64
+	}
+	err := s.db.Raw(`SELECT reconciliation, count(*) FROM corrections WHERE state = 'pending' AND signatures IS NOT NULL GROUP BY 1`).Scan(&groups).Error
+	for _, g := range groups {
+		s.checkThreshold(models.AlertApprovalAwaited, cmp.Or(g.Reconciliation, editsSubject), g.Count, approvalsAwaited)
 	}
 	return err
 }
