@@ -127,9 +127,21 @@ func (h *Handlers) UploadedFile(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	file, err := h.Reconcile.File(c.UserContext(), actor(c), id)
+	file, err := h.Reconcile.Preview(c.UserContext(), actor(c), id)
 	if err != nil {
 		return err
 	}
 	return h.render(c, views.UploadedFile(file))
+}
+
+// AnswerUpload settles what a file leaves open, and shows it again.
+func (h *Handlers) AnswerUpload(c *fiber.Ctx) error {
+	id, err := pathID(c)
+	if err == nil {
+		err = h.Reconcile.Answer(c.UserContext(), actor(c), id, postedForm(c).Get)
+	}
+	if err != nil {
+		return h.refuseOnReconciliations(c, err)
+	}
+	return seeOther(c, c.Path())
 }

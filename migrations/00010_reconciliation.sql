@@ -79,3 +79,7 @@ CREATE INDEX matches_offered ON matches (id) WHERE state = 'offered';
 -- The approvals so far of a correction that needs several managers.
 ALTER TABLE corrections ADD signatures jsonb, ADD signature_told boolean NOT NULL DEFAULT false;
 CREATE INDEX corrections_signed ON corrections (reconciliation) WHERE state = 'pending' AND signatures IS NOT NULL;
+
+-- What people have said of what their files leave open, such as the order of day and month.
+ALTER TABLE uploads ADD answers jsonb;
+CREATE TABLE upload_habits (reconciliation text PRIMARY KEY, answers jsonb NOT NULL);

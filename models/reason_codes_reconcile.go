@@ -65,6 +65,10 @@ const (
 // Why an uploaded file could not be read. cell is as a spreadsheet names it.
 const (
 	FileTooLarge    Code = "file_too_large" // limit
+	FileIsPage      Code = "file_is_page"
+	SheetsOverlap   Code = "sheets_overlap"
+	KeyAmbiguous    Code = "key_ambiguous" // cell, value
+	UploadCompared  Code = "upload_compared"
 	FileUnreadable  Code = "file_unreadable"
 	FileHasNoRows   Code = "file_has_no_rows"
 	ColumnMissing   Code = "column_missing"   // column, columns

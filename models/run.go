@@ -173,5 +173,12 @@ type Upload struct {
 	Content        []byte
 	Author         string
 	Makers         Makers
-	CreatedAt      time.Time `gorm:"<-:false"`
+	Answers        map[string]string `gorm:"serializer:json"` // to what it leaves open
+	CreatedAt      time.Time         `gorm:"<-:false"`
+}
+
+// UploadHabit is the answers that a reconciliation's next upload starts with.
+type UploadHabit struct {
+	Reconciliation string            `gorm:"primaryKey"`
+	Answers        map[string]string `gorm:"serializer:json"`
 }

@@ -20,6 +20,7 @@ func routeReconcilePages(pages fiber.Router, h *handlers.Handlers) {
 	pages.Get("/reconciliations/runs/:id/records", h.RunRecords)
 	pages.Post("/reconciliations/runs/:id/cancel", h.CancelRun)
 	pages.Get("/reconciliations/uploads/:id", h.UploadedFile)
+	pages.Post("/reconciliations/uploads/:id<int>", h.AnswerUpload)
 	pages.Post("/reconciliations/:name/runs", h.StartRun)
 	pages.Post("/reconciliations/:name/uploads", h.Upload)
 	pages.Post("/trace/:entity/check", h.CheckEntity)

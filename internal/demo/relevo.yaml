@@ -148,6 +148,9 @@ calendars:
   warehouse: {days: [mon, tue, wed, thu, fri, sat], hours: '09:00-18:00'}
 
 # A real one would run every hour or so, with the default grace.
+approvals:
+  - {over: 1000 EUR, managers: 2}
+
 reconciliations:
   orders:
     label: {es: Pedidos en el ERP, en: Orders in the ERP}

@@ -22,9 +22,15 @@ func (d *Demo) open() error {
 // amount in the ERP by hand, or reports that the next order's webhook is lost.
 func (d *Demo) slipsThrough(n int) (lost bool) {
 	if orders := d.Shop.Orders(); n%60 == 3 {
-		for _, order := range d.ERP.OrdersByRef(strconv.Itoa(orders[len(orders)-2].OrderNumber)) {
-			_ = d.ERP.ChangeTotal(order.ID, order.Total-pretend.Cents(500)) // it has just been found
-		}
+		d.mistype(orders[len(orders)-2].OrderNumber, -500)
+	} else if n%180 == 4 && len(orders) > 4 {
+		d.mistype(orders[len(orders)-4].OrderNumber, 200_000) // enough to need two managers
 	}
 	return n%60 == 2
+}
+
+func (d *Demo) mistype(number int, off pretend.Cents) {
+	for _, order := range d.ERP.OrdersByRef(strconv.Itoa(number)) {
+		_ = d.ERP.ChangeTotal(order.ID, order.Total+off) // it has just been found
+	}
 }

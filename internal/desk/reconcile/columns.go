@@ -58,7 +58,8 @@ func wantedOf(of *config.Reconciliation) sheet.Wanted {
 	return wanted
 }
 
-// isOperand tells a second amount, as in .net | money_add($row.tax), from a currency or a flag.
+// isOperand tells a second amount, as in .debit // .credit or .net | money_add($row.tax), from a currency or a flag.
 func isOperand(source, name string) bool {
-	return regexp.MustCompile(regexp.QuoteMeta(name) + `["\]]*\s*\|\s*(?:tonumber|money)\b`).MatchString(source)
+	name = regexp.QuoteMeta(name)
+	return regexp.MustCompile(name + `["\]]*\s*\|\s*(?:tonumber|money)\b|//[\s(]*\.\[?"?` + name + `(?:"|\b)`).MatchString(source)
 }

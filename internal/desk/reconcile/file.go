@@ -22,6 +22,9 @@ type File struct {
 	Name           string
 	Format         string
 	Separator      string
+	Sheets         []string
+	Questions      []sheet.Question // that it has raised
+	Open           *models.Reason   // why it can't be read with their answers so far
 	Columns        []string
 	Used           []string   // the columns that the config reads
 	Numbers        []string   // those of them that are read as numbers
@@ -33,6 +36,7 @@ type File struct {
 
 	records []compare.Record
 	makers  models.Makers
+	answers map[string]string
 }
 
 func readFile(of *config.Reconciliation, upload *models.Upload) (*File, *models.Reason) {
@@ -41,14 +45,13 @@ func readFile(of *config.Reconciliation, upload *models.Upload) (*File, *models.
 		return nil, models.Because(models.UploadNotTaken)
 	}
 	wanted := wantedOf(of)
-	table, why := sheet.Read(upload.Content, wanted)
+	wanted.Answers = upload.Answers
+	table, questions, why := sheet.Read(upload.Content, wanted)
+	f := &File{ID: upload.ID, Reconciliation: of.Name, Name: upload.Name, Questions: questions, makers: upload.Makers, answers: upload.Answers}
 	if why != nil {
-		return nil, why
+		return f.stoppedBy(why)
 	}
-	f := &File{
-		ID: upload.ID, Reconciliation: of.Name, Name: upload.Name, makers: upload.Makers,
-		Format: table.Format, Separator: table.Separator, Columns: table.Columns, LeftOut: table.LeftOut,
-	}
+	f.Format, f.Separator, f.Sheets, f.Columns, f.LeftOut = table.Format, table.Separator, table.Sheets, table.Columns, table.LeftOut
 	for _, column := range wanted.Columns {
 		f.Used = append(f.Used, column.Name)
 		if column.Kind == sheet.Number {
@@ -61,10 +64,19 @@ func readFile(of *config.Reconciliation, upload *models.Upload) (*File, *models.
 		if why != nil {
 			masker := new(mask.Masker)
 			masker.Value(data)
-			return nil, models.Because(models.RowUnreadable, "row", strconv.Itoa(row.Number)).After(masker.Reason(why))
+			return f.stoppedBy(models.Because(models.RowUnreadable, "row", strconv.Itoa(row.Number)).After(masker.Reason(why)))
 		}
 		f.add(copied, record, table, row)
 	}
+	return f, nil
+}
+
+// stoppedBy refuses a file, unless an answer may help: one that is missing, or one that was wrong.
+func (f *File) stoppedBy(why *models.Reason) (*File, *models.Reason) {
+	if len(f.Questions) == 0 {
+		return nil, why
+	}
+	f.Open = why
 	return f, nil
 }
 

@@ -12,7 +12,7 @@ import (
 	"relevo/models"
 )
 
-// Upload keeps a file for a run, if it can be read.
+// Upload keeps a file for a run, if it can be read, or could be with the answer to a question.
 func (s *Service) Upload(ctx context.Context, by models.Actor, name, fileName string, content []byte) (id int64, err error) {
 	if err := by.Need(models.Support); err != nil {
 		return 0, err
@@ -21,11 +21,15 @@ func (s *Service) Upload(ctx context.Context, by models.Actor, name, fileName st
 	if of == nil {
 		return 0, models.NotFound()
 	}
-	upload := &models.Upload{Reconciliation: name, Name: models.Clip(fileName, 200), Content: content, Author: by.Name, Makers: by.Makers}
+	db := s.DB.WithContext(ctx)
+	var habit models.UploadHabit
+	if err := db.Where("reconciliation = ?", name).Find(&habit).Error; err != nil {
+		return 0, err
+	}
+	upload := &models.Upload{Reconciliation: name, Name: models.Clip(fileName, 200), Content: content, Author: by.Name, Makers: by.Makers, Answers: habit.Answers}
 	if _, why := readFile(of, upload); why != nil {
 		return 0, models.Invalid(why)
 	}
-	db := s.DB.WithContext(ctx)
 	err = db.Exec(`DELETE FROM uploads WHERE created_at < now() - interval '1 day'
 		AND NOT EXISTS (SELECT FROM runs WHERE NOT tidied AND upload_id = uploads.id)`).Error
 	if err != nil {
@@ -35,9 +39,9 @@ func (s *Service) Upload(ctx context.Context, by models.Actor, name, fileName st
 	return upload.ID, err
 }
 
-// File says how an upload is read. Only its author sees it, or starts its run,
+// Preview says how an upload is read. Only its author sees it, or starts its run,
 // so that the run's author is the one who chose the data.
-func (s *Service) File(ctx context.Context, by models.Actor, id int64) (*File, error) {
+func (s *Service) Preview(ctx context.Context, by models.Actor, id int64) (*File, error) {
 	var upload models.Upload
 	err := s.DB.WithContext(ctx).Where("id = ? AND author = ?", id, by.Name).Take(&upload).Error
 	of := s.Config().Reconciliations[upload.Reconciliation]
@@ -53,9 +57,18 @@ func (s *Service) File(ctx context.Context, by models.Actor, id int64) (*File, e
 	return file, nil
 }
 
+// settledFile refuses an upload that still has a question open.
+func (s *Service) settledFile(ctx context.Context, author string, id int64) (*File, error) {
+	file, err := s.Preview(ctx, models.Actor{Name: author}, id)
+	if err == nil && file.Open != nil {
+		return nil, models.Invalid(file.Open)
+	}
+	return file, err
+}
+
 // coverUpload narrows a run to the interval that its file covers.
 func (s *Service) coverUpload(ctx context.Context, of *config.Reconciliation, run *models.Run, id int64) error {
-	file, err := s.File(ctx, models.Actor{Name: run.StartedBy}, id)
+	file, err := s.settledFile(ctx, run.StartedBy, id)
 	if err != nil {
 		return err
 	}
@@ -75,7 +88,7 @@ func (s *Service) coverUpload(ctx context.Context, of *config.Reconciliation, ru
 
 // listUpload takes the place of the copy's listing.
 func (r *runner) listUpload(ctx context.Context) error {
-	file, err := r.File(ctx, models.Actor{Name: r.run.StartedBy}, *r.run.UploadID)
+	file, err := r.settledFile(ctx, r.run.StartedBy, *r.run.UploadID)
 	if refusal, unreadable := errors.AsType[*models.Refusal](err); unreadable {
 		return refusal.Reason
 	} else if err != nil {

@@ -3,12 +3,17 @@ package reconcile_test
 import (
 	"bytes"
 	"mime/multipart"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
+
 	"relevo/models"
 	. "relevo/test/apptest"
+	"relevo/test/apptest/browser"
 )
 
 func newUploadWorld(t *testing.T) *world {
@@ -112,4 +117,38 @@ func TestAFileOfTodaySaysNothingOfWhatWasDeliveredToday(t *testing.T) {
 	w.Ends(w.webhook("2"), models.Done)
 	w.ended(w.begin(w.upload(models.Support, "nº pedido;fecha;cliente;importe\n1;"+today+";A;1\n")), models.RunComplete)
 	Equal(t, "corrections of the delivered order", w.Count("corrections WHERE key = '2'"), 0)
+}
+
+func TestThePageAsksWhatAFileLeavesOpenAndRemembersTheAnswers(t *testing.T) {
+	w := newUploadWorld(t)
+	w.shop.add(order{"2001", "1300.00", "EUR", "Ana Muñoz", "2026-12-03T10:00:00Z"})
+	const content = "nº pedido;fecha;cliente;neto;total\n2.001;03/12/2026 0:00;Ana Muñoz;1;1.300\n"
+	Equal(t, "by API, with no answers yet", w.upload(models.Support, content).Status, 422)
+
+	path := filepath.Join(t.TempDir(), "ventas.csv")
+	w.Must(os.WriteFile(path, []byte(content), 0o600))
+	b := w.signIn(models.Manager)
+	b.Do(chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{path}))
+	b.Follow("Leer el archivo")
+	for _, step := range [][3]string{
+		{"¿Qué columna contiene «importe»?", "column:importe", "total"}, {"como 2.001", "keys", "number"},
+		{"La celda E2 dice 1.300", "decimal", ","}, {"¿Qué va primero", "dates", "dmy"},
+	} {
+		b.Shows(step[0])
+		browser.Eval[string](b, `document.querySelector('[name="`+step[1]+`"]').value = "`+step[2]+`"`)
+		b.Follow("Leerlo así")
+	}
+	isSound(t, b)
+	b.Follow("Es correcto: comparar")
+	w.ended(1, models.RunComplete)
+	run := w.ended(w.begin(w.upload(models.Support, content)), models.RunComplete)
+	Equal(t, "records that agree", run.Agreed, 1)
+	w.pending("")
+}
+
+func TestEitherOfTwoColumnsMayHoldTheAmount(t *testing.T) {
+	w := newUploadWorld(t)
+	w.Reload(strings.Replace(w.settings, "total: .importe", "total: .debe // .haber", 1))
+	file := "nº pedido;fecha;cliente;debe;haber\n00122;30/12/2026;Ana Muñoz;;1.234,56\n00123;30/12/2026;Ana Muñoz;1234,56;\n"
+	Equal(t, "records that agree", w.ended(w.begin(w.upload(models.Support, file)), models.RunComplete).Agreed, 2)
 }

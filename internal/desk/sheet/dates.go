@@ -94,7 +94,7 @@ func (d date) order() string {
 }
 
 // readDates reads a cell such as 03/04/2027 as the file's other dates are written.
-func (t *Table) readDates(columns []int, chosen string, serial func(float64) (time.Time, error)) *models.Reason {
+func (r *reading) readDates(t *Table, columns []int, serial func(float64) (time.Time, error)) *models.Reason {
 	usual := ""
 	for _, row := range t.Rows {
 		for _, column := range columns {
@@ -105,14 +105,32 @@ func (t *Table) readDates(columns []int, chosen string, serial func(float64) (ti
 	}
 	for _, row := range t.Rows {
 		for _, column := range columns {
-			text, code := spellDate(row.Cells[column], cmp.Or(chosen, usual), serial)
+			text, code := spellDate(row.Cells[column], cmp.Or(r.Dates, usual), serial)
+			if code == models.DateAmbiguous {
+				usual = r.ask(AskDates, "dmy", "mdy")
+				text, code = spellDate(row.Cells[column], usual, serial)
+			}
 			if code != "" {
 				return complain(code, row, column)
 			}
 			row.Cells[column] = text
 		}
 	}
+	for _, column := range columns {
+		t.dropMidnights(column)
+	}
 	return nil
+}
+
+// dropMidnights makes days of a column that has no other hour: its program keeps no time.
+func (t *Table) dropMidnights(column int) {
+	const midnight = " 00:00:00"
+	if slices.ContainsFunc(t.Rows, func(row Row) bool { return len(strings.TrimSuffix(row.Cells[column], midnight)) > len(time.DateOnly) }) {
+		return
+	}
+	for _, row := range t.Rows {
+		row.Cells[column] = strings.TrimSuffix(row.Cells[column], midnight)
+	}
 }
 
 func spellDate(cell, usual string, serial func(float64) (time.Time, error)) (string, models.Code) {

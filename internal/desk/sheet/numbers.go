@@ -3,6 +3,7 @@ package sheet
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"relevo/models"
@@ -10,6 +11,9 @@ import (
 
 var (
 	amountShape = regexp.MustCompile(`^(\(?)\s*([-+]?)\s*(\p{Sc}|[A-Za-z]{3}|[A-Z]{1,2}\$)?\s*([-+]?)([\d.,' ]*\d[.,]?)\s*(-?)\s*(\p{Sc}|[A-Za-z]{3})?\s*(-?)\)?$`)
+	// Accounts write zero as a dash, and may put the currency outside the brackets of a negative.
+	dashShape   = regexp.MustCompile(`^(\p{Sc}|[A-Z]{3})?\s*[-—]+\s*\?*\s*(\p{Sc}|[A-Z]{3})?$`)
+	signOutside = regexp.MustCompile(`^(\p{Sc}|[A-Za-z]{3}|[A-Z]{1,2}\$)\s*\(`)
 	sameSigns   = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u2212", "-", "\u2013", "-", "\u2019", "'")
 	grouped     = regexp.MustCompile(`^(?:\d*|\d{1,3}(?:[.,' ]\d{2,3})*[.,' ]\d{3})$`)
 	// A sign such as $ stands for too many currencies to say which.
@@ -23,7 +27,11 @@ type amount struct {
 }
 
 func parseAmount(cell string) (amount, bool) {
-	m := amountShape.FindStringSubmatch(sameSigns.Replace(cell))
+	cell = sameSigns.Replace(cell)
+	m := amountShape.FindStringSubmatch(cell)
+	if m == nil {
+		m = amountShape.FindStringSubmatch(signOutside.ReplaceAllString(dashShape.ReplaceAllString(cell, "${1}0$2"), "($1"))
+	}
 	if m == nil {
 		return amount{}, false
 	}
@@ -64,12 +72,29 @@ func (t *Table) marksIn(columns []int) (marks string) {
 	return marks
 }
 
+// dropDashes empties the dash in one of two alternatives, such as debit and credit, so that the other counts.
+func (r *reading) dropDashes(t *Table, numbers []int) {
+	alternatives := slices.DeleteFunc(slices.Clone(numbers), func(at int) bool {
+		return !slices.Contains(r.Columns, Column{t.Columns[at], Number, true})
+	})
+	for _, row := range t.Rows {
+		if !slices.ContainsFunc(alternatives, func(at int) bool { return strings.ContainsAny(row.Cells[at], "0123456789") }) {
+			continue
+		}
+		for _, at := range alternatives {
+			if dashShape.MatchString(sameSigns.Replace(row.Cells[at])) {
+				row.Cells[at] = ""
+			}
+		}
+	}
+}
+
 // readNumbers reads a cell such as 1.234 as the other cells of its column are
 // written, or else as the other columns are.
-func (t *Table) readNumbers(columns []int, chosen string) *models.Reason {
+func (r *reading) readNumbers(t *Table, columns []int) *models.Reason {
 	inFile := t.marksIn(columns)
 	for _, column := range columns {
-		usual := cmp.Or(chosen, t.marksIn([]int{column}), inFile)
+		usual := cmp.Or(r.Decimal, t.marksIn([]int{column}), inFile)
 		for _, row := range t.Rows {
 			cell := row.Cells[column]
 			if cell == "" || row.isExact(column) {
@@ -78,6 +103,9 @@ func (t *Table) readNumbers(columns []int, chosen string) *models.Reason {
 			a, ok := parseAmount(cell)
 			mark, ambiguous := decimalMark(a.digits)
 			if ambiguous && len(usual) != 1 {
+				usual = r.ask(AskDecimal, ",", ".")
+			}
+			if ambiguous && usual == "" {
 				return complain(models.NumberAmbiguous, row, column)
 			} else if ambiguous {
 				mark = usual

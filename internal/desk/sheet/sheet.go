@@ -11,7 +11,6 @@ import (
 	"unicode"
 
 	"github.com/xuri/excelize/v2"
-	"golang.org/x/text/unicode/norm"
 
 	"relevo/models"
 )
@@ -46,12 +45,15 @@ type Wanted struct {
 	Columns []Column
 	Decimal string // , or .
 	Dates   string // dmy or mdy
+	// Answers are by the topic of their question. Unlike the two above, they give way to what the file itself shows.
+	Answers map[string]string
 }
 
 // Table is how a file was read.
 type Table struct {
 	Format    string // such as "UTF-8" or "Excel"
 	Separator string
+	Sheets    []string // of a workbook, those that were read
 	Columns   []string
 	Rows      []Row
 	LeftOut   []LeftOut
@@ -62,6 +64,12 @@ type Row struct {
 	Number int // as a spreadsheet shows it
 	Cells  []string
 	exact  []bool // the cells that are stored as numbers, and so have one meaning
+	sheet  string // empty unless its workbook has several
+	from   []int  // where each cell stood, if it has been moved
+}
+
+func (r *Row) widen(columns int) {
+	r.Cells = append(r.Cells, make([]string, max(0, columns-len(r.Cells)))...)
 }
 
 func (r Row) isExact(column int) bool { return column < len(r.exact) && r.exact[column] }
@@ -72,59 +80,53 @@ const (
 	Total    = "total"
 	Repeated = "header"
 	NoKey    = "no_key"
+	Line     = "line"
 )
 
 // LeftOut is a row that holds no record.
 type LeftOut struct {
 	Number int
+	Sheet  string // empty unless its workbook has several
 	Why    string
 }
 
-// grid is a file's cells, under one guess at its layout.
-type grid struct {
+func (t *Table) leaveOut(row Row, why string) {
+	t.LeftOut = append(t.LeftOut, LeftOut{row.Number, row.sheet, why})
+}
+
+// file is a file's cells, under one guess at its layout.
+type file struct {
 	format, separator string
-	rows              []Row
+	grids             []grid
 	serial            func(float64) (time.Time, error) // a spreadsheet's number as a time
 }
 
+// grid is a text file's rows, or a sheet's.
+type grid struct {
+	name string
+	rows []Row
+}
+
 // Read finds the wanted columns in a file. A failure names its cell or its column.
-func Read(content []byte, wanted Wanted) (*Table, *models.Reason) {
+// If the last of the questions has no answer, giving it one will get past that failure.
+func Read(content []byte, wanted Wanted) (*Table, []Question, *models.Reason) {
 	if len(content) > MaxSize {
-		return nil, models.Because(models.FileTooLarge, "limit", "32MiB")
+		return nil, nil, models.Because(models.FileTooLarge, "limit", "32MiB")
 	}
 	read := readText
 	if bytes.HasPrefix(content, []byte("PK\x03\x04")) {
 		read = readWorkbook
 	}
-	g, why := read(content, wanted)
+	f, why := read(content, wanted)
 	if why != nil {
-		return nil, why
+		return nil, nil, why
 	}
-	t, why := g.table(wanted)
-	if why != nil {
-		return nil, why
+	r := &reading{Wanted: wanted}
+	t, why := r.tableOf(f)
+	if why == nil {
+		why = r.normalise(t, f)
 	}
-	return t, t.normalise(wanted, g)
-}
-
-func columnName(cell string) string {
-	return strings.ToLower(strings.Join(strings.Fields(norm.NFC.String(cell)), " "))
-}
-
-// header finds the first row that has the most of the wanted columns.
-func header(rows []Row, wanted Wanted) (at, matches int) {
-	for i, row := range rows[:min(len(rows), titleRows)] {
-		found := 0
-		for _, column := range wanted.Columns {
-			if slices.ContainsFunc(row.Cells, func(cell string) bool { return columnName(cell) == column.Name }) {
-				found++
-			}
-		}
-		if found > matches {
-			at, matches = i, found
-		}
-	}
-	return at, matches
+	return t, r.asked, why
 }
 
 func filled(cells []string) (count int) {
@@ -136,31 +138,31 @@ func filled(cells []string) (count int) {
 	return count
 }
 
-func (g grid) table(wanted Wanted) (*Table, *models.Reason) {
+func (r *reading) table(f file, g grid) (t *Table, why *models.Reason) {
 	if len(g.rows) == 0 {
 		return nil, models.Because(models.FileHasNoRows)
 	}
-	t := &Table{Format: g.format, Separator: g.separator}
-	at, _ := header(g.rows, wanted)
-	for _, cell := range g.rows[at].Cells {
-		t.Columns = append(t.Columns, columnName(cell))
+	t = &Table{Format: f.format, Separator: f.separator}
+	if g.name != "" {
+		t.Sheets = []string{g.name}
 	}
-	if why := t.checkColumns(wanted); why != nil {
+	at, _ := header(g.rows, r.Wanted)
+	if t.Columns, why = r.nameColumns(g.rows[at].Cells); why != nil {
 		return nil, why
 	}
 
 	for i, row := range g.rows {
-		why := t.whyNot(row, wanted)
+		why := t.whyNot(row, g.rows[at], r.Wanted)
 		switch {
 		case i < at:
-			t.LeftOut = append(t.LeftOut, LeftOut{row.Number, Title})
+			t.leaveOut(row, Title)
 		case i == at:
 		case why != "":
-			t.LeftOut = append(t.LeftOut, LeftOut{row.Number, why})
-		case g.separator != "" && len(row.Cells) > len(t.Columns) && filled(row.Cells[len(t.Columns):]) > 0:
+			t.leaveOut(row, why)
+		case f.separator != "" && len(row.Cells) > len(t.Columns) && filled(row.Cells[len(t.Columns):]) > 0:
 			return nil, models.Because(models.RowTooLong, "row", strconv.Itoa(row.Number))
 		default:
-			row.Cells = append(row.Cells, make([]string, max(0, len(t.Columns)-len(row.Cells)))...)
+			row.widen(len(t.Columns))
 			t.Rows = append(t.Rows, row)
 		}
 	}
@@ -170,22 +172,9 @@ func (g grid) table(wanted Wanted) (*Table, *models.Reason) {
 	return t, nil
 }
 
-func (t *Table) checkColumns(wanted Wanted) *models.Reason {
-	for _, column := range wanted.Columns {
-		at := slices.Index(t.Columns, column.Name)
-		if at < 0 && !column.Optional {
-			return models.Because(models.ColumnMissing, "column", column.Name, "columns", strings.Join(t.Columns, ", "))
-		}
-		if at >= 0 && slices.Contains(t.Columns[at+1:], column.Name) {
-			return models.Because(models.ColumnTwice, "column", column.Name)
-		}
-	}
-	return nil
-}
-
 var totalLabel = regexp.MustCompile(`(?i)^(?:grand |gran |importe )?(?:(?:sub-?)?total(?:es|s)?|suma?s?)(?:[ :(].*|\b[^\d]*)$`)
 
-func (t *Table) whyNot(row Row, wanted Wanted) string {
+func (t *Table) whyNot(row, header Row, wanted Wanted) string {
 	key, isHeader := "", true
 	for _, column := range wanted.Columns {
 		if at := slices.Index(t.Columns, column.Name); at >= 0 {
@@ -193,7 +182,7 @@ func (t *Table) whyNot(row Row, wanted Wanted) string {
 			if at < len(row.Cells) {
 				cell = row.Cells[at]
 			}
-			isHeader = isHeader && columnName(cell) == column.Name
+			isHeader = isHeader && columnName(cell) == columnName(header.Cells[at])
 			if column.Kind == Key {
 				key += cell
 			}
@@ -223,38 +212,34 @@ func cellName(row Row, column int) string {
 	return name
 }
 
-func (t *Table) normalise(wanted Wanted, g grid) *models.Reason {
-	var numbers, dates []int
-	for _, column := range wanted.Columns {
-		switch at := slices.Index(t.Columns, column.Name); {
-		case at < 0:
-		case column.Kind == Number:
-			numbers = append(numbers, at)
-		case column.Kind == Date:
-			dates = append(dates, at)
-		case column.Kind == Key:
-			if why := t.checkKeys(at); why != nil {
-				return why
-			}
+func (r *reading) columnsOf(t *Table, kind Kind) (columns []int) {
+	for _, column := range r.Columns {
+		if at := slices.Index(t.Columns, column.Name); at >= 0 && column.Kind == kind {
+			columns = append(columns, at)
 		}
 	}
-	if why := t.readNumbers(numbers, wanted.Decimal); why != nil {
-		return why
-	}
-	return t.readDates(dates, wanted.Dates, g.serial)
+	return columns
 }
 
-var rounded = regexp.MustCompile(`^\d(?:[.,]\d+)?E\+\d+$`)
-
-func (t *Table) checkKeys(column int) *models.Reason {
-	for _, row := range t.Rows {
-		if rounded.MatchString(row.Cells[column]) {
-			return complain(models.KeyRounded, row, column)
+func (r *reading) normalise(t *Table, f file) *models.Reason {
+	keys, numbers := r.columnsOf(t, Key), r.columnsOf(t, Number)
+	for _, column := range keys {
+		if why := r.readKeys(t, column); why != nil {
+			return why
 		}
 	}
-	return nil
+	t.foldLines(keys, numbers)
+	r.dropDashes(t, numbers)
+	if why := r.readNumbers(t, numbers); why != nil {
+		return why
+	}
+	return r.readDates(t, r.columnsOf(t, Date), f.serial)
 }
 
 func complain(code models.Code, row Row, column int) *models.Reason {
-	return models.Because(code, "cell", cellName(row, column), "value", models.Clip(row.Cells[column], 40))
+	cell := cellName(row, column)
+	if column < len(row.from) {
+		cell = cellName(row, row.from[column])
+	}
+	return models.Because(code, "cell", strings.TrimPrefix(row.sheet+"!"+cell, "!"), "value", models.Clip(row.Cells[column], 40))
 }

@@ -19,7 +19,7 @@ const (
 )
 
 func read(content string, wanted Wanted) string {
-	table, why := Read([]byte(content), wanted)
+	table, _, why := Read([]byte(content), wanted)
 	if why != nil {
 		return why.Error()
 	}
@@ -120,7 +120,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(clean)
 	f.Add("sep=;\nx\npedido;fecha;importe;cliente\n=\"1\";46000,5;(1'234.5 €);\"\nTOTAL")
 	f.Fuzz(func(t *testing.T, content string) {
-		table, why := Read([]byte(content), wanted)
+		table, _, why := Read([]byte(content), wanted)
 		if why != nil {
 			return
 		}

@@ -22,19 +22,23 @@ import (
 var separatorLine = regexp.MustCompile(`^"?sep=(.)"?\n`)
 
 // readText takes the separator under which the header has most of the wanted columns.
-func readText(content []byte, wanted Wanted) (grid, *models.Reason) {
-	g := grid{format: "UTF-8", serial: func(days float64) (time.Time, error) { return excelize.ExcelDateToTime(days, false) }}
+func readText(content []byte, wanted Wanted) (file, *models.Reason) {
+	f := file{format: "UTF-8", serial: func(days float64) (time.Time, error) { return excelize.ExcelDateToTime(days, false) }}
 	unmarked := unicode.UTF8
 	if !utf8.Valid(content) {
-		g.format, unmarked = "Windows-1252", charmap.Windows1252
+		f.format, unmarked = "Windows-1252", charmap.Windows1252
 	}
 	if bytes.HasPrefix(content, []byte("\xff\xfe")) || bytes.HasPrefix(content, []byte("\xfe\xff")) {
-		g.format = "UTF-16"
+		f.format = "UTF-16"
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), content)
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimRight(string(decoded), "\x1a"))
 	if err != nil || strings.Contains(text, "\x00") {
-		return g, models.Because(models.FileUnreadable)
+		return f, models.Because(models.FileUnreadable)
+	}
+
+	if strings.HasPrefix(strings.TrimSpace(text), "<") { // what many programs call an .xls
+		return f, models.Because(models.FileIsPage)
 	}
 
 	separators := ",;\t|"
@@ -46,15 +50,15 @@ func readText(content []byte, wanted Wanted) (grid, *models.Reason) {
 		rows, _ := split(text, separator, titleRows) // a wrong guess may well not parse
 		at, matches := header(rows, wanted)
 		if score := matches * 1000; len(rows) > 0 && score+len(rows[at].Cells) > best {
-			best, g.separator = score+len(rows[at].Cells), string(separator)
+			best, f.separator = score+len(rows[at].Cells), string(separator)
 		}
 	}
 	if best < 0 {
-		return g, models.Because(models.FileHasNoRows)
+		return f, models.Because(models.FileHasNoRows)
 	}
-	var why *models.Reason
-	g.rows, why = split(text, []rune(g.separator)[0], -1)
-	return g, why
+	rows, why := split(text, []rune(f.separator)[0], -1)
+	f.grids = []grid{{rows: rows}}
+	return f, why
 }
 
 // split gives up to limit rows that are not empty.

@@ -13,29 +13,42 @@ import (
 	"relevo/models"
 )
 
-// readWorkbook takes the first sheet that has most of the wanted columns.
-func readWorkbook(content []byte, wanted Wanted) (grid, *models.Reason) {
-	g := grid{format: "Excel"}
+// readWorkbook reads the visible sheets that have any of the wanted columns.
+func readWorkbook(content []byte, wanted Wanted) (file, *models.Reason) {
+	f := file{format: "Excel"}
 	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: maxUnpacked})
 	if err != nil {
-		return g, models.Because(models.FileUnreadable)
+		return f, models.Because(models.FileUnreadable)
 	}
 	defer book.Close()
 	properties, _ := book.GetWorkbookProps() // without them, the defaults hold
 	from1904 := properties.Date1904 != nil && *properties.Date1904
-	g.serial = func(days float64) (time.Time, error) { return excelize.ExcelDateToTime(days, from1904) }
+	f.serial = func(days float64) (time.Time, error) { return excelize.ExcelDateToTime(days, from1904) }
 
-	chosen, best := "", -1
+	var others []grid
 	for _, name := range book.GetSheetList() {
+		if visible, _ := book.GetSheetVisible(name); !visible {
+			continue
+		}
 		rows, _ := readSheet(book, name, titleRows) // such as a chart, which has none
-		if _, matches := header(rows, wanted); matches > best {
-			chosen, best = name, matches
+		if _, matches := header(rows, wanted); matches == 0 {
+			others = append(others, grid{name, rows})
+			continue
+		}
+		if rows, err = readSheet(book, name, -1); err != nil {
+			return f, models.Because(models.FileUnreadable)
+		}
+		f.grids = append(f.grids, grid{name, rows})
+	}
+	if len(f.grids) == 0 { // their first rows are enough to ask which columns are meant
+		f.grids = others
+	}
+	for i := 0; i < len(f.grids) && len(f.grids) > 1; i++ {
+		for at := range f.grids[i].rows {
+			f.grids[i].rows[at].sheet = f.grids[i].name
 		}
 	}
-	if g.rows, err = readSheet(book, chosen, -1); err != nil {
-		return g, models.Because(models.FileUnreadable)
-	}
-	return g, nil
+	return f, nil
 }
 
 var (

@@ -178,6 +178,25 @@ upload.first_rows_help:
 upload.left_out: {en: "Rows left out", es: "Filas que no se usan"}
 upload.left_title: {en: "Row {{.row}}: a title or a note.", es: "Fila {{.row}}: un título o una nota."}
 upload.left_total: {en: "Row {{.row}}: a total.", es: "Fila {{.row}}: un total."}
+upload.left_line: {en: "Row {{.row}}: one more line of an order that is already counted.", es: "Fila {{.row}}: otra línea de un pedido que ya está contado."}
+upload.sheets: {en: "Sheets that were read", es: "Hojas leídas"}
+upload.ask_decimal: {en: "Which sign marks the decimals?", es: "¿Qué signo separa los decimales?"}
+upload.ask_dates: {en: "Which comes first in the dates?", es: "¿Qué va primero en las fechas?"}
+upload.ask_keys: {en: "What is an order number such as 2.001?", es: "¿Qué es un número de pedido como 2.001?"}
+upload.ask_sheet: {en: "Which sheet should be read?", es: "¿Qué hoja hay que leer?"}
+upload.ask_column: {en: "Which column holds “{{.column}}”?", es: "¿Qué columna contiene «{{.column}}»?"}
+upload.no_answer: {en: "Choose…", es: "Elige…"}
+upload.choice_comma: {en: "The comma: 1.234 is over a thousand", es: "La coma: 1.234 es más de mil"}
+upload.choice_point: {en: "The point: 1,234 is over a thousand", es: "El punto: 1,234 es más de mil"}
+upload.choice_dmy: {en: "The day: 03/04 is 3 April", es: "El día: 03/04 es el 3 de abril"}
+upload.choice_mdy: {en: "The month: 03/04 is 4 March", es: "El mes: 03/04 es el 4 de marzo"}
+upload.choice_number: {en: "Number 2001", es: "El número 2001"}
+upload.choice_text: {en: "A code, just as it is written", es: "Un código, tal como está escrito"}
+upload.choice_all: {en: "All of them", es: "Todas"}
+upload.remembered:
+  en: "Relevo remembers these answers for the next file that needs them."
+  es: "Relevo recuerda estas respuestas para el próximo archivo que las necesite."
+upload.answer: {en: "Read it this way", es: "Leerlo así"}
 upload.left_header: {en: "Row {{.row}}: the header again.", es: "Fila {{.row}}: otra vez la cabecera."}
 upload.left_no_key: {en: "Row {{.row}}: it has no number or id.", es: "Fila {{.row}}: no tiene número ni identificador."}
 upload.left_more: {en: "And {{.count}} more.", es: "Y {{.count}} más."}
@@ -264,13 +283,25 @@ reason.file_too_large:
 reason.file_unreadable:
   en: "This is neither CSV nor an .xlsx workbook without a password. Save it as one of those."
   es: "No es un CSV ni un libro .xlsx sin contraseña. Guárdalo en uno de esos formatos."
+reason.file_is_page:
+  en: "This file is a web page, whatever its name says. Open it in Excel, save it as .xlsx or CSV, and upload that."
+  es: "Este archivo es una página web, aunque su nombre diga otra cosa. Ábrelo en Excel, guárdalo como .xlsx o CSV y sube esa copia."
+reason.sheets_overlap:
+  en: "The same record is on several sheets, so one may be a copy of another. Say which to read on the upload’s page."
+  es: "Un mismo registro está en varias hojas, así que una puede ser copia de otra. Indica cuál leer en la página del archivo."
+reason.key_ambiguous:
+  en: "Cell {{.cell}} says {{.value}}, which could be a number with a thousands mark, or a code. Say which on the upload’s page."
+  es: "La celda {{.cell}} dice {{.value}}, que podría ser un número con separador de miles o un código. Indícalo en la página del archivo."
+reason.upload_compared:
+  en: "That file has already been compared. Upload it again to read it in another way."
+  es: "Ese archivo ya se ha comparado. Vuelve a subirlo para leerlo de otra forma."
 reason.file_has_no_rows: {en: "The file has no rows of data.", es: "El archivo no tiene filas de datos."}
 reason.column_missing:
   en: "The file has no column “{{.column}}”. Its columns are: {{.columns}}."
   es: "El archivo no tiene la columna «{{.column}}». Sus columnas son: {{.columns}}."
 reason.column_twice:
-  en: "The file has two columns called “{{.column}}”. Rename one."
-  es: "El archivo tiene dos columnas llamadas «{{.column}}». Cambia el nombre de una."
+  en: "The file has two columns called “{{.column}}”."
+  es: "El archivo tiene dos columnas llamadas «{{.column}}»."
 reason.key_zeros:
   en: "The file has {{.value}} where the other system has {{.key}}. Export that column as text, so that its leading zeros stay as they are."
   es: "El archivo tiene {{.value}} donde el otro sistema tiene {{.key}}. Exporta esa columna como texto, para que los ceros iniciales no cambien."
@@ -281,11 +312,11 @@ reason.row_too_long:
   en: "Row {{.row}} has more cells than the header. A value in it probably holds the separator without quotes."
   es: "La fila {{.row}} tiene más celdas que la cabecera. Seguramente un valor contiene el separador sin comillas."
 reason.number_ambiguous:
-  en: "Cell {{.cell}} says {{.value}}, which could have decimals or thousands. Export the amounts with two decimals, or set “decimal” under “upload”."
-  es: "La celda {{.cell}} dice {{.value}}, que podría llevar decimales o miles. Exporta los importes con dos decimales o indica «decimal» en «upload»."
+  en: "Cell {{.cell}} says {{.value}}, which could have decimals or thousands. Say which on the upload’s page."
+  es: "La celda {{.cell}} dice {{.value}}, que podría llevar decimales o miles. Indícalo en la página del archivo."
 reason.date_ambiguous:
-  en: "Cell {{.cell}} says {{.value}}, where day and month could be either way round. Export dates as 2027-01-31, or set “dates” under “upload”."
-  es: "La celda {{.cell}} dice {{.value}}, y no se sabe cuál es el día y cuál el mes. Exporta las fechas como 2027-01-31 o indica «dates» en «upload»."
+  en: "Cell {{.cell}} says {{.value}}, where day and month could be either way round. Say which on the upload’s page."
+  es: "La celda {{.cell}} dice {{.value}}, y no se sabe cuál es el día y cuál el mes. Indícalo en la página del archivo."
 reason.cell_not_number:
   en: "Cell {{.cell}} should be a number, and says “{{.value}}”."
   es: "La celda {{.cell}} debería ser un número y dice «{{.value}}»."

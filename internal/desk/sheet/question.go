@@ -1,0 +1,46 @@
+package sheet
+
+import (
+	"slices"
+	"strings"
+)
+
+// What a file may leave open.
+const (
+	AskDecimal = "decimal"
+	AskDates   = "dates"
+	AskKeys    = "keys" // whether 2.001 is two thousand and one
+	AskSheet   = "sheet"
+	askColumn  = "column:" // and the name of the one that is wanted
+)
+
+// AllSheets is a choice that no sheet can be called.
+const AllSheets = "*"
+
+// A Question is something that a file leaves open, and that its reader's user can settle.
+type Question struct {
+	Topic   string
+	Choices []string
+	Answer  string // empty until it has one that is among the choices
+}
+
+// Column is the name of the wanted column that it asks for, if it asks for one.
+func (q Question) Column() (name string, asks bool) { return strings.CutPrefix(q.Topic, askColumn) }
+
+// reading is one attempt to read a file. It notes each question that comes up.
+type reading struct {
+	Wanted
+	asked []Question
+}
+
+// ask gives the answer on a topic, or nothing. One that was for another file's choices is none.
+func (r *reading) ask(topic string, choices ...string) string {
+	q := Question{Topic: topic, Choices: choices}
+	if slices.Contains(choices, r.Answers[topic]) {
+		q.Answer = r.Answers[topic]
+	}
+	if !slices.ContainsFunc(r.asked, func(earlier Question) bool { return earlier.Topic == topic }) {
+		r.asked = append(r.asked, q)
+	}
+	return q.Answer
+}
