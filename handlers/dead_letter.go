@@ -20,6 +20,8 @@ func (h *Handlers) renderLetter(c *fiber.Ctx, returned views.Returned) (err erro
 	if page.Detail, err = h.readLetter(c); err != nil {
 		return err
 	}
+	cfg := h.Config() // the story goes by present names
+	page.Flow, page.System = cfg.Present(models.FlowName, page.Flow), cfg.Present(models.SystemName, page.System)
 	if page.Story, err = h.tracer(c).Story(page.EntityKey); err != nil {
 		return err
 	}

@@ -79,7 +79,7 @@ func (h *Handlers) entityExport(filter entity.Filter) export[*entity.Record] {
 		},
 		row: func(s sheet, r *entity.Record) []string {
 			late := each(r.Late(), func(d entity.Deadline) string { return views.MilestoneName(s.Locale, d.Reach) })
-			cells := append(s.order(r.Labels), s.T("entity_state."+string(r.State)), strings.Join(late, ", "), s.time(r.CreatedAt), r.Name)
+			cells := append(s.order(r.Labels), views.StateName(s.Locale, r), strings.Join(late, ", "), s.time(r.CreatedAt), r.Name)
 			if cells[0] == "" {
 				cells[0] = models.IDOf(r.Name)
 			}

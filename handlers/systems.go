@@ -33,7 +33,7 @@ func (h *Handlers) Systems(c *fiber.Ctx) error {
 		return err
 	}
 	flows := slices.SortedFunc(maps.Values(cfg.Flows), func(a, b *config.Flow) int { return cmp.Compare(a.Name, b.Name) })
-	return h.render(c, views.Systems(reports, period, flows, pauses, retried))
+	return h.render(c, views.Systems(reports, period, flows, models.DistinctPauses(pauses, h.Config().Present), retried))
 }
 
 // PauseOnSystems pauses or resumes a system or a flow, from their page.

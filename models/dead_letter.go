@@ -21,12 +21,13 @@ const (
 	OutcomeUnknown   Cause = "outcome_unknown"
 	ContractDrift    Cause = "contract_drift"
 	UndoFailed       Cause = "undo_failed"
+	Unlinked         Cause = "link_undone"
 )
 
 // Causes lists every cause.
 var Causes = []Cause{
 	InvalidEvent, KeyConflict, OutOfOrder, MappingFailed, Refused,
-	Unauthorized, RetriesExhausted, OutcomeUnknown, ContractDrift, UndoFailed,
+	Unauthorized, RetriesExhausted, OutcomeUnknown, ContractDrift, UndoFailed, Unlinked,
 }
 
 // LetterState is what has been done about a dead letter.

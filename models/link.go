@@ -30,7 +30,7 @@ type Link struct {
 const (
 	Linked       Code = "linked"         // actor, link, doubt: since when its own write had been in doubt
 	LinkMayCover Code = "link_may_cover" // actor: a later event's fact may be the one that was linked
-	LinkUndone   Code = "link_undone"    // actor
+	LinkUndone   Code = "link_undone"    // actor, linker
 )
 
 // Why a link, or a person's word that a step did happen, is refused.

@@ -87,3 +87,18 @@ func (ns Names) Kin(kind NameKind, name string) []string {
 func KinSQL(kind NameKind, name string) string {
 	return name + ` || ARRAY(SELECT kin.name FROM names own JOIN names kin USING (kind, root) WHERE kind = '` + string(kind) + `' AND own.name = ` + name + `)`
 }
+
+// PresentSQL is the last name of a family, for a name that is itself SQL.
+func PresentSQL(kind NameKind, name string) string {
+	return `coalesce((SELECT kin.name FROM names own JOIN names kin USING (kind, root) WHERE kind = '` + string(kind) + `' AND own.name = ` + name + `
+		ORDER BY kin.successor <> '', kin.name LIMIT 1), ` + name + `)`
+}
+
+// WhereKin narrows a query by a condition such as "source IN ?", which gets a name and the others of its family.
+// They are read first, so that a name that is alone still gets its index's order.
+func WhereKin(query *gorm.DB, condition string, kind NameKind, name string) *gorm.DB {
+	renamed, err := LoadRenamed(query.Session(&gorm.Session{NewDB: true}))
+	query = query.Where(condition, renamed.Kin(kind, name))
+	_ = query.AddError(err) // whoever runs the query gets it
+	return query
+}

@@ -1083,11 +1083,13 @@ func resultLabel(ctx context.Context, l LetterPage, path string) string {
 func replayEffect(ctx context.Context, l LetterPage) string {
 	id := "letter.replay_effect"
 	switch {
+	case replaysUnlooked(l.DeadLetter):
+		id = "letter.unlinked_advice"
 	case l.DeliveryID == nil:
 		id = "letter.replay_arrival"
 	case l.Cause == models.ContractDrift && l.InDoubt:
 		id = "letter.replay_drift"
-	case l.InDoubt:
+	case l.InDoubt, l.Cause == models.Unlinked:
 		id = "letter.replay_safely"
 	case l.Undoing:
 		id = "letter.replay_undo"

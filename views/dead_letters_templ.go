@@ -289,7 +289,7 @@ func letterFilters(names Names, owners []string) templ.Component {
 }
 
 // Sending these again as they are cannot help, or is not for support to decide.
-var notForReplay = []models.Cause{models.KeyConflict, models.OutOfOrder, models.OutcomeUnknown}
+var notForReplay = []models.Cause{models.KeyConflict, models.OutOfOrder, models.OutcomeUnknown, models.Unlinked}
 
 func letterGroup(g deadletter.Group) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {

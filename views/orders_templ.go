@@ -533,7 +533,7 @@ func recordBadges(r *entity.Record) templ.Component {
 			}
 		}
 		if r.State != models.EntityDone || len(r.Late()) == 0 {
-			templ_7745c5c3_Err = badge(recordLook(r), t(ctx, "entity_state."+string(r.State))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(recordLook(r), StateName(locale(ctx), r)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

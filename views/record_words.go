@@ -38,10 +38,21 @@ var (
 // recordLook is green only for an entity that is in every system that it was bound for.
 func recordLook(r *entity.Record) look {
 	falls := func(h *entity.Holding) bool { return h.Involved && h.State != models.There }
+	if r.State == models.EntityDone && r.HasStrays() {
+		return presenceLooks[models.NotSure]
+	}
 	if r.State == models.EntityDone && (len(r.Where(models.There)) == 0 || slices.ContainsFunc(r.Systems, falls)) {
 		return stateLooks[models.Skipped]
 	}
 	return entityLooks[r.State]
+}
+
+// StateName does not say that nothing is pending of an entity whose record lacks a change.
+func StateName(l *i18n.Locale, r *entity.Record) string {
+	if r.State == models.EntityDone && r.HasStrays() {
+		return l.T("entity_state.strays")
+	}
+	return l.T("entity_state." + string(r.State))
 }
 
 func milestoneLook(name string) look {
@@ -150,7 +161,18 @@ func Standing(l *i18n.Locale, story *trace.Story) Saying {
 }
 
 func tellCancelled(l *i18n.Locale, r *entity.Record) string {
-	return l.T("standing.cancelled", "since", l.Moment(r.ReachedAt(models.Cancelled)))
+	told := l.T("standing.cancelled", "since", l.Moment(r.ReachedAt(models.Cancelled)))
+	for _, h := range r.Systems {
+		if lacksCancellation(h) {
+			told += " " + about(l, h.System, "standing.cancellation_"+string(h.Cancellation))
+		}
+	}
+	return told
+}
+
+// lacksCancellation reports whether a system holds the entity, and has not confirmed its cancellation.
+func lacksCancellation(h *entity.Holding) bool {
+	return h.State == models.There && h.Cancellation != "" && h.Cancellation != models.There
 }
 
 // headline is what can be said of an entity apart from its open work.
@@ -159,11 +181,14 @@ func headline(l *i18n.Locale, story *trace.Story) Saying {
 	if late := r.Late(); len(late) > 0 {
 		return Saying{l.T("standing.late", "milestones", awaited(l, late), "due", l.Moment(late[0].DueAt)), where, lateLook}
 	}
+	if slices.ContainsFunc(r.Systems, lacksCancellation) {
+		return Saying{tellCancelled(l, r), where, presenceLooks[models.NotSure]}
+	}
 	if r.Cancelled() {
 		return Saying{tellCancelled(l, r), where, entityLooks[models.EntityCancelled]}
 	}
 	saying := Saying{cmp.Or(where, l.T("standing."+string(story.Latest.State))), whyItEnded(l, story), recordLook(r)}
-	if len(r.Where(models.NotSure)) > 0 {
+	if len(r.Where(models.NotSure)) > 0 || r.HasStrays() {
 		saying.look = presenceLooks[models.NotSure]
 	} else if where != "" && r.State == models.EntityDone {
 		saying.Lead += " " + l.T("standing.nothing_pending")
@@ -175,11 +200,17 @@ func headline(l *i18n.Locale, story *trace.Story) Saying {
 func whereabouts(l *i18n.Locale, r *entity.Record) string {
 	var sentences []string
 	for _, state := range []models.Presence{models.There, models.NotSure, models.NotTaken, models.Removed, models.OnItsWay} {
-		if systems := r.Where(state); len(systems) > 0 {
+		// tellCancelled speaks of the others
+		if systems := slices.DeleteFunc(r.Where(state), func(name string) bool { return lacksCancellation(new(r.In(name))) }); len(systems) > 0 {
 			for i, name := range systems {
 				systems[i] = l.System(name)
 			}
 			sentences = append(sentences, l.About(systems, "standing."+string(state)))
+		}
+	}
+	for _, h := range r.Systems {
+		for _, stray := range h.Strays {
+			sentences = append(sentences, about(l, h.System, "standing.stray", "flow", l.Flow(stray.Flow), "reference", stray.Reference))
 		}
 	}
 	return strings.Join(sentences, " ")

@@ -3,6 +3,7 @@ package views
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"relevo/internal/desk/deadletter"
 	linking "relevo/internal/desk/entity/link"
@@ -84,7 +85,7 @@ func tellAttempt(l *i18n.Locale, e trace.Entry) Saying {
 }
 
 func tellLetter(l *i18n.Locale, letter models.DeadLetter) Saying {
-	lead := about(l, letter.System, causeID(letter, letter.Cause)+".sentence")
+	lead := about(l, letter.System, causeID(letter, letter.Cause)+".sentence", "flow", l.Flow(letter.Flow))
 	more := l.Reason(&letter.Reason)
 	if letter.Superseded {
 		more = joined(" ", more, l.Reason(letter.SupersededBy))
@@ -98,28 +99,39 @@ func advice(l *i18n.Locale, letter models.DeadLetter) string {
 	if letter.Superseded && letter.SupersededBy.Has(models.CancelledBy) && !letter.InDoubt {
 		return about(l, letter.System, "letter.cancelled_advice")
 	}
-	if letter.InDoubt && cause != models.ContractDrift && cause != models.UndoFailed {
+	// Where the answer may be a refusal, no change of config tells what happened.
+	misread := cause == models.ContractDrift && !letter.Reason.Has(models.AnswerComplains, models.AnswerIsPage)
+	if letter.InDoubt && !misread && cause != models.UndoFailed {
 		cause = models.OutcomeUnknown
 	} else if letter.Superseded {
 		cause = models.OutOfOrder
 	}
-	return about(l, letter.System, causeID(letter, cause)+".advice", "source", l.Source(letter.Source))
+	if cause == models.Unlinked && replaysUnlooked(letter) {
+		return about(l, letter.System, "letter.unlinked_advice")
+	}
+	flow, step := l.Flow(letter.Flow), l.Step(letter.Flow, letter.Step)
+	if step == flow {
+		step = ""
+	}
+	return about(l, letter.System, causeID(letter, cause)+".advice", "source", l.Source(letter.Source), "flow", flow, "step", step)
+}
+
+// replaysUnlooked reports whether a replay would make, with no lookup, what a person had said is there.
+func replaysUnlooked(letter models.DeadLetter) bool {
+	return letter.Cause == models.Unlinked && letter.Reason.Cause.Has(models.NoLookup)
 }
 
 // causeID tells the two kinds of conflict apart: an event's id that is used again, and a record's.
-// An undone link has words of its own too.
 func causeID(letter models.DeadLetter, cause models.Cause) string {
 	if letter.Reason.Has(models.RecordIDReused) {
 		return "cause.record_id_reused"
-	}
-	if letter.Reason.Has(models.LinkUndone) && cause == models.MappingFailed {
-		return "cause.link_undone"
 	}
 	return "cause." + string(cause)
 }
 
 func tellWait(l *i18n.Locale, wait trace.Wait) Saying {
-	lead := about(l, wait.Delivery.System, "wait."+string(wait.Kind), "since", l.Moment(wait.Since), "in", l.In(wait.Until))
+	lead := about(l, wait.Delivery.System, "wait."+string(wait.Kind), "since", l.Moment(wait.Since), "in", l.In(wait.Until),
+		"flow", l.Flow(wait.Delivery.Flow))
 	saying := Saying{lead, l.Reason(wait.Reason), stateLooks[wait.Delivery.State]}
 	switch wait.Kind {
 	case trace.WaitQueue:
@@ -134,7 +146,21 @@ func tellWait(l *i18n.Locale, wait trace.Wait) Saying {
 }
 
 func tellPause(l *i18n.Locale, pause models.Pause) string {
-	return l.T("pause.by", "actor", pause.Actor, "reason", pause.Reason)
+	return cmp.Or(tellGap(l, pause.Reason), l.T("pause.by", "actor", pause.Actor, "reason", pause.Reason))
+}
+
+// tellGap is empty unless Relevo wrote a pause's reason itself.
+func tellGap(l *i18n.Locale, reason string) string {
+	if taken, err := time.Parse(models.PausedByRestore, reason); err == nil {
+		return l.T("pause.restored", "at", l.Date(taken)+", "+l.Clock(taken))
+	}
+	switch reason {
+	case models.PausedByFailover:
+		return l.T("pause.failed_over")
+	case models.PausedByLoss:
+		return l.T("pause.behind")
+	}
+	return ""
 }
 
 // actorName puts words to an actor who is not a user.
@@ -156,6 +182,8 @@ func tellAction(l *i18n.Locale, record models.AuditRecord) Saying {
 	}
 	if reason := strings.TrimSpace(record.Reason); record.Action == deadletter.NoteAction {
 		saying.More = l.T("action.quote", "text", reason)
+	} else if gap := tellGap(l, reason); gap != "" && record.Action == "database.gap" {
+		saying.More = gap
 	} else if reason != "" {
 		saying.More = l.T("action.reason", "reason", reason)
 	}

@@ -615,7 +615,7 @@ func openWork(open trace.Open, linked []*entity.Record) templ.Component {
 
 // mayReplay is whether a plain replay is the likely next action. The letter's page knows the rest.
 func mayReplay(letter models.DeadLetter) bool {
-	return letter.DeliveryID != nil && !letter.InDoubt && !letter.Superseded
+	return letter.DeliveryID != nil && !letter.InDoubt && !letter.Superseded && !replaysUnlooked(letter)
 }
 
 func saying(s Saying, linked string) templ.Component {

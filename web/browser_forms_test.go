@@ -33,7 +33,7 @@ func TestBrowserNothingTypedIsLost(t *testing.T) {
 	b.Enter()
 	apptest.Equal(t, "notes before it is sent again", d.Count("audit_records WHERE action = 'dead_letter.note'"), 0)
 	b.Follow("Send it now")
-	b.Shows("“Called the customer”", "The ERP refused it")
+	b.Shows("“Called the customer”", "The ERP refused “")
 }
 
 func TestBrowserATickThatIsGoneDoesNotBecomeTheWholeList(t *testing.T) {

@@ -70,7 +70,7 @@ func TestBrowserSupportFindsAnOrderAndReplaysItByKeyboardAlone(t *testing.T) {
 
 	b.Keys("/\b#a-1001") // unlike a keyboard, the driver types a key that the page has cancelled
 	b.Enter()
-	b.Shows("The ERP refused it", "no article B "+markup, "Ana Muñoz")
+	b.Shows("The ERP refused “", "no article B "+markup, "Ana Muñoz")
 	apptest.Equal(t, "images on the page", browser.Eval[int](b, `document.querySelectorAll("main img").length`), 0)
 
 	release := make(chan struct{})
@@ -110,7 +110,7 @@ func TestBrowserSupportDiscardsAndRestoresWithoutJavaScript(t *testing.T) {
 	d.Ends(id, models.Discarded)
 
 	b.Follow("Restore")
-	b.Shows("The ERP refused it", "opened it again")
+	b.Shows("The ERP refused “", "opened it again")
 	b.Go("/dead-letters?owner=me")
 	b.Shows("1 dead letter", "A-1001")
 	apptest.Equal(t, "calls to the ERP", d.erp.Routes(), "POST /orders")

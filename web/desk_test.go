@@ -100,7 +100,7 @@ func TestARefusedFormComesBackWithItsReason(t *testing.T) {
 	s := newSite(t)
 	s.refuse("1001")
 	v := s.browser(models.Support)
-	v.submit("/dead-letters/1/discard", "reason", " ").is(http.StatusUnprocessableEntity).says("Say why", "The ERP refused it")
+	v.submit("/dead-letters/1/discard", "reason", " ").is(http.StatusUnprocessableEntity).says("Say why", "The ERP refused “")
 	v.submit("/dead-letters/1/edit", ".order.id", "1001", "reason", "nothing").is(http.StatusUnprocessableEntity).find(`value="(nothing)"`)
 	v.submit("/bulk-actions/new?action=assign").is(http.StatusUnprocessableEntity).says("Say who", "Assign 1 dead letter")
 	v.submit("/dead-letters/1/notes", "text", "ask "+customerEmail+hostile, "next", "//example.com").is(http.StatusSeeOther)

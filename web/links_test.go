@@ -40,7 +40,7 @@ func TestBrowserSupportLinksAnOrderAndUndoesIt(t *testing.T) {
 	apptest.Equal(t, "scrolling sideways", b.ScrollsSideways(), false)
 	b.Type("[action$=undo] [name=reason]", "Another customer's")
 	b.Enter()
-	b.Shows("Its link to the ERP was undone", "CRM: Sale")
+	b.Shows("Its link to the ERP was undone", "A person had said that the ERP holds it", "CRM: Sale")
 	apptest.Equal(t, "calls to the ERP", d.erp.Routes(), "POST /orders")
 }
 

@@ -73,7 +73,7 @@ func TestATraceTellsWhereTheOrderStands(t *testing.T) {
 		"ERP accepted “Create”", "try 2 · after waiting 4 seconds", "CRM accepted “Notify”", "payment.captured", "Payment pay_7",
 		"ana@example.com replayed it", "article added")
 	v.get("/trace?q=pay_7").says("Payment pay_7", "order.confirmed", "Linked to Order 1001")
-	v.get("/trace?q=1002").says("The ERP refused it", "unknown article", "What to do", "ops@example.com", "ERP Not there", "CRM Not sent", "Set aside")
+	v.get("/trace?q=1002").says("The ERP refused “", "unknown article", "What to do", "ops@example.com", "ERP Not there", "CRM Not sent", "Set aside")
 	v.get("/trace?q=1003").says("CRM has been failing since", "next try in 4 minutes", "ERP There", "CRM On its way", "6 more tries")
 }
 
@@ -89,7 +89,7 @@ func TestATraceSaysWhatWasUndone(t *testing.T) {
 	order.step = refused
 	order.parks(models.Refused, refusal).ends(models.Compensated)
 
-	s.browser(models.Support).get("/trace?q=1004").says("It was removed from the ERP", "The CRM refused it", "no such account",
+	s.browser(models.Support).get("/trace?q=1004").says("It was removed from the ERP", "The CRM refused “", "no such account",
 		"ERP Removed", "CRM Not there", "The ERP accepted “Create”", "The CRM refused “Notify”", "“Create” was undone in the ERP")
 }
 

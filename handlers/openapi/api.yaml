@@ -44,7 +44,7 @@ components:
     LetterState: {enum: [open, replayed, resolved, discarded]}
     Cause:
       enum: [invalid_event, key_conflict, out_of_order, mapping_failed, refused, unauthorized,
-        retries_exhausted, outcome_unknown, contract_drift, undo_failed]
+        retries_exhausted, outcome_unknown, contract_drift, undo_failed, link_undone]
     Time: {type: string, format: date-time}
     Texts: {type: object, additionalProperties: {type: string}}
 

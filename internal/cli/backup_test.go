@@ -35,8 +35,9 @@ func TestFromThePrivateDatabaseToAnExternalOne(t *testing.T) {
 	Equal(t, "calls", len(erp.Calls("")), 2)
 
 	Contains(t, "an erasure", f.run("erase order:1 --reason asked"+external, "", 0), "1 event")
-	Contains(t, "a failover", f.run("failover"+external, "", 0), "Paused: erp.")
-	Contains(t, "a restore", f.run("restore live.zip --data-dir third --database-url "+pgtest.EmptyURL(t), "", 0), "Paused: erp.")
+	f.write("relevo.yaml", strings.NewReplacer("erp: {", "sage: {was: erp, ", "system: erp", "system: sage").Replace(f.read("relevo.yaml")))
+	Contains(t, "a failover", f.run("failover"+external, "", 0), "Paused: sage.")
+	Contains(t, "a restore", f.run("restore live.zip --data-dir third --database-url "+pgtest.EmptyURL(t), "", 0), "Paused: sage.")
 }
 
 func TestAnOldBinaryRefusesANewerSchema(t *testing.T) {

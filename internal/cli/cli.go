@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -115,8 +116,8 @@ func Run(args []string, in io.Reader, out, errOut io.Writer) (code int) {
 		kong.Vars{"version": "relevo " + buildVersion(), "data_dir": dataDir, "recipes": strings.Join(examples.Recipes(), ", ")},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true}),
 		kong.Exit(func(code int) { panic(exit(code)) })) // --help and --version end the parsing
-	if len(args) == 0 {
-		args = []string{"--help"}
+	if len(args) == 0 || args[0] == "help" {
+		args = append(slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "help" }), "--help")
 	}
 	command, err := parser.Parse(args)
 	if err != nil {

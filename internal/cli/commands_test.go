@@ -16,6 +16,10 @@ import (
 func TestHelpVersionAndExitCodes(t *testing.T) {
 	f := newFolder(t)
 	Contains(t, "the help", f.run("--help", "", 0), "demo", "token create", "RELEVO_DATABASE_URL")
+	for _, command := range []string{"", " restore", " user add"} {
+		Equal(t, "help"+command, f.run("help"+command, "", 0), f.run(strings.TrimSpace(command+" --help"), "", 0))
+	}
+	Contains(t, "help on a misspelt command", f.run("help serv", "", 2), `did you mean`)
 	Contains(t, "the version", f.run("--version", "", 0), "relevo ")
 	Contains(t, "a misspelt command", f.run("serv", "", 2), `did you mean`)
 	Contains(t, "a wrong role", f.run("user add a@example.com --role boss", "", 2), "support")

@@ -17,6 +17,7 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/gateway/queue"
 	"relevo/internal/ops/backup"
+	"relevo/models"
 )
 
 // gapFlags describe the time that the database has lost.
@@ -25,12 +26,18 @@ type gapFlags struct {
 }
 
 // open also pauses the systems of the config, if there is one, since the database may not know them all.
+// It gives each system once, by its present name.
 func (g gapFlags) open(r *run, tx *gorm.DB, reason string) ([]string, error) {
-	systems := []string{}
-	if cfg, err := config.Load(r.Config); err == nil {
-		systems = slices.AppendSeq(systems, maps.Keys(cfg.Systems))
+	cfg, err := config.Load(r.Config)
+	if err != nil {
+		cfg = &config.Config{}
 	}
-	return queue.OpenGap(tx, operator, systems, cmp.Or(g.StoppedAt, time.Now()), reason)
+	paused, err := queue.OpenGap(tx, operator, slices.AppendSeq([]string{}, maps.Keys(cfg.Systems)), cmp.Or(g.StoppedAt, time.Now()), reason)
+	for i, name := range paused {
+		paused[i] = cfg.Present(models.SystemName, name)
+	}
+	slices.Sort(paused)
+	return slices.Compact(paused), err
 }
 
 func (r *run) tellOfGap(paused []string) {
@@ -71,7 +78,7 @@ func (c restoreCommand) Run(r *run) error {
 	taken := archive.TakenAt.UTC().Format(time.RFC3339)
 	err = archive.Restore(r, d.DB, func(tx *gorm.DB) (err error) {
 		if err = key.Claim(tx); err == nil && !c.Move {
-			paused, err = c.open(r, tx, "Restored from the backup of "+taken)
+			paused, err = c.open(r, tx, archive.TakenAt.UTC().Format(models.PausedByRestore))
 		}
 		return err
 	})
@@ -114,7 +121,7 @@ func (c failoverCommand) Run(r *run) error {
 	return r.withDatabase(func(d *app.Database) error {
 		var paused []string
 		err := d.DB.WithContext(r).Transaction(func(tx *gorm.DB) (err error) {
-			paused, err = c.open(r, tx, "The database may have lost commits")
+			paused, err = c.open(r, tx, models.PausedByFailover)
 			return err
 		})
 		if err == nil {

@@ -59,7 +59,7 @@ func must(t *testing.T, err error) {
 
 func (tr tour) checkHistory(t *testing.T) {
 	for _, cause := range models.Causes {
-		if tr.letters[cause].ID == 0 {
+		if tr.letters[cause].ID == 0 && cause != models.Unlinked { // which only a person causes
 			t.Errorf("no open dead letter is %s", cause)
 		}
 	}

@@ -114,7 +114,7 @@ func (l *Locale) Reason(reason *models.Reason) string {
 		id = l.makePlain(reason.Code, args)
 	}
 	text := l.say(id, args, nil)
-	if args["line"] != "" { // a line of config that would settle it
+	if args["line"] != "" && l.config == nil { // a line of config that would settle it
 		text += " " + l.say("remedy."+string(reason.Code), args, nil)
 	}
 	return strings.TrimSpace(text + " " + l.Reason(reason.Cause))

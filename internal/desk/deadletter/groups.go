@@ -23,7 +23,11 @@ type Group struct {
 func Groups(ctx context.Context, db *gorm.DB, filter Filter) (groups []Group, err error) {
 	db = db.WithContext(ctx)
 	counted := filter.Query(db).Select("cause, system, count(*), min(created_at) AS oldest, max(id) AS last").Group("cause, system")
-	err = db.Raw(`SELECT *, (SELECT reason FROM dead_letters WHERE id = last) AS latest FROM (?) AS counted ORDER BY count DESC, oldest`,
-		counted).Scan(&groups).Error
+	err = db.Raw(`
+		SELECT *, (SELECT reason FROM dead_letters WHERE id = last) AS latest FROM (
+			SELECT cause, `+models.PresentSQL(models.SystemName, "counted.system")+` AS system,
+				sum(count)::bigint AS count, min(oldest) AS oldest, max(last) AS last
+			FROM (?) AS counted GROUP BY 1, 2) AS joined
+		ORDER BY count DESC, oldest`, counted).Scan(&groups).Error
 	return groups, err
 }

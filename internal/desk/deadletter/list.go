@@ -74,11 +74,17 @@ func (f Filter) Query(db *gorm.DB) *gorm.DB {
 		query, f.Owner = query.Where(`starts_with(encode(sha256(convert_to(lower(dead_letters.owner), 'UTF8')), 'hex'), ?)`, tag), ""
 	}
 	for _, equal := range []struct{ column, value string }{
-		{"state", string(f.State)}, {"cause", string(f.Cause)}, {"owner", f.Owner}, {"source", f.Source}, {"system", f.System},
+		{"state", string(f.State)}, {"cause", string(f.Cause)}, {"owner", f.Owner},
 	} {
 		if equal.value != "" {
 			query = query.Where("dead_letters."+equal.column+" = ?", equal.value)
 		}
+	}
+	if f.Source != "" {
+		query = models.WhereKin(query, "dead_letters.source IN ?", models.SourceName, f.Source)
+	}
+	if f.System != "" {
+		query = models.WhereKin(query, "dead_letters.system IN ?", models.SystemName, f.System)
 	}
 	if f.ID != 0 {
 		query = query.Where("dead_letters.id = ?", f.ID)

@@ -23,6 +23,8 @@ type History struct {
 	Marks       []*models.Mark
 	Refs        []*models.Ref // oldest first
 	Deadlines   []*models.Deadline
+	Unlinked    []*models.Link  // undone links that had given the entity its id
+	Cancelling  []*models.Event // those that say that it is cancelled
 }
 
 // Derive says where an entity stands at a moment. It is pure.

@@ -27,6 +27,7 @@ type evidence struct {
 	removed   bool // the last of those took it away
 	appliedAt time.Time
 	undone    bool
+	unlinked  bool // a person had said that it is there, and has taken that back
 
 	// By bearing. A write is stopped while its dead letter is open.
 	done, doubted, stopped, givenUp, coming [3]bool
@@ -45,7 +46,7 @@ func (e *evidence) presence() models.Presence {
 	ownTried := e.doubted[makes] || e.stopped[makes] || e.givenUp[makes] || e.coming[makes] || e.undone
 	there := e.applied && !e.removed || !e.applied && e.done[beside] && !ownTried
 	switch {
-	case there && (e.doubted[removes] || e.sendingRemoval || e.foundMissing), !there && e.doubted[makes]:
+	case there && (e.doubted[removes] || e.sendingRemoval || e.foundMissing), !there && e.doubted[makes], !e.applied && e.unlinked:
 		return models.NotSure
 	case there:
 		return models.There
@@ -79,10 +80,12 @@ func holdings(cfg *config.Config, h History) []*Holding {
 		w.weighDelivery(d)
 	}
 	w.weighWhatOutlasts()
+	w.weighCancellation()
 	for _, letter := range h.Letters {
 		if f := cfg.Flow(letter.Flow); letter.System != "" {
-			e := w.of(letter.System)
-			e.Work, e.stopped[w.bearingOf(f, f.Step(letter.Step))] = models.Dead, true
+			e, b := w.of(letter.System), w.bearingOf(f, f.Step(letter.Step))
+			e.Work, e.stopped[b] = models.Dead, true
+			e.unlinked = e.unlinked || letter.Cause == models.Unlinked && b == makes
 		}
 	}
 	for _, c := range h.Corrections {
@@ -146,7 +149,7 @@ func (w *weighing) weighDelivery(d *models.Delivery) {
 		w.meet(f)
 	}
 	for _, row := range w.Steps {
-		if row.DeliveryID == d.ID {
+		if row.DeliveryID == d.ID && !w.weighStray(d, row) {
 			w.weighWrite(d, row, w.bearingOf(f, f.Step(row.Name)))
 		}
 	}
@@ -228,7 +231,7 @@ func (w *weighing) weighWhatOutlasts() {
 	for _, mark := range w.Marks {
 		f := w.cfg.Flow(mark.Flow)
 		stored := slices.ContainsFunc(w.Deliveries, func(d *models.Delivery) bool { return mark.WrittenBy != nil && d.EventID == *mark.WrittenBy })
-		if stored || f == nil || mark.WrittenAt == nil {
+		if stored || f == nil || mark.WrittenAt == nil || w.undoneLinkAt(mark.System, *mark.WrittenAt) != nil {
 			continue
 		}
 		e, strongest := w.of(mark.System), beside

@@ -71,13 +71,18 @@ func (r Reader) Records(keys ...uuid.UUID) (records []*Record, err error) {
 		postgres.Select(p, &all.Deliveries, readDeliveries, wanted)
 		postgres.Select(p, &all.Letters, `
 			SELECT letter.* FROM unnest($1::uuid[]) AS wanted, LATERAL (
-				SELECT entity_key, flow, step, system FROM dead_letters
+				SELECT entity_key, flow, step, system, cause FROM dead_letters
 				WHERE entity_key = wanted AND superseded = ANY('{false, true}') AND state = 'open' LIMIT 100) AS letter`, wanted)
 		postgres.Select(p, &all.Corrections, `
 			SELECT entity_key, kind, state, reconciliation FROM corrections WHERE entity_key = ANY($1) AND state IN ('pending', 'approved')`, wanted)
 		postgres.Select(p, &all.Marks, `SELECT entity_key, system, flow, written_by, written_at FROM marks WHERE entity_key = ANY($1)`, wanted)
 		postgres.Select(p, &all.Refs, `SELECT * FROM refs WHERE entity_key = ANY($1) ORDER BY updated_at`, wanted)
 		postgres.Select(p, &all.Deadlines, `SELECT * FROM deadlines WHERE entity_key = ANY($1)`, wanted)
+		postgres.Select(p, &all.Unlinked, `SELECT * FROM links WHERE entity_key = ANY($1) AND undone_at IS NOT NULL AND sets_ref`, wanted)
+		postgres.Select(p, &all.Cancelling, `
+			SELECT event.* FROM unnest($1::uuid[]) AS wanted, LATERAL (
+				SELECT id, entity_key FROM stored_events
+				WHERE entity_key = wanted AND milestones @> '{"cancelled": {"reached": true}}' LIMIT 100) AS event`, wanted)
 		if err := p.Flush(); err != nil {
 			return err
 		}
@@ -157,6 +162,12 @@ func (all History) split(rows []*models.Entity) map[uuid.UUID]*History {
 	}
 	for _, d := range all.Deadlines {
 		of(d.EntityKey).Deadlines = append(of(d.EntityKey).Deadlines, d)
+	}
+	for _, link := range all.Unlinked {
+		of(link.EntityKey).Unlinked = append(of(link.EntityKey).Unlinked, link)
+	}
+	for _, e := range all.Cancelling {
+		of(e.EntityKey).Cancelling = append(of(e.EntityKey).Cancelling, e)
 	}
 	return histories
 }

@@ -46,7 +46,13 @@ type Holding struct {
 	Work models.State
 	// Involved is false for a system that no event of the entity has been bound for.
 	Involved bool
+	// Cancellation is how far the entity's has got there. It is empty if none was bound for the system.
+	Cancellation models.Presence
+	Strays       []Stray
 }
+
+// Stray is a change that went to the id of a link that has since been undone, and so is not in the entity's record.
+type Stray struct{ Flow, Reference string }
 
 // ReachedAt is zero for a milestone that has not been reached.
 func (r *Record) ReachedAt(milestone string) time.Time {
@@ -62,6 +68,11 @@ func (r *Record) Cancelled() bool { return !r.ReachedAt(models.Cancelled).IsZero
 // Late gives the deadlines that are missed.
 func (r *Record) Late() []Deadline {
 	return slices.DeleteFunc(slices.Clone(r.Deadlines), func(d Deadline) bool { return !d.Missed })
+}
+
+// HasStrays reports whether some change went to a record that is no longer the entity's.
+func (r *Record) HasStrays() bool {
+	return slices.ContainsFunc(r.Systems, func(h *Holding) bool { return len(h.Strays) > 0 })
 }
 
 // In gives what a system holds.

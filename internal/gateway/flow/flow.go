@@ -56,6 +56,7 @@ type Memory struct {
 	Refs     []models.Ref  // oldest first
 	Finished []string      // flows
 	Links    []models.Link // those in force
+	Unlinked []models.Link // those that were undone
 }
 
 // Result is what a rule has come to.

@@ -46,8 +46,12 @@ func (t *turn) subject() Subject { return Subject{t.flow.Source, t.event, t.vars
 
 // linkOver is the link of the step's flow and system, or of another flow whose record is made under the same `once`.
 func (t *turn) linkOver(step *config.Step) *models.Link {
-	for i := range t.work.Memory.Links {
-		link := &t.work.Memory.Links[i]
+	return t.linkAmong(t.work.Memory.Links, step)
+}
+
+func (t *turn) linkAmong(links []models.Link, step *config.Step) *models.Link {
+	for i := range links {
+		link := &links[i]
 		linked := t.flowNamed(link.Flow)
 		if linked == nil || linked.Source != t.flow.Source || !t.names.Same(models.SystemName, link.System, step.System.Name) {
 			continue
@@ -86,8 +90,12 @@ func (t *turn) linkOf(step *config.Step, row *models.Step) *models.Link {
 
 // changesByID reports whether a write goes to a record that is there, by the id that its system gave it.
 func changesByID(step *config.Step) bool {
-	takesID := func(expr *mapping.Expr) bool { return expr.Uses("$refs") || expr.Uses("$steps") }
-	return step.Once == nil && (step.Repeatable || step.Request.Method == http.MethodPatch) && slices.ContainsFunc(step.Request.Exprs(), takesID)
+	return step.Once == nil && (step.Repeatable || step.Request.Method == http.MethodPatch) && TakesID(step)
+}
+
+// TakesID reports whether a step's request may hold an id that a system gave.
+func TakesID(step *config.Step) bool {
+	return slices.ContainsFunc(step.Request.Exprs(), func(expr *mapping.Expr) bool { return expr.Uses("$refs") || expr.Uses("$steps") })
 }
 
 // addsOwnFact reports whether an entity can have many of a write, such as refunds: its `once` holds more than the entity's id.

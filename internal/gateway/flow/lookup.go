@@ -15,7 +15,7 @@ const absenceLife = 3 * time.Second
 
 // looksFirst reports whether the record may be there although this row has never been sent.
 func (t *turn) looksFirst(step *config.Step, row *models.Step) bool {
-	return step.Lookup != nil && (step.Lookup.First || !t.onceLostUntil(step, row).IsZero())
+	return step.Lookup != nil && (step.Lookup.First || t.wasLinked(step, row) || !t.onceLostUntil(step, row).IsZero())
 }
 
 // absence is what the lookup has shown so far, if that is still fresh.
@@ -68,7 +68,7 @@ func (t *turn) awaitLookup(step *config.Step, row *models.Step, why *models.Reas
 func (t *turn) concludeLookup(step *config.Step, row *models.Step, o outcome, get *config.Get) {
 	found := remote.Find(o.answer, o.question, o.verdict, get)
 	// A guess will do only where no write of Relevo's own can have made the record, or none will follow.
-	if row.InDoubt() || !row.Reason.Has(models.Rechecking) && !t.onceLostUntil(step, row).IsZero() {
+	if row.InDoubt() || t.wasLinked(step, row) || !row.Reason.Has(models.Rechecking) && !t.onceLostUntil(step, row).IsZero() {
 		found = found.Proven()
 	}
 	why := t.masked(found.Reason, found.Data)

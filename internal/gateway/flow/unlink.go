@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"relevo/internal/config"
 	"relevo/models"
 )
 
@@ -17,6 +18,7 @@ func Unlink(env Env, work Work, link *models.Link, by string) (result Result, ag
 		return row.Reason.Has(models.Linked) && row.Reason.Args["link"] == strconv.FormatInt(link.ID, 10) && t.stepOf(row) != nil
 	}
 	linked := slices.DeleteFunc(slices.Clone(t.work.Steps), func(row *models.Step) bool { return !isLinked(row) })
+	why := models.Because(models.LinkUndone, "actor", by, "linker", link.Actor)
 	switch {
 	case len(linked) == 0 || t.delivery.Undoing:
 		if t.forgetRequests(); len(t.out.Changes.Steps) == 0 {
@@ -25,7 +27,7 @@ func Unlink(env Env, work Work, link *models.Link, by string) (result Result, ag
 		t.delivery.DueAt = env.Now
 		return t.result(), false
 	case len(work.Payload.Body.Body) == 0:
-		t.unlinkPurged(linked, models.Because(models.LinkUndone, "actor", by))
+		t.unlinkPurged(linked, why)
 		return t.result(), false
 	case work.Letter != nil:
 		t.setLetterState(models.LetterResolved)
@@ -50,7 +52,7 @@ func Unlink(env Env, work Work, link *models.Link, by string) (result Result, ag
 	if at < 0 {
 		at = max(slices.IndexFunc(linked, func(row *models.Step) bool { return t.isRecordStep(t.stepOf(row)) }), 0)
 	}
-	row, cause := linked[at], models.MappingFailed
+	row, cause := linked[at], models.Unlinked
 	if row.InDoubt() {
 		cause = models.OutcomeUnknown
 	}
@@ -60,8 +62,28 @@ func Unlink(env Env, work Work, link *models.Link, by string) (result Result, ag
 			t.delivery.Redo = append(t.delivery.Redo, earlier.Name)
 		}
 	}
-	t.parkRow(t.stepOf(row), row, cause, models.Because(models.LinkUndone, "actor", by))
+	if !lookupGuards(t.stepOf(row)) {
+		why.After(models.Because(models.NoLookup))
+	}
+	t.parkRow(t.stepOf(row), row, cause, why)
 	return t.result(), false
+}
+
+// lookupGuards reports whether a record that a step's lookup finds stands for its write. It does not for a change.
+func lookupGuards(step *config.Step) bool {
+	return step.Lookup != nil && !step.Read && (step.Once != nil || !step.Repeatable && !changesByID(step))
+}
+
+// wasLinked reports whether a person has said that a row's record is there, by a link that is now undone.
+// The link may have been right, so the lookup has to show that it is not.
+func (t *turn) wasLinked(step *config.Step, row *models.Step) bool {
+	if len(t.work.Memory.Unlinked) == 0 || row.Undo || !lookupGuards(step) {
+		return false
+	}
+	covering := slices.DeleteFunc(slices.Clone(t.work.Memory.Unlinked), func(link models.Link) bool {
+		return step.Once == nil && t.event.ReceivedAt.After(*link.UndoneAt)
+	})
+	return t.linkAmong(covering, step) != nil && t.effectOf(step) != config.SharedRecord
 }
 
 // unlinkPurged is for a delivery whose data is gone, and that can't be replayed. A business key that was in doubt stays spent.

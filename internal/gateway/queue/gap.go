@@ -51,7 +51,7 @@ func Behind(tx *gorm.DB, cfg *config.Config) error {
 	if err != nil {
 		return err
 	}
-	if _, err := OpenGap(tx, Itself, cfg.Names[models.SystemName].Live, now, "The database has lost commits"); err != nil {
+	if _, err := OpenGap(tx, Itself, cfg.Names[models.SystemName].Live, now, models.PausedByLoss); err != nil {
 		return err
 	}
 	// A write under way may have been refused meanwhile, and then made under a new key.

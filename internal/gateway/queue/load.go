@@ -99,7 +99,7 @@ func readMemories(p *postgres.Pipe, names models.Names, works []*flow.Work) *mem
 	m.marks.read(p, names, works)
 	postgres.Select(p, &m.refs, `SELECT * FROM refs WHERE entity_key = ANY($1) ORDER BY updated_at`, entities)
 	postgres.Select(p, &m.finished, `SELECT * FROM finished_flows WHERE entity_key = ANY($1)`, entities)
-	postgres.Select(p, &m.links, `SELECT * FROM links WHERE entity_key = ANY($1) AND undone_at IS NULL`, entities)
+	postgres.Select(p, &m.links, `SELECT * FROM links WHERE entity_key = ANY($1)`, entities)
 	return m
 }
 
@@ -116,8 +116,12 @@ func (m *memories) of(w *flow.Work) flow.Memory {
 		}
 	}
 	for _, link := range m.links {
-		if link.EntityKey == w.Delivery.EntityKey {
+		switch {
+		case link.EntityKey != w.Delivery.EntityKey:
+		case link.UndoneAt == nil:
 			memory.Links = append(memory.Links, *link)
+		default:
+			memory.Unlinked = append(memory.Unlinked, *link)
 		}
 	}
 	return memory

@@ -69,8 +69,8 @@ alert.contract_drift.title:
   en: "{{.system}} answers in an unexpected form"
   es: "{{.system}} responde de una forma inesperada"
 alert.contract_drift.meaning:
-  en: "The system said yes, but its answer is not what the config expects. The write has probably been made."
-  es: "El sistema dijo que sí, pero su respuesta no es la que espera la configuración. Lo más probable es que el cambio se haya hecho."
+  en: "The system said yes, but its answer is not what the config expects. The write may have been made, or refused."
+  es: "El sistema dijo que sí, pero su respuesta no es la que espera la configuración. Puede que el cambio se haya hecho, o que lo haya rechazado."
 alert.contract_drift.steps:
   en: "Open a dead letter and read the answer. If many are coming, pause the system. | Have the system or the step’s “expect” put right, and reload the config. | Replay the dead letters: a write’s stored answer is checked again, and not sent twice."
   es: "Abre un mensaje apartado y lee la respuesta. Si llegan muchos, pon el sistema en pausa. | Haz que corrijan el sistema o el «expect» del paso, y recarga la configuración. | Reenvía los mensajes apartados: se vuelve a comprobar la respuesta guardada, sin enviar nada dos veces."

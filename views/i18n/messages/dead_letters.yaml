@@ -43,8 +43,8 @@ cause.record_id_reused.advice:
   es: "No se envió nada. Si «{{.source}}» ha dado de verdad este identificador a un registro nuevo, como pasa tras una restauración, vuelve a crearlo allí para que tenga otro, o introdúcelo a mano, y descarta este. Si es el mismo registro, un responsable puede aceptarlo."
 cause.out_of_order: {en: "Out of order", es: "Fuera de orden"}
 cause.out_of_order.sentence:
-  en: "It arrived out of order, and was held back."
-  es: "Llegó fuera de orden y se retuvo."
+  en: "{{with .flow}}“{{.}}”{{else}}It{{end}} arrived out of order, and was held back."
+  es: "{{with .flow}}«{{.}}» llegó{{else}}Llegó{{end}} fuera de orden y se retuvo."
 cause.out_of_order.group:
   en: "Arrived out of order, and not sent{{with .system}} to {{.}}{{end}}"
   es: "Llegados fuera de orden y no enviados{{with .system}} a {{.}}{{end}}"
@@ -53,8 +53,8 @@ cause.out_of_order.advice:
   es: "Comprueba que {{.system}} tiene los datos más recientes. Si es así, descártalo."
 cause.mapping_failed: {en: "Could not be prepared", es: "No se pudo preparar"}
 cause.mapping_failed.sentence:
-  en: "Relevo could not prepare the data{{with .system}} for {{.}}{{end}}."
-  es: "Relevo no pudo preparar los datos{{with .system}} para {{.}}{{end}}."
+  en: "Relevo could not prepare the data{{with .flow}} of “{{.}}”{{end}}{{with .system}} for {{.}}{{end}}."
+  es: "Relevo no pudo preparar los datos{{with .flow}} de «{{.}}»{{end}}{{with .system}} para {{.}}{{end}}."
 cause.mapping_failed.group:
   en: "Could not be prepared{{with .system}} for {{.}}{{end}}"
   es: "No se pudieron preparar{{with .system}} para {{.}}{{end}}"
@@ -62,7 +62,7 @@ cause.mapping_failed.advice:
   en: "Have the data or Relevo’s configuration corrected, then replay it."
   es: "Pide que se corrijan los datos o la configuración de Relevo y reenvíalo."
 cause.refused: {en: "Refused", es: "Rechazado"}
-cause.refused.sentence: {en: "{{.system}} refused it.", es: "{{.system}} lo rechazó."}
+cause.refused.sentence: {en: "{{.system}} refused “{{.flow}}”.", es: "{{.system}} rechazó «{{.flow}}»."}
 cause.refused.group:
   en: "Refused by {{.system}}"
   es: "Rechazados por {{.system}}"
@@ -71,8 +71,8 @@ cause.refused.advice:
   es: "Corrige lo que indica {{.system}} y reenvíalo."
 cause.unauthorized: {en: "Access denied", es: "Acceso denegado"}
 cause.unauthorized.sentence:
-  en: "{{.system}} did not let Relevo in."
-  es: "{{.system}} no dejó entrar a Relevo."
+  en: "{{.system}} did not let Relevo in to send “{{.flow}}”."
+  es: "{{.system}} no dejó entrar a Relevo para enviar «{{.flow}}»."
 cause.unauthorized.group:
   en: "Not sent, because {{.system}} did not let Relevo in"
   es: "Sin enviar, porque {{.system}} no dejó entrar a Relevo"
@@ -81,8 +81,8 @@ cause.unauthorized.advice:
   es: "Pide que se renueven las credenciales de Relevo en {{.system}} y reenvíalo."
 cause.retries_exhausted: {en: "Out of tries", es: "Intentos agotados"}
 cause.retries_exhausted.sentence:
-  en: "{{.system}} kept failing, and Relevo stopped trying."
-  es: "{{.system}} siguió fallando y Relevo dejó de intentarlo."
+  en: "{{.system}} kept failing, and Relevo stopped trying to send “{{.flow}}”."
+  es: "{{.system}} siguió fallando y Relevo dejó de intentar enviar «{{.flow}}»."
 cause.retries_exhausted.group:
   en: "Not delivered to {{.system}} after many tries"
   es: "Sin entregar a {{.system}} tras muchos intentos"
@@ -91,28 +91,28 @@ cause.retries_exhausted.advice:
   es: "Reenvíalo cuando {{.system}} vuelva a funcionar."
 cause.outcome_unknown: {en: "Outcome unknown", es: "Resultado desconocido"}
 cause.outcome_unknown.sentence:
-  en: "Relevo cannot tell whether {{.system}} got it."
-  es: "Relevo no sabe si {{.system}} lo recibió."
+  en: "Relevo cannot tell whether {{.system}} got “{{.flow}}”."
+  es: "Relevo no sabe si {{.system}} recibió «{{.flow}}»."
 cause.outcome_unknown.group:
   en: "May or may not have reached {{.system}}"
   es: "No se sabe si llegaron a {{.system}}"
 cause.outcome_unknown.advice:
-  en: "Look for it in {{.system}}. If it is there, resolve this; if not, a manager can replay it. Relevo will not risk sending it twice."
-  es: "Búscalo en {{.system}}. Si está, márcalo como resuelto; si no, un responsable puede reenviarlo. Relevo no se arriesga a enviarlo dos veces."
+  en: "Look in {{.system}} for this very change: “{{.flow}}”{{with .step}} ({{.}}){{end}}. If it was made, resolve this; if not, a manager can replay it. Relevo will not risk sending it twice."
+  es: "Busca en {{.system}} este cambio en concreto: «{{.flow}}»{{with .step}} ({{.}}){{end}}. Si se hizo, márcalo como resuelto; si no, un responsable puede reenviarlo. Relevo no se arriesga a enviarlo dos veces."
 cause.contract_drift: {en: "Unexpected answer", es: "Respuesta inesperada"}
 cause.contract_drift.sentence:
-  en: "{{.system}} answered in a form that Relevo does not expect."
-  es: "{{.system}} respondió de una forma que Relevo no espera."
+  en: "{{.system}} answered “{{.flow}}” in a form that Relevo does not expect."
+  es: "{{.system}} respondió a «{{.flow}}» de una forma que Relevo no espera."
 cause.contract_drift.group:
   en: "Unexpected answers from {{.system}}"
   es: "Respuestas inesperadas de {{.system}}"
 cause.contract_drift.advice:
-  en: "It may well have worked. Ask whether {{.system}} has changed, and replay this once the configuration matches."
-  es: "Es probable que sí se hiciera. Pregunta si {{.system}} ha cambiado y reenvíalo cuando la configuración esté al día."
+  en: "Ask whether {{.system}} has changed, and replay this once the configuration matches."
+  es: "Pregunta si {{.system}} ha cambiado y reenvíalo cuando la configuración esté al día."
 cause.undo_failed: {en: "Could not be undone", es: "No se pudo deshacer"}
 cause.undo_failed.sentence:
-  en: "A change in {{.system}} had to be undone, and could not be."
-  es: "Había que deshacer un cambio en {{.system}} y no se pudo."
+  en: "A change that “{{.flow}}” made in {{.system}} had to be undone, and could not be."
+  es: "Había que deshacer un cambio de «{{.flow}}» en {{.system}} y no se pudo."
 cause.undo_failed.group:
   en: "Changes in {{.system}} that could not be undone"
   es: "Cambios en {{.system}} que no se pudieron deshacer"

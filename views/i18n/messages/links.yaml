@@ -25,12 +25,19 @@ action.link.undo:
   en: "{{.actor}} undid its link to {{.reference}} in {{.system}}."
   es: "{{.actor}} deshizo su vínculo con {{.reference}} en {{.system}}."
 
+cause.link_undone: {en: "Link undone", es: "Vínculo deshecho"}
+cause.link_undone.group:
+  en: "Their links to {{.system}} were undone"
+  es: "Se deshizo su vínculo con {{.system}}"
 cause.link_undone.sentence:
-  en: "Its link to {{.system}} was undone, so this is still to be done there."
-  es: "Se deshizo su vínculo con {{.system}}, así que esto sigue pendiente allí."
+  en: "Its link to {{.system}} was undone, so Relevo no longer takes “{{.flow}}” for done there."
+  es: "Se deshizo su vínculo con {{.system}}, así que Relevo ya no da «{{.flow}}» por hecho allí."
 cause.link_undone.advice:
-  en: "Link it to the right record, or replay it to have it made in {{.system}}."
-  es: "Vincúlalo con el registro correcto, o reenvíalo para que se cree en {{.system}}."
+  en: "Link it to the right record, or replay it: Relevo looks in {{.system}} first, and makes it only if it is not there."
+  es: "Vincúlalo con el registro correcto, o reenvíalo: Relevo lo busca antes en {{.system}} y solo lo crea si no está."
+letter.unlinked_advice:
+  en: "A person had said that {{.system}} holds it, so look there before you replay: if it does, a replay makes it twice. If you find it, link it to that record."
+  es: "Una persona había indicado que {{.system}} ya lo tiene, así que búscalo allí antes de reenviar: si está, reenviarlo lo duplica. Si lo encuentras, vincúlalo con ese registro."
 
 reason.linked:
   en: "{{.actor}} said that this was done by other means."
@@ -38,7 +45,9 @@ reason.linked:
 reason.link_may_cover:
   en: "{{.actor}} had linked one like it that was made by hand. This may be that one, or another."
   es: "{{.actor}} ya había vinculado uno igual hecho a mano. Este puede ser el mismo u otro."
-reason.link_undone: {en: "{{.actor}} undid the link.", es: "Lo deshizo {{.actor}}."}
+reason.link_undone:
+  en: "{{.linker}} had linked it, and {{.actor}} undid the link."
+  es: "Lo había vinculado {{.linker}} y deshizo el vínculo {{.actor}}."
 reason.link_field_needed: {en: "A link needs its “{{.name}}”.", es: "Al vínculo le falta «{{.name}}»."}
 reason.link_flow_unknown: {en: "There is no flow “{{.flow}}”.", es: "No existe el flujo «{{.flow}}»."}
 reason.link_no_write:

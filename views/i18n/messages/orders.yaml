@@ -16,6 +16,7 @@ entity_state.needs_person: {en: "Needs a person", es: "Requiere atención"}
 entity_state.cancelled: {en: "Cancelled", es: "Cancelado"}
 entity_state.waiting: {en: "Waiting", es: "En espera"}
 entity_state.done: {en: "Nothing pending", es: "Nada pendiente"}
+entity_state.strays: {en: "A change is missing", es: "Falta un cambio"}
 
 presence.not_due: {en: "not sent", es: "sin pasar"}
 presence.on_its_way: {en: "on its way", es: "en camino"}
@@ -37,6 +38,18 @@ milestone.was_due: {en: "Was due by {{.at}}", es: "Venció: {{.at}}"}
 standing.cancelled:
   en: "It has been cancelled since {{.since}}."
   es: "Está cancelado desde {{.since}}."
+standing.cancellation_refused:
+  en: "The cancellation has not reached {{.system}}, so it is still live there."
+  es: "La cancelación no ha llegado a {{.system}}, así que allí sigue vigente."
+standing.cancellation_on_its_way:
+  en: "The cancellation has yet to reach {{.system}}, where it is still live."
+  es: "La cancelación aún tiene que llegar a {{.system}}, donde sigue vigente."
+standing.cancellation_not_sure:
+  en: "Relevo is not sure that the cancellation reached {{.system}}, so it may still be live there."
+  es: "No se sabe con certeza si la cancelación llegó a {{.system}}, así que allí puede seguir vigente."
+standing.stray:
+  en: "“{{.flow}}” went only to {{.reference}}, whose link was undone. Any other record in {{.system}} lacks that change until someone makes it there."
+  es: "«{{.flow}}» solo se envió a {{.reference}}, cuyo vínculo se deshizo. A cualquier otro registro de {{.system}} le falta ese cambio hasta que alguien lo haga allí."
 standing.late:
   en: "It is late: it has been overdue since {{.due}}, and Relevo has no word that it is {{.milestones}}."
   es: "Va con retraso: el plazo está vencido desde {{.due}} y no consta como {{.milestones}}."

@@ -20,3 +20,12 @@ plain.milestone_unreadable:
 plain.result_needed:
   en: "The next steps need the record from the other system{{with .field}}, with a value for {{.}}{{end}}."
   es: "Los pasos siguientes necesitan el registro del otro sistema{{with .field}}, con un valor para {{.}}{{end}}."
+plain.records_elsewhere:
+  en: "It has records, but not where the config looks for them."
+  es: "Trae registros, pero no donde los busca la configuración."
+plain.reference_taken:
+  en: "{{.reference}} is already the id of {{if .entity}}{{.kind}} {{.number}}{{else}}an older record{{end}}. Check that you are looking at the right one."
+  es: "{{.reference}} ya es el id de otro registro{{if .entity}}: {{.kind}} {{.number}}{{else}} más antiguo{{end}}. Comprueba que miras el correcto."
+plain.quote_unsafe:
+  en: "A value{{with .field}} ({{.}}){{end}} has a quote or other text that would have changed the query around it, so nothing was sent. Whoever runs Relevo must mend the config."
+  es: "Un dato{{with .field}} ({{.}}){{end}} lleva comillas u otro texto que habría alterado la consulta en la que va, así que no se envió nada. Quien administra Relevo debe corregir la configuración."

@@ -63,11 +63,11 @@ wait.lane:
   en: "An earlier change may still be landing in {{.system}}. This one goes {{.in}}."
   es: "Puede que {{.system}} aún esté aplicando un cambio anterior. Este saldrá {{.in}}."
 wait.retry:
-  en: "{{.system}} has not confirmed it yet. Next try {{.in}}."
-  es: "{{.system}} aún no lo ha confirmado. Próximo intento {{.in}}."
+  en: "{{.system}} has not confirmed “{{.flow}}” yet. Next try {{.in}}."
+  es: "{{.system}} aún no ha confirmado «{{.flow}}». Próximo intento {{.in}}."
 wait.settle:
-  en: "It is not clear whether {{.system}} got it. Relevo will check {{.in}}, so as not to send it twice."
-  es: "No está claro si {{.system}} lo recibió. Relevo lo comprobará {{.in}}, para no enviarlo dos veces."
+  en: "It is not clear whether {{.system}} got “{{.flow}}”. Relevo will check {{.in}}, so as not to send it twice."
+  es: "No está claro si {{.system}} recibió «{{.flow}}». Relevo lo comprobará {{.in}}, para no enviarlo dos veces."
 wait.after:
   en: "It is waiting for other work before it goes to {{.system}}."
   es: "Espera a que termine otra tarea antes de ir a {{.system}}."
@@ -104,3 +104,12 @@ wait.pause:
 pause.by:
   en: "Paused by {{.actor}}{{with .reason}}: “{{.}}”{{end}}."
   es: "Lo pausó {{.actor}}{{with .reason}}: «{{.}}»{{end}}."
+pause.restored:
+  en: "Relevo paused sending on restoring the backup of {{.at}}."
+  es: "Relevo pausó los envíos al restaurar la copia de seguridad del {{.at}}."
+pause.failed_over:
+  en: "Relevo paused sending because the database may have lost its latest changes."
+  es: "Relevo pausó los envíos porque la base de datos puede haber perdido sus últimos cambios."
+pause.behind:
+  en: "Relevo paused sending because the database has lost its latest changes."
+  es: "Relevo pausó los envíos porque la base de datos ha perdido sus últimos cambios."

@@ -12,6 +12,7 @@ import (
 	"relevo/internal/db/paging"
 	"relevo/internal/db/postgres"
 	"relevo/internal/desk/entity"
+	"relevo/models"
 )
 
 // LateAfter is how long an order may take to reach a system before it counts as delayed. The index deliveries_slow has it too.
@@ -57,9 +58,9 @@ type Report struct {
 // A delivery that fails over a minute after the stretch is a slow one.
 const troubled = `
 	SELECT id FROM deliveries WHERE created_at BETWEEN @from AND @to AND finished_at - created_at > interval '1 minute'
-	UNION SELECT delivery_id FROM dead_letters WHERE system = @system AND created_at BETWEEN @from AND @to::timestamptz + interval '1 minute'
+	UNION SELECT delivery_id FROM dead_letters WHERE system = ANY(@system) AND created_at BETWEEN @from AND @to::timestamptz + interval '1 minute'
 	UNION SELECT (SELECT delivery_id FROM steps WHERE id = step_id) FROM attempts
-		WHERE system = @system AND meaning NOT IN ('', 'done') AND started_at BETWEEN @from AND @to::timestamptz + interval '1 minute'`
+		WHERE system = ANY(@system) AND meaning NOT IN ('', 'done') AND started_at BETWEEN @from AND @to::timestamptz + interval '1 minute'`
 
 const passed = troubled + `
 	UNION SELECT deliveries.id FROM stored_events JOIN deliveries ON event_id = stored_events.id WHERE received_at BETWEEN @from AND @to`
@@ -70,19 +71,19 @@ const fates = `
 	fates AS (
 		SELECT event_id, entity_key, created_at, calls.finished_at, CASE
 			WHEN calls.doubted THEN 0
-			WHEN d.system = @system AND state IN ('running', 'waiting') THEN 2
-			WHEN d.system = @system AND state IN ('dead', 'discarded', 'compensated') OR calls.failed THEN 1
+			WHEN d.system = ANY(@system) AND state IN ('running', 'waiting') THEN 2
+			WHEN d.system = ANY(@system) AND state IN ('dead', 'discarded', 'compensated') OR calls.failed THEN 1
 			WHEN calls.retried OR calls.finished_at - created_at > interval '1 minute' THEN 3
 			ELSE 4 END AS rank
 		FROM deliveries d, LATERAL (
 			SELECT count(*), max(finished_at) AS finished_at, bool_or(state = 'failed' AND NOT replaced) AS failed,
 			       bool_or(doubt_from IS NOT NULL AND NOT replaced) AS doubted, bool_or(tries > 1 OR state = 'failed') AS retried
-			FROM steps WHERE delivery_id = d.id AND system = @system) AS calls
+			FROM steps WHERE delivery_id = d.id AND system = ANY(@system)) AS calls
 		WHERE d.id = ANY(ARRAY(TABLE touched)) AND created_at <= @to AND state <> 'skipped' AND NOT starts_with(flow, 'fetch:')
-		  AND (d.system = @system OR calls.count > 0)
+		  AND (d.system = ANY(@system) OR calls.count > 0)
 		UNION ALL
 		SELECT event_id, entity_key, created_at, NULL, 2 FROM deliveries
-		WHERE system = @system AND finished_at IS NULL AND created_at <= @to AND NOT starts_with(flow, 'fetch:')
+		WHERE system = ANY(@system) AND finished_at IS NULL AND created_at <= @to AND NOT starts_with(flow, 'fetch:')
 	), orders AS (
 		SELECT DISTINCT ON (entity_key) * FROM fates WHERE rank < 4 OR @all ORDER BY entity_key, rank, event_id)
 	(SELECT 0::bigint AS count, * FROM orders WHERE event_id < @before ORDER BY event_id DESC LIMIT @most)
@@ -107,11 +108,16 @@ func Read(r entity.Reader, f Filter, request paging.Request) (report Report, err
 	if f.All {
 		touched = passed
 	}
+	renamed, err := models.LoadRenamed(r.DB)
+	if err != nil {
+		return report, err
+	}
 	var rows []*fate
 	p := postgres.NewPipe(r.DB)
 	postgres.PlanAfresh(p)
 	postgres.Select(p, &rows, `WITH touched AS (`+touched+`), `+fates, pgx.NamedArgs{
-		"system": f.System, "from": f.From, "to": f.To, "all": f.All, "before": before, "most": request.Limit + 1,
+		"system": renamed.Kin(models.SystemName, f.System),
+		"from":   f.From, "to": f.To, "all": f.All, "before": before, "most": request.Limit + 1,
 	})
 	if err := p.Flush(); err != nil {
 		return report, err

@@ -86,7 +86,9 @@ func (r Reader) EventQuery(f EventFilter) *gorm.DB {
 		}
 	}
 	where(f.ID != 0, "id = ?", f.ID)
-	where(f.Source != "", "source = ?", f.Source)
+	if f.Source != "" {
+		query = models.WhereKin(query, "source IN ?", models.SourceName, f.Source)
+	}
 	where(f.Type != "", indexedType+" = left(?, 200)", f.Type)
 	where(f.Entity != "", "entity_key = ?", models.EntityKey(f.Entity))
 	if f.Key != "" {
@@ -105,7 +107,9 @@ func (r Reader) EventQuery(f EventFilter) *gorm.DB {
 	}
 	where(!f.Since.IsZero(), "received_at >= ?", f.Since)
 	where(!f.Until.IsZero(), "received_at < ?", f.Until)
-	where(f.WaitingFor != "", "id IN ("+unfinished+" AND system = ?)", f.WaitingFor)
+	if f.WaitingFor != "" {
+		query = models.WhereKin(query, "id IN ("+unfinished+" AND system IN ?)", models.SystemName, f.WaitingFor)
+	}
 	where(f.OnlyAccepted, "(reason IS NULL OR outcome = 'skipped')")
 	where(f.OnlyRepeats, "id IN (SELECT event_id FROM idempotency_records WHERE repeats > 0)")
 	where(f.OnlyRetried, `id IN (

@@ -58,10 +58,12 @@ func ReadAttention(db *gorm.DB, cfg *config.Config) (*Attention, error) {
 	if err := db.Where("kind IN ('source', 'flow')").Order("kind DESC, name").Find(&a.Pauses).Error; err != nil {
 		return nil, err
 	}
+	a.Pauses = models.DistinctPauses(a.Pauses, cfg.Present)
 	// It reads only open letters, and only their index.
 	err = db.Raw(`
-		SELECT cause, system, count(*), min(created_at) AS oldest FROM dead_letters WHERE state = 'open'
-		GROUP BY cause, system ORDER BY count(*) DESC, oldest`).Scan(&a.Troubles).Error
+		SELECT cause, ` + models.PresentSQL(models.SystemName, "counted.system") + ` AS system, sum(count)::bigint AS count, min(oldest) AS oldest
+		FROM (SELECT cause, system, count(*), min(created_at) AS oldest FROM dead_letters WHERE state = 'open' GROUP BY cause, system) AS counted
+		GROUP BY 1, 2 ORDER BY 3 DESC, 4`).Scan(&a.Troubles).Error
 	if err != nil {
 		return nil, err
 	}

@@ -54,13 +54,14 @@ func Reports(ctx context.Context, db *gorm.DB, cfg *config.Config, period paging
 }
 
 func readFailures(db *gorm.DB, system string) (failures []Failure, err error) {
+	failed := models.WhereKin(db.Table("attempts"), "system IN ?", models.SystemName, system).
+		Select("id, step_id, started_at, reason").Where("meaning NOT IN ('', 'done')").Order("started_at DESC").Limit(maxFailures)
 	err = db.Raw(`
 		SELECT failed.id AS attempt_id, failed.started_at, failed.reason, coalesce(events.labels->>'number', '') AS number
-		FROM (SELECT id, step_id, started_at, reason FROM attempts
-		      WHERE system = ? AND meaning NOT IN ('', 'done') ORDER BY started_at DESC LIMIT ?) AS failed
+		FROM (?) AS failed
 		JOIN steps ON steps.id = failed.step_id
 		JOIN deliveries ON deliveries.id = steps.delivery_id
 		JOIN events ON events.id = deliveries.event_id
-		ORDER BY failed.started_at DESC`, system, maxFailures).Scan(&failures).Error
+		ORDER BY failed.started_at DESC`, failed).Scan(&failures).Error
 	return failures, err
 }

@@ -82,7 +82,7 @@ func (s *Source) read(db *gorm.DB, now time.Time) (err error) {
 		return err
 	}
 	var last struct{ At *time.Time }
-	if err := db.Raw(`SELECT max(received_at) AS at FROM events WHERE source = ?`, s.Name).Scan(&last).Error; err != nil {
+	if err := models.WhereKin(db.Table("events").Select("max(received_at) AS at"), "source IN ?", models.SourceName, s.Name).Scan(&last).Error; err != nil {
 		return err
 	}
 	s.LastEvent = last.At
