@@ -36,7 +36,7 @@ type measure struct {
 
 var measures = []measure{
 	{"compare", compare}, {"shapes", shapes}, {"idle", idle}, {"throughput", throughput}, {"overload", overload}, {"backlog", largeBacklog},
-	{"large", largeInputs}, {"upgrade", upgrade}, {"purge", purge}, {"reconcile", reconciling}, {"pages", pages}, {"soak", longRun},
+	{"large", largeInputs}, {"upgrade", upgrade}, {"purge", purge}, {"reconcile", reconciling}, {"upload", uploading}, {"pages", pages}, {"soak", longRun},
 }
 
 func main() {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"net/http"
@@ -110,10 +111,13 @@ func (s *site) count(from string) (count int64) {
 }
 
 // api calls the API, which must agree.
-func (s *site) api(route string) string {
+func (s *site) api(route string) string { return s.apiWith(route, "", nil) }
+
+func (s *site) apiWith(route, contentType string, content []byte) string {
 	method, path, _ := strings.Cut(route, " ")
-	request := check(http.NewRequestWithContext(s, method, s.address+"/api/v1"+path, nil))
+	request := check(http.NewRequestWithContext(s, method, s.address+"/api/v1"+path, bytes.NewReader(content)))
 	request.Header.Set("Authorization", "Bearer "+s.token)
+	request.Header.Set("Content-Type", contentType)
 	response := check(http.DefaultClient.Do(request)) //nolint:bodyclose // on the next line
 	defer response.Body.Close()
 	body := string(check(io.ReadAll(response.Body)))

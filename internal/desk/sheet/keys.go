@@ -11,7 +11,7 @@ import (
 var (
 	rounded      = regexp.MustCompile(`^\d(?:[.,]\d+)?E\+\d+$`)
 	wholeAsFloat = regexp.MustCompile(`^(\d+)(?:[.,]00?)?$`)
-	inThousands  = regexp.MustCompile(`^[1-9]\d{0,2}(?:[.,]\d{3})*$`)
+	inThousands  = regexp.MustCompile(`^[1-9]\d{0,2}(?:[.,' ]\d{3})*$`)
 )
 
 // readKeys undoes what a spreadsheet does to a column of numbers: 7.0, and 2.001 if its user says that it is one.
@@ -22,7 +22,7 @@ func (r *reading) readKeys(t *Table, column int) *models.Reason {
 	if at := slices.IndexFunc(t.Rows, func(row Row) bool { return rounded.MatchString(row.Cells[column]) }); at >= 0 {
 		return complain(models.KeyRounded, t.Rows[at], column)
 	}
-	marked := slices.IndexFunc(t.Rows, func(row Row) bool { return strings.ContainsAny(row.Cells[column], ".,") })
+	marked := slices.IndexFunc(t.Rows, func(row Row) bool { return strings.ContainsAny(row.Cells[column], ".,' ") })
 	var respell func(string) string
 	switch {
 	case marked < 0:
@@ -36,7 +36,7 @@ func (r *reading) readKeys(t *Table, column int) *models.Reason {
 	case r.Answers[AskKeys] == "text":
 		return nil
 	default:
-		respell = strings.NewReplacer(".", "", ",", "").Replace
+		respell = strings.NewReplacer(".", "", ",", "", "'", "", " ", "").Replace
 	}
 	for _, row := range t.Rows {
 		row.Cells[column] = respell(row.Cells[column])

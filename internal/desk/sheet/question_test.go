@@ -74,6 +74,7 @@ func TestWhatIsOpenIsAskedAndItsAnswerSettlesIt(t *testing.T) {
 		{heading + "1;;1.234;a", "decimal [, .]", ",", "[1  1234 a]"},
 		{heading + "1;03/04/2027;1;a", "dates [dmy mdy]", "mdy", "[1 2027-03-04 1 a]"},
 		{heading + "2.001;;1;a\n999;;1;b", "keys [number text]", "number", "[2001  1 a][999  1 b]"},
+		{heading + "2\u00a0001;;1;a", "keys [number text]", "number", "[2001  1 a]"},
 		{heading + "2.001;;1;a", "keys [number text]", "text", "[2.001  1 a]"},
 		{"Ventas\npedido;fecha;total;cliente;iva\n1;;1,5;a\npedido;fecha;total;cliente;iva", "column:importe [total iva]", "total", "[1  1.5 a]"},
 		{"pedido;importe;Importe;cliente;fecha\n1;x;2,5;a", "column:importe [importe importe (2)]", "importe (2)", "[1 x 2.5 a]"},
