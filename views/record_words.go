@@ -161,13 +161,13 @@ func Standing(l *i18n.Locale, story *trace.Story) Saying {
 }
 
 func tellCancelled(l *i18n.Locale, r *entity.Record) string {
-	told := l.T("standing.cancelled", "since", l.Moment(r.ReachedAt(models.Cancelled)))
+	told := []string{l.T("standing.cancelled", "since", l.Moment(r.ReachedAt(models.Cancelled)))}
 	for _, h := range r.Systems {
 		if lacksCancellation(h) {
-			told += " " + about(l, h.System, "standing.cancellation_"+string(h.Cancellation))
+			told = append(told, about(l, h.System, "standing.cancellation_"+string(h.Cancellation)))
 		}
 	}
-	return told
+	return strings.Join(told, " ")
 }
 
 // lacksCancellation reports whether a system holds the entity, and has not confirmed its cancellation.

@@ -34,7 +34,7 @@ func (w *weighing) weighStray(d *models.Delivery, row *models.Step) bool {
 	}
 	e.unlinked = true
 	stray := Stray{w.cfg.Present(models.FlowName, d.Flow), mask.Name(link.Reference)}
-	if !slices.Contains(e.Strays, stray) && !(w.bearingOf(f, step) == makes && w.isSentAgain(d, row, link)) {
+	if !slices.Contains(e.Strays, stray) && (w.bearingOf(f, step) != makes || !w.isSentAgain(d, row, link)) {
 		e.Strays = append(e.Strays, stray)
 	}
 	return true

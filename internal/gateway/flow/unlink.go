@@ -63,7 +63,7 @@ func Unlink(env Env, work Work, link *models.Link, by string) (result Result, ag
 		}
 	}
 	if !lookupGuards(t.stepOf(row)) {
-		why.After(models.Because(models.NoLookup))
+		why.Cause = models.Because(models.NoLookup)
 	}
 	t.parkRow(t.stepOf(row), row, cause, why)
 	return t.result(), false
