@@ -36,7 +36,7 @@ func TestAUserFromInvitationToDisabling(t *testing.T) {
 	ana.post("/login", "email", "ana@example.com", "password", password).is(200)
 
 	admin.get("/audit?user=1&action=user").is(200, "disabled this user", "support → manager")
-	admin.get("/audit?user=2&action=token&format=csv").is(200, "ana@example.com,ana@example.com created an API token.,API tokens › ana@example.com,reports\r\n")
+	admin.get("/audit?user=2&action=token&format=csv").is(200, "ana@example.com,ana@example.com created an API token.,API tokens › ana@example.com,reports,,,\r\n")
 	admin.get("/audit?to=2020-01-01").is(200, "Nothing matches")
 }
 

@@ -19,7 +19,7 @@ func TestEachTestGetsItsOwnMigratedDatabase(t *testing.T) {
 			if err := db.Exec("CREATE TABLE only_mine ()").Error; err != nil {
 				t.Errorf("the database is shared: %v", err)
 			}
-			if !db.Migrator().HasTable("events") {
+			if !db.Migrator().HasTable("deliveries") {
 				t.Error("the database is not migrated")
 			}
 		})

@@ -40,7 +40,7 @@ var guards = []guard{
 	{"the finishing of a half-made order", "flow/supersede.go", "if begun && facts.CancellationFollows {", "if begun && false {"},
 	{"doubt after a gap", "flow/send.go", "t.doubtIfForgotten(step, row)", ""},
 	{"doubt of a once lost in a gap", "flow/gap.go", " && !t.onceMayBeLost(step, row, gap)", ""},
-	{"the lookup of a once lost in a gap", "flow/lookup.go", "First || !t.onceLostUntil(step, row).IsZero()", "First"},
+	{"the lookup of a once lost in a gap", "flow/lookup.go", " || !t.onceLostUntil(step, row).IsZero())", ")"},
 	{"a refusal that the config describes", "remote/meaning.go", `words != "" {`, `words != "" && r.Reads {`},
 	{"other signs of failure in a 200", "remote/meaning.go", "r.unforeseenSign(r.Reads); found != nil", "r.unforeseenSign(r.Reads); found != nil && r.Reads"},
 }
