@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -58,7 +59,7 @@ func (b *bench) open(p product, config string, roundTrip time.Duration) *site {
 // openPeer runs the peer, which posts each event to some paths of the destination.
 func (b *bench) openPeer(flags []string, paths ...string) *site {
 	s := b.prepare(b.peer())
-	s.command = append(flags, "-database-url", s.url, "-secret", signing, "-calls", s.erp.address+strings.Join(paths, ","+s.erp.address))
+	s.command = slices.Concat(flags, []string{"-database-url", s.url, "-secret", signing, "-calls", s.erp.address + strings.Join(paths, ","+s.erp.address)})
 	s.start()
 	return s
 }

@@ -54,12 +54,12 @@ func newTable(t *testing.T, flights int) *table {
 
 // hold starts the first transaction, which commits 0 when the function that it gives is called.
 func (tb *table) hold(t *testing.T) (release func()) {
-	done := make(chan error)
-	go func() { done <- tb.Commit(t.Context(), 0) }()
+	var holder sync.WaitGroup
+	holder.Go(func() { _ = tb.Commit(t.Context(), 0) }) // the tests judge by what is stored
 	<-tb.entered
 	return func() {
 		close(tb.let)
-		<-done
+		holder.Wait()
 	}
 }
 

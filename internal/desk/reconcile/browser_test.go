@@ -13,7 +13,8 @@ import (
 	"relevo/test/apptest/browser"
 )
 
-func (w *world) signIn(role models.Role) *browser.Tab {
+func (w *world) signIn() *browser.Tab {
+	const role = models.Manager
 	const password = "a long enough password"
 	email := string(role) + "-in-browser@example.com"
 	w.Must(auth.AddUser(w.T.Context(), w.DB, models.Actor{Name: "test", Role: models.Admin}, email, password, role))
@@ -40,7 +41,7 @@ func TestAManagersWholePathInSpanish(t *testing.T) {
 	w.erp.edit("2", func(o *order) { o.Total, o.Name = "1234.50", "<b>Otra</b> Persona" })
 	w.erp.setTotal("3", "9.00")
 	w.erp.setTotal("4", "8.00")
-	b := w.signIn(models.Manager)
+	b := w.signIn()
 
 	b.Follow("Comparar ahora")
 	b.Awaits("Hay diferencias en 4 registros")
@@ -87,7 +88,7 @@ func TestAFileIsShownBeforeItsRunAndItsAuthorCannotApprove(t *testing.T) {
 	browser.NeedAxe(t)
 	path := filepath.Join(t.TempDir(), "ventas.csv")
 	w.Must(os.WriteFile(path, []byte(officeExport), 0o600))
-	b := w.signIn(models.Manager)
+	b := w.signIn()
 
 	b.Do(chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{path}))
 	b.Follow("Leer el archivo")

@@ -34,7 +34,7 @@ type File struct {
 	Declined       int       // rows that the copy's `when` leaves out
 	From, To       time.Time // zero if it has no dates
 
-	records []compare.Record
+	table   *sheet.Table // a row takes a fraction of the memory of its record
 	makers  models.Makers
 	answers map[string]string
 }
@@ -51,6 +51,7 @@ func readFile(of *config.Reconciliation, upload *models.Upload) (*File, *models.
 	if why != nil {
 		return f.stoppedBy(why)
 	}
+	f.table = table
 	f.Format, f.Separator, f.Sheets, f.Columns, f.LeftOut = table.Format, table.Separator, table.Sheets, table.Columns, table.LeftOut
 	for _, column := range wanted.Columns {
 		f.Used = append(f.Used, column.Name)
@@ -108,7 +109,7 @@ func (f *File) add(copied compare.Side, record compare.Record, table *sheet.Tabl
 		f.Declined++
 		return
 	}
-	f.Records, f.records = f.Records+1, append(f.records, record)
+	f.Records++
 	if record.Changed == nil {
 		return
 	}

@@ -109,7 +109,7 @@ func TestOrdersThatWereTypedByHandAreLinkedAndNotDoubled(t *testing.T) {
 	Equal(t, "refusing", w.API(models.Manager, "POST /matches/"+ids["WEB-404"]+"/refuse", "").Status, 204)
 	Equal(t, "linking what was refused", w.API(models.Manager, "POST /matches/"+ids["WEB-404"]+"/link", "").Status, 409)
 	browser.NeedAxe(t)
-	b := w.signIn(models.Manager)
+	b := w.signIn()
 	b.Go(fmt.Sprint("/reconciliations/runs/", run.ID))
 	b.Shows("3 registros parecen estar con otro número", "Vinculados por su número: 1")
 	isSound(t, b)

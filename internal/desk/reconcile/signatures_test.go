@@ -113,7 +113,7 @@ func TestTheQueueSaysWhatCameOfEachTickAndWhoIsAwaited(t *testing.T) {
 	w.erp.add(newOrder(3))
 	w.run()
 	large := w.pending("different 1, different 2, duplicate 3")[1]
-	b := w.signIn(models.Manager)
+	b := w.signIn()
 	b.Go("/corrections")
 	text := b.Text()
 	Equal(t, "the largest is first", strings.LastIndex(text, "4990,00") < strings.LastIndex(text, "2 veces"), true)
@@ -143,7 +143,7 @@ func TestManyCorrectionsWithNoAmountBuryNoneThatHasOne(t *testing.T) {
 	w.Exec(`INSERT INTO corrections OVERRIDING SYSTEM VALUE SELECT (jsonb_populate_record(c, jsonb_build_object(
 			'id', id + n, 'reconciliation', 'a-stock', 'key', 'sku' || n, 'key_hash', '\x' || lpad(n::text, 4, '0'), 'labels', null, 'stake', null))).*
 		FROM corrections c, generate_series(1, 70) n`)
-	b := w.signIn(models.Manager)
+	b := w.signIn()
 	rows := func() string {
 		return browser.Eval[string](b, `[...document.querySelectorAll("#decisions tbody")].map(rows => rows.children.length).join()`)
 	}

@@ -97,10 +97,16 @@ func (r *runner) listUpload(ctx context.Context) error {
 	_, copied := compare.Sides(r.of)
 	r.run.Phase = models.PhaseCompare
 	return r.commit(func(tx *gorm.DB) error {
-		for records := range slices.Chunk(file.records, commitRows) {
+		for chunk := range slices.Chunk(file.table.Rows, commitRows) {
 			var rows []listed
-			for _, record := range records {
-				rows = r.countRecord(copied, &r.run.Copy, record, rows)
+			for _, row := range chunk {
+				record, why := copied.Read(rowData(file.table, row, file.Used))
+				if why != nil {
+					return why
+				}
+				if record.Counts {
+					rows = r.countRecord(copied, &r.run.Copy, record, rows)
+				}
 			}
 			if err := r.insertListed(tx, copied, rows); err != nil {
 				return err

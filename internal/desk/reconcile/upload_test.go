@@ -127,7 +127,7 @@ func TestThePageAsksWhatAFileLeavesOpenAndRemembersTheAnswers(t *testing.T) {
 
 	path := filepath.Join(t.TempDir(), "ventas.csv")
 	w.Must(os.WriteFile(path, []byte(content), 0o600))
-	b := w.signIn(models.Manager)
+	b := w.signIn()
 	b.Do(chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{path}))
 	b.Follow("Leer el archivo")
 	for _, step := range [][3]string{

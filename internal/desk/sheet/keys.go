@@ -44,9 +44,9 @@ func (r *reading) readKeys(t *Table, column int) *models.Reason {
 	return nil
 }
 
-func (row Row) keyIn(columns []int) (key string) {
+func (r Row) keyIn(columns []int) (key string) {
 	for _, column := range columns {
-		key += row.Cells[column] + "\x00"
+		key += r.Cells[column] + "\x00"
 	}
 	return key
 }
