@@ -16,7 +16,7 @@ func Build(ctx context.Context, dir string) (binary string, err error) {
 	const script = `set -e
 		git -C "$(git rev-parse --show-toplevel)" archive --prefix=released/ --output="$1/released.tar" "$2"
 		tar -xf "$1/released.tar" -C "$1"
-		go build -C "$1/released" -trimpath -o relevo .`
+		go build -C "$1/released" -o relevo .`
 	if printed, err := exec.CommandContext(ctx, "sh", "-c", script, "sh", dir, Commit).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build %s, which needs the repository's history: %w\n%s", Commit, err, printed)
 	}
