@@ -2,5 +2,5 @@
 // work through a stream of orders while faults strike at random. A checker then
 // reads the senders' and the systems' own logs.
 //
-//	go test ./test/chaos -v -timeout 1h -events 25000 -faults 80 -seeds 1,2,3,4
+//	go test ./test/chaos -v -timeout 1h -events 2000 -faults 15 -seeds 1,2,3,4
 package chaos

@@ -7,9 +7,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 
+	"relevo/internal/config/mapping"
 	"relevo/models"
 	. "relevo/test/apptest"
 	"relevo/test/clitest"
@@ -138,6 +141,10 @@ func compare(t *testing.T, at string, was, is any) {
 	case []any:
 		items, _ := is.([]any)
 		Equal(t, "items in "+at, len(items), len(was))
+		if strings.HasSuffix(at, ".systems") { // the release has them in no fixed order
+			slices.SortFunc(was, bySystem)
+			slices.SortFunc(items, bySystem)
+		}
 		for i, item := range was {
 			compare(t, fmt.Sprint(at, " ", i), item, items[i])
 		}
@@ -146,6 +153,10 @@ func compare(t *testing.T, at string, was, is any) {
 			t.Errorf("%s was %v, and is %v", at, was, is)
 		}
 	}
+}
+
+func bySystem(a, b any) int {
+	return strings.Compare(mapping.TextOf(mapping.At(a, "system")), mapping.TextOf(mapping.At(b, "system")))
 }
 
 // passTime ends the leases and the calls of the release's node, and the hours that the bulk action would take.
