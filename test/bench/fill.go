@@ -98,6 +98,7 @@ func (s *site) fill(f filling) {
 	must(s.db.Raw(`SELECT GREATEST(nextval('events_id_seq'), nextval('call_ids'), nextval('deliveries_id_seq'), ?)`, s.orders).Scan(&before).Error)
 	last := before + int64(f.count)
 	given, family := s.nameWords("Given", givenNames), s.nameWords("Surname", surnames)
+	s.configure("SET full_page_writes = off") // the filling is not what is measured
 	starts := make(chan int64)
 	var fillers sync.WaitGroup
 	for range 2 {
@@ -121,7 +122,13 @@ func (s *site) fill(f filling) {
 	s.orders = last
 	s.exec(`SELECT setval('events_id_seq', @last), setval('call_ids', @last), setval('deliveries_id_seq', @last)`, map[string]any{"last": last})
 	s.exec(`VACUUM ANALYZE`)
+	s.configure("RESET full_page_writes")
 	s.exec(`CHECKPOINT`)
+}
+
+func (s *site) configure(setting string) {
+	s.exec("ALTER SYSTEM " + setting)
+	s.exec("SELECT pg_reload_conf()")
 }
 
 // lettered spells a number in letters, so that it can be part of a name.
