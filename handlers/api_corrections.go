@@ -81,7 +81,7 @@ func (h *Handlers) APICorrection(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	page, err := h.CorrectionDesk.List(c.UserContext(), correction.Filter{ID: id}, paging.Request{Limit: 1})
+	page, err := h.CorrectionDesk.List(c.UserContext(), correction.Filter{IDs: []int64{id}}, paging.Request{Limit: 1})
 	if err != nil {
 		return err
 	}

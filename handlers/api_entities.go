@@ -23,8 +23,9 @@ type entityJSON struct {
 }
 
 type holdingJSON struct {
-	State     models.Presence `json:"state"`
-	Reference string          `json:"reference,omitempty"`
+	State       models.Presence `json:"state"`
+	Reference   string          `json:"reference,omitempty"`
+	LacksChange bool            `json:"lacks_change,omitempty"`
 }
 
 // APIEntities lists entities.
@@ -57,7 +58,7 @@ func entityOf(r *entity.Record) entityJSON {
 		e.Due[d.Name] = d.DueAt
 	}
 	for _, holding := range r.Systems {
-		e.Systems[holding.System] = holdingJSON{holding.State, holding.Reference}
+		e.Systems[holding.System] = holdingJSON{holding.State, holding.Reference, holding.LacksChange()}
 	}
 	return e
 }

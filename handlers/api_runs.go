@@ -90,9 +90,9 @@ func (h *Handlers) apiRunOrder(c *fiber.Ctx) (order reconcile.Order, err error) 
 		return order, err
 	}
 	if strings.HasPrefix(c.Get(fiber.HeaderContentType), fiber.MIMEMultipartForm) {
-		order.UploadID, err = h.keepUpload(c)
+		order.File, err = h.keepUpload(c)
 	} else {
-		order.UploadID, err = h.Reconcile.Upload(c.UserContext(), actor(c), c.Params("name"), "", c.BodyRaw())
+		order.File, err = h.Reconcile.Upload(c.UserContext(), actor(c), c.Params("name"), "", c.BodyRaw())
 	}
 	return order, err
 }

@@ -47,8 +47,11 @@ func (h *Handlers) corrections(c *fiber.Ctx, queue views.CorrectionQueue) error 
 func (h *Handlers) correctionFilter(c *fiber.Ctx, usual models.CorrectionState) (correction.Filter, paging.Request, error) {
 	p := h.parameters(c)
 	filter := correction.Filter{
-		ID: parse(p, "id", parseID), RunID: parse(p, "run", parseID), Kind: oneOf(p, "kind", models.CorrectionKinds...),
+		RunID: parse(p, "run", parseID), Kind: oneOf(p, "kind", models.CorrectionKinds...),
 		Reconciliation: p.text("reconciliation"), Key: p.text("key"), Entity: p.text("entity"), From: p.since(), To: p.time("to"),
+	}
+	if id := parse(p, "id", parseID); id != 0 {
+		filter.IDs = []int64{id}
 	}
 	if filter.Decided = p.text("state") == "decided"; !filter.Decided && p.text("state") != "all" {
 		filter.State = cmp.Or(oneOf(p, "state", models.CorrectionStates...), usual)

@@ -42,7 +42,9 @@ func (h *Handlers) listRuns(c *fiber.Ctx) (paging.Page[models.Run], error) {
 // StartRun starts a run from a form.
 func (h *Handlers) StartRun(c *fiber.Ctx) error {
 	order, err := h.runOrder(c.FormValue("from"), c.FormValue("to"), c.FormValue("key"))
-	order.UploadID, _ = parseID(c.FormValue("upload"))
+	if id, given := parseID(c.FormValue("upload")); given && err == nil {
+		order.File, err = h.Reconcile.Preview(c.UserContext(), actor(c), id)
+	}
 	return h.goToRun(c, c.Params("name"), order, err)
 }
 
@@ -97,26 +99,26 @@ func (h *Handlers) runOrder(from, to, key string) (order reconcile.Order, err er
 
 // Upload takes an export, and leads to how it was read.
 func (h *Handlers) Upload(c *fiber.Ctx) error {
-	id, err := h.keepUpload(c)
+	file, err := h.keepUpload(c)
 	if err != nil {
 		return h.refuseOnReconciliations(c, err)
 	}
-	return seeOther(c, "/reconciliations/uploads/"+strconv.FormatInt(id, 10))
+	return seeOther(c, "/reconciliations/uploads/"+strconv.FormatInt(file.ID, 10))
 }
 
-func (h *Handlers) keepUpload(c *fiber.Ctx) (int64, error) {
+func (h *Handlers) keepUpload(c *fiber.Ctx) (*reconcile.File, error) {
 	header, err := c.FormFile("file")
 	if err != nil {
-		return 0, models.Invalid(models.Because(models.UploadNeeded))
+		return nil, models.Invalid(models.Because(models.UploadNeeded))
 	}
 	file, err := header.Open()
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	defer file.Close()
 	content, err := io.ReadAll(file)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	return h.Reconcile.Upload(c.UserContext(), actor(c), c.Params("name"), header.Filename, content)
 }

@@ -54,3 +54,9 @@ const (
 	LookupFailed    Code = "lookup_failed"
 	NotLookedUp     Code = "not_looked_up" // it was one of many
 )
+
+// The reasons that Relevo gives for a link itself. Pages put them in the reader's language.
+const (
+	LinkedByKey   = "Both systems have it under the same key."
+	LinkedByMatch = "A manager has confirmed a probable match."
+)

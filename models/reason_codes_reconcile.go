@@ -27,6 +27,7 @@ const (
 	WouldRevive     Code = "would_revive"
 	OldIDHeld       Code = "old_id_held" // systems, reference (may be empty)
 	OldIDKept       Code = "old_id_kept" // systems, reference, new (both may be empty)
+	MayDouble       Code = "may_double"  // key
 	MadeButDiffers  Code = "made_but_differs"
 	ProbablySame    Code = "probably_same" // reference (may be empty)
 	StillLinked     Code = "still_linked"  // reference

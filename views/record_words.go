@@ -38,7 +38,7 @@ var (
 // recordLook is green only for an entity that is in every system that it was bound for.
 func recordLook(r *entity.Record) look {
 	falls := func(h *entity.Holding) bool { return h.Involved && h.State != models.There }
-	if r.State == models.EntityDone && r.HasStrays() {
+	if r.State == models.EntityDone && r.LacksChange() {
 		return presenceLooks[models.NotSure]
 	}
 	if r.State == models.EntityDone && (len(r.Where(models.There)) == 0 || slices.ContainsFunc(r.Systems, falls)) {
@@ -49,8 +49,8 @@ func recordLook(r *entity.Record) look {
 
 // StateName does not say that nothing is pending of an entity whose record lacks a change.
 func StateName(l *i18n.Locale, r *entity.Record) string {
-	if r.State == models.EntityDone && r.HasStrays() {
-		return l.T("entity_state.strays")
+	if r.State == models.EntityDone && r.LacksChange() {
+		return l.T("entity_state.lacks_change")
 	}
 	return l.T("entity_state." + string(r.State))
 }
@@ -188,7 +188,7 @@ func headline(l *i18n.Locale, story *trace.Story) Saying {
 		return Saying{tellCancelled(l, r), where, entityLooks[models.EntityCancelled]}
 	}
 	saying := Saying{cmp.Or(where, l.T("standing."+string(story.Latest.State))), whyItEnded(l, story), recordLook(r)}
-	if len(r.Where(models.NotSure)) > 0 || r.HasStrays() {
+	if len(r.Where(models.NotSure)) > 0 || r.LacksChange() {
 		saying.look = presenceLooks[models.NotSure]
 	} else if where != "" && r.State == models.EntityDone {
 		saying.Lead += " " + l.T("standing.nothing_pending")
@@ -209,6 +209,9 @@ func whereabouts(l *i18n.Locale, r *entity.Record) string {
 		}
 	}
 	for _, h := range r.Systems {
+		if h.HasOldID {
+			sentences = append(sentences, about(l, h.System, "standing.old_id"))
+		}
 		for _, stray := range h.Strays {
 			sentences = append(sentences, about(l, h.System, "standing.stray", "flow", l.Flow(stray.Flow), "reference", stray.Reference))
 		}

@@ -146,11 +146,11 @@ func tellWait(l *i18n.Locale, wait trace.Wait) Saying {
 }
 
 func tellPause(l *i18n.Locale, pause models.Pause) string {
-	return cmp.Or(tellGap(l, pause.Reason), l.T("pause.by", "actor", pause.Actor, "reason", pause.Reason))
+	return cmp.Or(ownReason(l, pause.Reason), l.T("pause.by", "actor", pause.Actor, "reason", pause.Reason))
 }
 
-// tellGap is empty unless Relevo wrote a pause's reason itself.
-func tellGap(l *i18n.Locale, reason string) string {
+// ownReason is empty unless Relevo wrote the reason of a pause or a link itself.
+func ownReason(l *i18n.Locale, reason string) string {
 	if taken, err := time.Parse(models.PausedByRestore, reason); err == nil {
 		return l.T("pause.restored", "at", l.Date(taken)+", "+l.Clock(taken))
 	}
@@ -159,6 +159,10 @@ func tellGap(l *i18n.Locale, reason string) string {
 		return l.T("pause.failed_over")
 	case models.PausedByLoss:
 		return l.T("pause.behind")
+	case models.LinkedByKey:
+		return l.T("link.by_key")
+	case models.LinkedByMatch:
+		return l.T("link.by_match")
 	}
 	return ""
 }
@@ -182,8 +186,8 @@ func tellAction(l *i18n.Locale, record models.AuditRecord) Saying {
 	}
 	if reason := strings.TrimSpace(record.Reason); record.Action == deadletter.NoteAction {
 		saying.More = l.T("action.quote", "text", reason)
-	} else if gap := tellGap(l, reason); gap != "" && record.Action == "database.gap" {
-		saying.More = gap
+	} else if own := ownReason(l, reason); own != "" && (record.Action == "database.gap" || record.Action == linking.MakeAction) {
+		saying.More = own
 	} else if reason != "" {
 		saying.More = l.T("action.reason", "reason", reason)
 	}

@@ -60,4 +60,5 @@ components:
             properties:
               state: {$ref: "#/components/schemas/Presence"}
               reference: {type: string}
+              lacks_change: {type: boolean, description: "A change went to a link that was undone, or a repair has given the entity an id that this system was not told."}
         created_at: {$ref: "#/components/schemas/Time"}

@@ -4,6 +4,7 @@ package apptest
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"strings"
 	"sync"
@@ -248,4 +249,16 @@ func Contains(t *testing.T, what, text string, parts ...string) {
 			t.Fatalf("%s lacks %q:\n%s", what, part, text)
 		}
 	}
+}
+
+// Holders names the tables that have a text anywhere, as it is or as bytes.
+func (r *Rig) Holders(text string) string {
+	var tables, found []string
+	r.Must(r.DB.Raw("SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' ORDER BY 1").Scan(&tables).Error)
+	for _, table := range tables {
+		if r.Count(table+" t WHERE strpos(t::text, ?) + strpos(t::text, ?) > 0", text, fmt.Sprintf("%x", text)) > 0 {
+			found = append(found, table)
+		}
+	}
+	return strings.Join(found, " ")
 }

@@ -36,7 +36,8 @@ type measure struct {
 
 var measures = []measure{
 	{"compare", compare}, {"shapes", shapes}, {"idle", idle}, {"throughput", throughput}, {"overload", overload}, {"backlog", largeBacklog},
-	{"large", largeInputs}, {"upgrade", upgrade}, {"purge", purge}, {"reconcile", reconciling}, {"upload", uploading}, {"pages", pages}, {"soak", longRun},
+	{"large", largeInputs}, {"upgrade", upgrade}, {"purge", purge}, {"reconcile", reconciling}, {"upload", uploading},
+	{"matching", matching}, {"pages", pages}, {"soak", longRun},
 }
 
 func main() {

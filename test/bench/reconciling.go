@@ -43,17 +43,17 @@ func listedRecord(side string, id int) string {
 	return `{"id":"` + strconv.Itoa(id) + `","total":"` + strconv.Itoa(total) + `.50","status":"paid","updated_at":"2020-01-02T03:04:05Z"}`
 }
 
-func (d *destination) list(count int) {
+func (d *destination) list(count int, record func(side string, id int) string) {
 	for _, side := range []string{"truth", "copy"} {
 		d.mux.HandleFunc("GET /"+side+"/{id}", func(w http.ResponseWriter, r *http.Request) {
 			id, _ := strconv.Atoi(r.PathValue("id"))
-			fmt.Fprint(w, listedRecord(side, id)) //nolint:gosec // digits only
+			fmt.Fprint(w, record(side, id)) //nolint:gosec // digits only
 		})
 		d.mux.HandleFunc("GET /"+side, func(w http.ResponseWriter, r *http.Request) {
 			from, _ := strconv.Atoi(r.URL.Query().Get("cursor"))
 			items, next := make([]string, 0, listingPage), "null"
 			for id := from; id < min(from+listingPage, count); id++ {
-				items = append(items, listedRecord(side, id))
+				items = append(items, record(side, id))
 			}
 			if from+listingPage < count {
 				next = strconv.Itoa(from + listingPage)
@@ -96,7 +96,7 @@ func reconciling(b *bench) {
 		figures := inRounds(func() []float64 {
 			s := b.newSite(reconciliation)
 			defer s.close()
-			s.erp.list(count)
+			s.erp.list(count, listedRecord)
 			baseline, began := s.download(), time.Now()
 			s.api("POST /reconciliations/orders/runs")
 			s.await(func() bool { return s.count("runs WHERE state <> 'running'") == 1 })

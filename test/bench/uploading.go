@@ -45,7 +45,7 @@ func uploading(b *bench) {
 		figures := inRounds(func() []float64 {
 			s := b.newSite(config)
 			defer s.close()
-			s.erp.list(uploadedRows)
+			s.erp.list(uploadedRows, listedRecord)
 			began := time.Now()
 			s.apiWith("POST /reconciliations/orders/runs", "text/csv", content)
 			s.await(func() bool { return s.count("runs WHERE state <> 'running'") == 1 })

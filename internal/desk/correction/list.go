@@ -15,13 +15,13 @@ import (
 
 // Filter picks corrections. A field that is left empty picks all.
 type Filter struct {
-	ID, RunID      int64
+	IDs            []int64
+	RunID          int64
 	State          models.CorrectionState
 	Kind           models.CorrectionKind
 	Reconciliation string
 	Key, Entity    string
 	EntityKey      uuid.UUID
-	IDs            []int64
 	Decided        bool      // only those that were approved or rejected
 	From, To       time.Time // of the proposal
 	ByDecision     bool      // From and To are of the decision, where there has been one
@@ -40,11 +40,11 @@ func (f Filter) scope(db *gorm.DB) *gorm.DB {
 		sql     string
 		arg     any
 	}{
-		{f.ID != 0, "id = ?", f.ID}, {f.RunID != 0, "run_id = ?", f.RunID},
+		{f.IDs != nil, "id IN ?", f.IDs}, {f.RunID != 0, "run_id = ?", f.RunID},
 		{f.State != "", "state = ?", f.State}, {f.Kind != "", "kind = ?", f.Kind},
 		{f.Reconciliation != "", "reconciliation = ?", f.Reconciliation}, {f.Key != "", "key_hash = ?", models.Hash(f.Key)},
 		{f.Entity != "", "entity_key = ?", models.EntityKey(f.Entity)}, {f.EntityKey != uuid.Nil, "entity_key = ?", f.EntityKey},
-		{f.IDs != nil, "id IN ?", f.IDs}, {!f.From.IsZero(), when + " >= ?", f.From}, {!f.To.IsZero(), when + " < ?", f.To},
+		{!f.From.IsZero(), when + " >= ?", f.From}, {!f.To.IsZero(), when + " < ?", f.To},
 	} {
 		if condition.applies {
 			query = query.Where(condition.sql, condition.arg)

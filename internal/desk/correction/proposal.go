@@ -83,7 +83,9 @@ func (s *Service) Proposal(ctx context.Context, by models.Actor, id int64, revea
 		err = db.Model(&models.DeadLetter{}).Select("id").Where("entity_key = ? AND state = 'open'", c.EntityKey).Order("id DESC").Limit(1).Scan(&p.Letter).Error
 	}
 	if p.Needed = Needed(cfg, c); err == nil && p.Needed > 0 && p.Needed+len(c.Signatures) > 1 {
-		p.Awaited, err = awaited(db, cfg, c)
+		var signers Signers
+		signers, err = ReadSigners(db)
+		p.Awaited = signers.Awaited(cfg, c)
 	}
 	s.maskCorrection(c, masker)
 	return p, err

@@ -1,7 +1,6 @@
 package correction
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -63,12 +62,21 @@ func sign(tx *gorm.DB, by models.Actor, c *models.Correction, reason string) err
 	return audit.Record(tx, by, models.AuditRecord{Action: "correction.sign", Subject: strconv.FormatInt(c.ID, 10), EntityKey: &c.EntityKey, Reason: reason})
 }
 
-// awaited lists the users whose approval would count.
-func awaited(db *gorm.DB, cfg *config.Config, c *models.Correction) (names []string, err error) {
-	var users []models.User
-	err = db.Select("email", "role").Where("NOT disabled AND NOT invited").Order("email").Find(&users).Error
-	for _, user := range slices.DeleteFunc(users, func(user models.User) bool { return ApprovalObstacle(cfg, user.Actor(), c) != nil }) {
-		names = append(names, user.Email)
+// Signers are the users who are able to approve anything.
+type Signers []models.User
+
+// ReadSigners reads them, by address.
+func ReadSigners(db *gorm.DB) (signers Signers, err error) {
+	err = db.Select("email", "role").Where("NOT disabled AND NOT invited").Order("email").Find(&signers).Error
+	return signers, err
+}
+
+// Awaited lists those whose approval of a correction would count.
+func (signers Signers) Awaited(cfg *config.Config, c *models.Correction) (names []string) {
+	for _, user := range signers {
+		if ApprovalObstacle(cfg, user.Actor(), c) == nil {
+			names = append(names, user.Email)
+		}
 	}
-	return names, err
+	return names
 }

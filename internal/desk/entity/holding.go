@@ -3,6 +3,7 @@ package entity
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"relevo/internal/access/mask"
@@ -89,9 +90,7 @@ func holdings(cfg *config.Config, h History) []*Holding {
 		}
 	}
 	for _, c := range h.Corrections {
-		if r := cfg.Reconciliations[c.Reconciliation]; r != nil && c.Kind == models.Missing && r.Copy.System != nil {
-			w.of(r.Copy.System.Name).foundMissing = true
-		}
+		w.weighCorrection(c)
 	}
 
 	involved := len(w.systems)
@@ -105,6 +104,20 @@ func holdings(cfg *config.Config, h History) []*Holding {
 		e.State, e.Involved, all[i] = e.presence(), i < involved, &e.Holding
 	}
 	return all
+}
+
+func (w *weighing) weighCorrection(c *models.Correction) {
+	r := w.cfg.Reconciliations[c.Reconciliation]
+	switch {
+	case r == nil || c.Kind != models.Missing || r.Copy.System == nil:
+	case c.State != models.Applied:
+		w.of(r.Copy.System.Name).foundMissing = true
+	case c.Outcome != nil && c.Outcome.Cause.Has(models.OldIDKept):
+		for system := range strings.SplitSeq(c.Outcome.Cause.Args["systems"], ", ") {
+			e := w.of(system)
+			e.HasOldID = e.HasOldID || !e.removed && e.appliedAt.Before(*c.ClosedAt)
+		}
+	}
 }
 
 // of goes by a system's present name.

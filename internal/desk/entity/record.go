@@ -49,7 +49,12 @@ type Holding struct {
 	// Cancellation is how far the entity's has got there. It is empty if none was bound for the system.
 	Cancellation models.Presence
 	Strays       []Stray
+	// HasOldID is set if a repair has made the entity again in another system since this one was told its id there.
+	HasOldID bool
 }
+
+// LacksChange reports whether the system is known to be behind, with nothing on its way that would mend that.
+func (h *Holding) LacksChange() bool { return len(h.Strays) > 0 || h.HasOldID }
 
 // Stray is a change that went to the id of a link that has since been undone, and so is not in the entity's record.
 type Stray struct{ Flow, Reference string }
@@ -70,10 +75,8 @@ func (r *Record) Late() []Deadline {
 	return slices.DeleteFunc(slices.Clone(r.Deadlines), func(d Deadline) bool { return !d.Missed })
 }
 
-// HasStrays reports whether some change went to a record that is no longer the entity's.
-func (r *Record) HasStrays() bool {
-	return slices.ContainsFunc(r.Systems, func(h *Holding) bool { return len(h.Strays) > 0 })
-}
+// LacksChange reports whether any system does.
+func (r *Record) LacksChange() bool { return slices.ContainsFunc(r.Systems, (*Holding).LacksChange) }
 
 // In gives what a system holds.
 func (r *Record) In(system string) Holding {

@@ -148,6 +148,30 @@ func TestAnOrderThatIsTypedAfterItsRunIsNotDoubled(t *testing.T) {
 	Equal(t, "a check", w.check("WEB-102"), "probable WEB-102")
 }
 
+func TestWithNothingToLinkByAProbableTwinIsNamedAndLeftToAManager(t *testing.T) {
+	w := newWorld(t, 2, "missing: {flow: create, event: '{order: .}'}", "missing: {flow: create, event: '{order: .}', approval: auto}")
+	typed := webOrder(101, "1", "Ana")
+	w.shop.add(typed)
+	typed.ID = "web-101"
+	w.erp.add(typed)
+	w.run()
+	Contains(t, "the correction", w.API(models.Manager, "GET /corrections?kind=missing&state=pending", "").Body, "may_double", "web-101")
+	Equal(t, "writes", w.erp.writes(), 0)
+}
+
+func TestErasureReachesMatchesAndStrays(t *testing.T) {
+	w := typedWorld(t)
+	o := webOrder(101, "1", "Zubizarreta")
+	w.shop.add(o)
+	w.typeIn(o, "PV-1", "")
+	w.Send(`{"id": "seen", "type": "viewed", "order": {"id": "WEB-101"}}`)
+	Equal(t, "the run", w.accounts(w.run()), "probable WEB-101")
+	w.Await("the run to be tidied", func() bool { return w.Count("runs WHERE tidied") == 1 })
+	Contains(t, "tables with the name", w.Holders("Zubizarreta"), "strays")
+	Equal(t, "erasing", w.API(models.Admin, "POST /erasures", `{"entity": "order:WEB-101", "reason": "asked"}`).Status, 200)
+	Equal(t, "tables with the name now", w.Holders("Zubizarreta"), "")
+}
+
 func TestGoLiveDay(t *testing.T) {
 	const orders = 5000
 	w, random := typedWorld(t), rand.New(rand.NewPCG(1, 2))

@@ -79,7 +79,7 @@ func (r *runner) makeDueLinks() (made bool, err error) {
 			return err
 		}
 		rule := models.Actor{Name: "rule " + r.of.Name + ".copy.reference", Role: models.Support}
-		outcomes, err := r.link(tx, rule, r.of, due, "Both systems have it under the same key.")
+		outcomes, err := r.link(tx, rule, r.of, due, models.LinkedByKey)
 		for _, outcome := range outcomes {
 			if outcome.Refusal == nil {
 				r.run.Linked++

@@ -1,11 +1,14 @@
 package reconcile
 
 import (
+	"cmp"
 	"slices"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"relevo/internal/access/mask"
+	"relevo/internal/config/mapping"
 	"relevo/internal/desk/compare"
 	"relevo/internal/desk/correction"
 	"relevo/internal/desk/likeness"
@@ -28,7 +31,7 @@ func (l *lonely) add(s compare.Side, id string, data []byte) {
 // It reports whether some suspects have first to be read again.
 func (r *runner) match(tx *gorm.DB) (again bool, err error) {
 	if r.of.Copy.Reference == nil {
-		return false, tx.Exec(`DELETE FROM matches WHERE reconciliation = ? AND state = 'offered'`, r.of.Name).Error
+		return false, cmp.Or(tx.Exec(`DELETE FROM matches WHERE reconciliation = ? AND state = 'offered'`, r.of.Name).Error, r.warnOfTwins(tx))
 	}
 	if err := lockCorrections(tx, r.of.Name); err != nil {
 		return false, err
@@ -70,10 +73,35 @@ func (r *runner) match(tx *gorm.DB) (again bool, err error) {
 		map[string]any{"run": r.run.ID, "name": r.of.Name, "now": r.run.SavedAt, "mark": compare.KeylessMark}).Error
 }
 
-func (r *runner) readLonely(tx *gorm.DB) (missing, strays *lonely, err error) {
-	truth, copied := compare.Sides(r.of)
-	missing, strays = &lonely{}, &lonely{}
-	err = r.eachAlone(tx, aloneInTruth, func(batch []models.Suspect) error {
+// warnOfTwins is what can be done for a copy with no `reference` to link by: a missing record's correction names the extra
+// record that is probably the same, and so is left to a manager.
+func (r *runner) warnOfTwins(tx *gorm.DB) error {
+	missing, err := r.readMissing(tx)
+	if err != nil || len(missing.ids) == 0 {
+		return err
+	}
+	_, copied := compare.Sides(r.of)
+	extra := &lonely{}
+	err = r.eachAlone(tx, aloneInCopy, func(batch []models.Suspect) error {
+		for _, suspect := range batch {
+			extra.add(copied, suspect.Key, mapping.Encode(compare.DecodeList(suspect.Copies)[0]))
+		}
+		return nil
+	})
+	for _, p := range likeness.Pairs(missing.traits, extra.traits, func(int, int) bool { return true }) {
+		var s models.Suspect
+		if err = cmp.Or(err, tx.Where("run_id = ? AND key = ?", r.run.ID, missing.ids[p.Truth]).Take(&s).Error); err == nil && s.Finding != nil {
+			s.Finding.Cautions = append(s.Finding.Cautions, models.Because(models.MayDouble, "key", new(mask.Masker).Key(r.of, extra.ids[p.Copy])))
+			err = tx.Save(&s).Error
+		}
+	}
+	return err
+}
+
+func (r *runner) readMissing(tx *gorm.DB) (*lonely, error) {
+	truth, _ := compare.Sides(r.of)
+	missing := &lonely{}
+	return missing, r.eachAlone(tx, aloneInTruth, func(batch []models.Suspect) error {
 		for _, suspect := range batch {
 			if suspect.Verdict != models.TooOld {
 				missing.add(truth, suspect.Key, suspect.Record)
@@ -81,6 +109,12 @@ func (r *runner) readLonely(tx *gorm.DB) (missing, strays *lonely, err error) {
 		}
 		return nil
 	})
+}
+
+func (r *runner) readLonely(tx *gorm.DB) (missing, strays *lonely, err error) {
+	_, copied := compare.Sides(r.of)
+	strays = &lonely{}
+	missing, err = r.readMissing(tx)
 	for after := ""; err == nil && len(missing.ids) > 0; {
 		var batch []models.Stray
 		err = tx.Where(`reconciliation = ? AND reference > ? AND NOT EXISTS (

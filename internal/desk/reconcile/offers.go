@@ -58,7 +58,7 @@ func (s *Service) DecideMatches(ctx context.Context, by models.Actor, ids []int6
 			if !same {
 				return refuseMatches(tx, by, matches, reason, refusals)
 			}
-			outcomes, err := s.link(tx, by, of, matches, cmp.Or(strings.TrimSpace(reason), "A manager has confirmed a probable match."))
+			outcomes, err := s.link(tx, by, of, matches, cmp.Or(strings.TrimSpace(reason), models.LinkedByMatch))
 			var linked []int64
 			for i, outcome := range outcomes {
 				if refusals[matches[i].ID] = outcome.Refusal; outcome.Refusal == nil {

@@ -67,6 +67,7 @@ func TestARepairSaysWhoKeepsTheOldID(t *testing.T) {
 	c := w.pending("missing 7")[0]
 	Contains(t, "before approval", w.API(models.Manager, "GET /corrections", "").Body, "old_id_held", "PV-1", "crm")
 	Contains(t, "afterwards", w.approve(c, models.Applied).Outcome.Error(), "old_id_kept", "new=PV-2", "reference=PV-1", "systems=crm")
+	Contains(t, "the order's record", w.API(models.Support, "GET /entities?q=7", "").Body, `"crm":{"state":"there","lacks_change":true}`)
 }
 
 func TestARuleApprovesWhatAMistakeLeftPending(t *testing.T) {

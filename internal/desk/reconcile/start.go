@@ -20,7 +20,7 @@ import (
 type Order struct {
 	From, To time.Time
 	Key      string
-	UploadID int64
+	File     *File // from Upload or Preview
 }
 
 // Start starts a run.
@@ -37,10 +37,10 @@ func (s *Service) Start(ctx context.Context, by models.Actor, name string, order
 		StartedBy: by.Name, Makers: by.Makers,
 	}
 	switch {
-	case of.Copy.Upload != nil && order.UploadID == 0:
+	case of.Copy.Upload != nil && order.File == nil:
 		return nil, models.Invalid(models.Because(models.UploadNeeded))
-	case order.UploadID != 0:
-		if err := s.coverUpload(ctx, of, run, order.UploadID); err != nil {
+	case order.File != nil:
+		if err := order.File.cover(of, run); err != nil {
 			return nil, err
 		}
 	case run.Key != "":

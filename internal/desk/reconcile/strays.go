@@ -40,12 +40,13 @@ func (r *runner) readAgain(ctx context.Context, suspect *models.Suspect) (p comp
 // notePairing keeps what matching and linking need of a pair.
 func (r *runner) notePairing(suspect *models.Suspect, p compare.Pair) error {
 	switch {
-	case r.of.Copy.Reference == nil:
-		return nil
 	case len(p.Truths) == 0 && len(p.Copies) > 0:
 		suspect.Alone, suspect.Copies = aloneInCopy, encodeRecords(p.Copies)
 	case p.Kind() == models.Missing:
 		suspect.Alone, suspect.Record = aloneInTruth, mapping.Encode(p.Truths[0].Data)
+	}
+	if r.of.Copy.Reference == nil {
+		return nil
 	}
 	return r.noteDueLink(p)
 }

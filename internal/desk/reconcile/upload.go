@@ -13,30 +13,32 @@ import (
 )
 
 // Upload keeps a file for a run, if it can be read, or could be with the answer to a question.
-func (s *Service) Upload(ctx context.Context, by models.Actor, name, fileName string, content []byte) (id int64, err error) {
+func (s *Service) Upload(ctx context.Context, by models.Actor, name, fileName string, content []byte) (*File, error) {
 	if err := by.Need(models.Support); err != nil {
-		return 0, err
+		return nil, err
 	}
 	of := s.Config().Reconciliations[name]
 	if of == nil {
-		return 0, models.NotFound()
+		return nil, models.NotFound()
 	}
 	db := s.DB.WithContext(ctx)
 	var habit models.UploadHabit
 	if err := db.Where("reconciliation = ?", name).Find(&habit).Error; err != nil {
-		return 0, err
+		return nil, err
 	}
 	upload := &models.Upload{Reconciliation: name, Name: models.Clip(fileName, 200), Content: content, Author: by.Name, Makers: by.Makers, Answers: habit.Answers}
-	if _, why := readFile(of, upload); why != nil {
-		return 0, models.Invalid(why)
+	file, why := readFile(of, upload)
+	if why != nil {
+		return nil, models.Invalid(why)
 	}
-	err = db.Exec(`DELETE FROM uploads WHERE created_at < now() - interval '1 day'
+	err := db.Exec(`DELETE FROM uploads WHERE created_at < now() - interval '1 day'
 		AND NOT EXISTS (SELECT FROM runs WHERE NOT tidied AND upload_id = uploads.id)`).Error
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	err = db.Create(upload).Error
-	return upload.ID, err
+	file.ID = upload.ID
+	return file, err
 }
 
 // Preview says how an upload is read. Only its author sees it, or starts its run,
@@ -57,42 +59,34 @@ func (s *Service) Preview(ctx context.Context, by models.Actor, id int64) (*File
 	return file, nil
 }
 
-// settledFile refuses an upload that still has a question open.
-func (s *Service) settledFile(ctx context.Context, author string, id int64) (*File, error) {
-	file, err := s.Preview(ctx, models.Actor{Name: author}, id)
-	if err == nil && file.Open != nil {
-		return nil, models.Invalid(file.Open)
-	}
-	return file, err
-}
-
-// coverUpload narrows a run to the interval that its file covers.
-func (s *Service) coverUpload(ctx context.Context, of *config.Reconciliation, run *models.Run, id int64) error {
-	file, err := s.settledFile(ctx, run.StartedBy, id)
-	if err != nil {
-		return err
-	}
-	if file.Reconciliation != of.Name {
+// cover narrows a run to the interval that its file covers.
+func (f *File) cover(of *config.Reconciliation, run *models.Run) error {
+	if f.Reconciliation != of.Name {
 		return models.NotFound()
 	}
-	run.Scope, run.UploadID, run.Key = models.ScopeUpload, &id, ""
-	run.Makers = run.Makers.With(file.makers...)
-	if file.From.After(run.From) {
-		run.From = file.From
+	if f.Open != nil {
+		return models.Invalid(f.Open)
 	}
-	if !file.To.IsZero() && (run.To.IsZero() || file.To.Before(run.To)) {
-		run.To = file.To
+	run.Scope, run.UploadID, run.Key = models.ScopeUpload, new(f.ID), ""
+	run.Makers = run.Makers.With(f.makers...)
+	if f.From.After(run.From) {
+		run.From = f.From
+	}
+	if !f.To.IsZero() && (run.To.IsZero() || f.To.Before(run.To)) {
+		run.To = f.To
 	}
 	return nil
 }
 
 // listUpload takes the place of the copy's listing.
 func (r *runner) listUpload(ctx context.Context) error {
-	file, err := r.settledFile(ctx, r.run.StartedBy, *r.run.UploadID)
+	file, err := r.Preview(ctx, models.Actor{Name: r.run.StartedBy}, *r.run.UploadID)
 	if refusal, unreadable := errors.AsType[*models.Refusal](err); unreadable {
 		return refusal.Reason
 	} else if err != nil {
 		return err
+	} else if file.Open != nil {
+		return file.Open
 	}
 	_, copied := compare.Sides(r.of)
 	r.run.Phase = models.PhaseCompare

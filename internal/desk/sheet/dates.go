@@ -15,6 +15,7 @@ var (
 	clockShape = regexp.MustCompile(`(?i)[T ,]+(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([ap])\.? ?m\.?)?\s*(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$`)
 	dateWord   = regexp.MustCompile(`\d+|\pL+`)
 	compact    = regexp.MustCompile(`^((?:19|20)\d\d)(\d\d)(\d\d)$`)
+	asZulu     = strings.NewReplacer("UTC", "Z", "GMT", "Z")
 	months     = [][]string{
 		strings.Fields("jan feb mar apr may jun jul aug sep oct nov dec"),
 		strings.Fields("ene feb mar abr may jun jul ago sep oct nov dic"),
@@ -78,7 +79,7 @@ func spellClock(m []string) (string, bool) {
 		hour = hour%12 + 12
 	}
 	at, err := time.Parse("15:04:05", strconv.Itoa(hour)+":"+m[2]+":"+cmp.Or(m[3], "00"))
-	zone := strings.NewReplacer("UTC", "Z", "GMT", "Z").Replace(strings.ToUpper(m[5]))
+	zone := asZulu.Replace(strings.ToUpper(m[5]))
 	return " " + at.Format(time.TimeOnly) + zone, err == nil
 }
 

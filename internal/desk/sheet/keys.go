@@ -36,7 +36,7 @@ func (r *reading) readKeys(t *Table, column int) *models.Reason {
 	case r.Answers[AskKeys] == "text":
 		return nil
 	default:
-		respell = strings.NewReplacer(".", "", ",", "", "'", "", " ", "").Replace
+		respell = ungrouped.Replace
 	}
 	for _, row := range t.Rows {
 		row.Cells[column] = respell(row.Cells[column])
@@ -54,7 +54,10 @@ func (r Row) keyIn(columns []int) (key string) {
 // foldLines makes one record of an order that has a row for each line: a later row that lacks an
 // amount which the first has, and adds none. A row with all its amounts may be a duplicate, and stays.
 func (t *Table) foldLines(keys, numbers []int) {
-	firsts := map[string][]string{}
+	if len(numbers) == 0 {
+		return
+	}
+	firsts := make(map[string][]string, len(t.Rows))
 	t.Rows = slices.DeleteFunc(t.Rows, func(row Row) bool {
 		first, seen := firsts[row.keyIn(keys)]
 		if !seen {

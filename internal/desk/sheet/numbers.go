@@ -15,6 +15,7 @@ var (
 	dashShape   = regexp.MustCompile(`^(\p{Sc}|[A-Z]{3})?\s*[-—]+\s*\?*\s*(\p{Sc}|[A-Z]{3})?$`)
 	signOutside = regexp.MustCompile(`^(\p{Sc}|[A-Za-z]{3}|[A-Z]{1,2}\$)\s*\(`)
 	sameSigns   = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u2212", "-", "\u2013", "-", "\u2019", "'")
+	ungrouped   = strings.NewReplacer(".", "", ",", "", "'", "", " ", "")
 	grouped     = regexp.MustCompile(`^(?:\d*|\d{1,3}(?:[.,' ]\d{2,3})*[.,' ]\d{3})$`)
 	// A sign such as $ stands for too many currencies to say which.
 	currencySigns = map[string]string{"€": "EUR", "£": "GBP"}
@@ -94,7 +95,10 @@ func (r *reading) dropDashes(t *Table, numbers []int) {
 func (r *reading) readNumbers(t *Table, columns []int) *models.Reason {
 	inFile := t.marksIn(columns)
 	for _, column := range columns {
-		usual := cmp.Or(r.Decimal, t.marksIn([]int{column}), inFile)
+		usual := cmp.Or(r.Decimal, inFile)
+		if len(usual) > 1 {
+			usual = cmp.Or(t.marksIn([]int{column}), inFile)
+		}
 		for _, row := range t.Rows {
 			cell := row.Cells[column]
 			if cell == "" || row.isExact(column) {
@@ -142,7 +146,7 @@ func (a amount) read(mark string) (text string, ok bool) {
 }
 
 func (a amount) spell(whole, decimals string) string {
-	text := cmp.Or(strings.NewReplacer(".", "", ",", "", "'", "", " ", "").Replace(whole), "0")
+	text := cmp.Or(ungrouped.Replace(whole), "0")
 	if a.negative {
 		text = "-" + text
 	}

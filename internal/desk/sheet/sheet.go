@@ -142,7 +142,7 @@ func (r *reading) table(f file, g grid) (t *Table, why *models.Reason) {
 	if len(g.rows) == 0 {
 		return nil, models.Because(models.FileHasNoRows)
 	}
-	t = &Table{Format: f.format, Separator: f.separator}
+	t = &Table{Format: f.format, Separator: f.separator, Rows: make([]Row, 0, len(g.rows))}
 	if g.name != "" {
 		t.Sheets = []string{g.name}
 	}

@@ -2,7 +2,6 @@ package sheet
 
 import (
 	"bytes"
-	"errors"
 	"regexp"
 	"strconv"
 	"strings"
@@ -54,7 +53,20 @@ func readWorkbook(content []byte, wanted Wanted) (file, *models.Reason) {
 var (
 	storedNumber = regexp.MustCompile(`^-?\d+(?:\.\d+)?(?:[Ee][+-]?\d+)?$`)
 	padded       = regexp.MustCompile(`^0\d+$`)
+	padding      = regexp.MustCompile(`^[^.]*0[^.]*0`)
 )
+
+// padsNumbers reports whether a workbook has a format that puts zeros in front. Only then is it worth reading what is shown.
+func padsNumbers(book *excelize.File) bool {
+	if book.Styles != nil && book.Styles.NumFmts != nil {
+		for _, format := range book.Styles.NumFmts.NumFmt {
+			if padding.MatchString(format.FormatCode) {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // readSheet gives values as they are stored, since what is shown may be rounded.
 // It goes by what is shown only for the zeros in front of a code.
@@ -64,16 +76,21 @@ func readSheet(book *excelize.File, name string, limit int) (rows []Row, err err
 		return nil, err
 	}
 	defer stored.Close()
-	shown, err := book.Rows(name)
-	if err != nil {
-		return nil, err
+	var shown *excelize.Rows
+	if padsNumbers(book) {
+		if shown, err = book.Rows(name); err != nil {
+			return nil, err
+		}
+		defer shown.Close()
 	}
-	defer shown.Close()
 
-	for number := 1; len(rows) != limit && stored.Next() && shown.Next(); number++ {
-		cells, storedErr := stored.Columns(excelize.Options{RawCellValue: true})
-		looks, shownErr := shown.Columns()
-		if err := errors.Join(storedErr, shownErr); err != nil {
+	for number := 1; len(rows) != limit && stored.Next(); number++ {
+		var looks []string
+		cells, err := stored.Columns(excelize.Options{RawCellValue: true})
+		if err == nil && shown != nil && shown.Next() {
+			looks, err = shown.Columns()
+		}
+		if err != nil {
 			return nil, err
 		}
 		row := Row{Number: number, Cells: cells}

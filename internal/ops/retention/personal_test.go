@@ -55,9 +55,9 @@ func TestErasureReachesWhatOutlivesTheEvents(t *testing.T) {
 	erp.Answer(Always(JSON(`{"id": "SO-1", "known_as": "Anita"}`)))
 	r.Ends(r.Send(Order("created", 1, 1)), models.Done)
 	purgeAt(r, 181)
-	Equal(t, "tables with the name", holders(r, "Anita"), "onces")
+	Equal(t, "tables with the name", r.Holders("Anita"), "onces")
 	erase(r, "order:1", "request 12")
-	Equal(t, "tables with the name now", holders(r, "Anita"), "")
+	Equal(t, "tables with the name now", r.Holders("Anita"), "")
 }
 
 func TestErasureTakesThePersonOutOfWhatPeopleAndSystemsWrote(t *testing.T) {
@@ -74,7 +74,7 @@ func TestErasureTakesThePersonOutOfWhatPeopleAndSystemsWrote(t *testing.T) {
 	r.Await("the bulk action", func() bool { return r.Count("bulk_actions WHERE state = 'done'") == 1 })
 
 	erase(r, "order:1", "as Ana Muñoz asked")
-	Equal(t, "tables with her name or address", holders(r, "Muñoz")+holders(r, "ana@example"), "")
+	Equal(t, "tables with her name or address", r.Holders("Muñoz")+r.Holders("ana@example"), "")
 	Equal(t, "quotes in her order's story", strings.Contains(r.API(models.Support, "GET /trace?q=A-1", "").Body, "Zubizarreta"), false)
 	Contains(t, "the bulk action", r.API(models.Support, "GET /bulk-actions/1", "").Body, "•••• has cancelled")
 	Equal(t, "what was written of another", r.Count("audit_records WHERE starts_with(reason, 'Luis Vidal (luis@example.com) is')"), 1)
@@ -117,6 +117,6 @@ func TestAPhoneThatNamesAnEntityIsMaskedAndErased(t *testing.T) {
 	r.Act(models.Support, letter, "discard", `{"reason": "x"}`, 200)
 	r.Exec(`INSERT INTO uploads (reconciliation, name, content, author) VALUES ('customers', 'a.csv', ?, ''), ('customers', 'b.csv', 'telf', '')`, "telf\n"+phone)
 	erase(r, "customer:"+phone, "request 12")
-	Equal(t, "tables with the phone", holders(r, phone), "")
+	Equal(t, "tables with the phone", r.Holders(phone), "")
 	Equal(t, "files that list nobody", r.Count("uploads"), 1)
 }

@@ -2,7 +2,6 @@ package retention_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"relevo/internal/desk/health"
@@ -126,18 +125,6 @@ func TestRollingUpChangesNoTotal(t *testing.T) {
 	Equal(t, "rows: three of this minute, and one of an hour ago", r.Count("tallies"), 4)
 }
 
-// holders names the tables that hold a text, plainly or as bytes.
-func holders(r *Rig, text string) string {
-	var tables, found []string
-	r.Must(r.DB.Raw("SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' ORDER BY 1").Scan(&tables).Error)
-	for _, table := range tables {
-		if r.Count(table+" t WHERE strpos(t::text, ?) + strpos(t::text, ?) > 0", text, fmt.Sprintf("%x", text)) > 0 {
-			found = append(found, table)
-		}
-	}
-	return strings.Join(found, " ")
-}
-
 func TestErasureLeavesKeysAndMarks(t *testing.T) {
 	r, erp := start(t)
 	erase := func(role models.Role, entity string) int {
@@ -150,9 +137,9 @@ func TestErasureLeavesKeysAndMarks(t *testing.T) {
 		[3]int{erase(models.Manager, "order:1"), erase(models.Admin, "order:9"), erase(models.Admin, "order:2")}, [3]int{403, 422, 409})
 
 	r.Act(models.Support, letter, "discard", `{"reason": "Ana Muñoz cancelled"}`, 200)
-	Contains(t, "before, the name is in", holders(r, "Muñoz"), "attempts", "audit_records", "event_bodies", "events", "onces", "steps")
+	Contains(t, "before, the name is in", r.Holders("Muñoz"), "attempts", "audit_records", "event_bodies", "events", "onces", "steps")
 	Equal(t, "erasing", [2]int{erase(models.Admin, "order:1"), erase(models.Admin, "order:2")}, [2]int{200, 200})
-	Equal(t, "tables with the name or the address", holders(r, "Muñoz")+holders(r, "ana@example"), "")
+	Equal(t, "tables with the name or the address", r.Holders("Muñoz")+r.Holders("ana@example"), "")
 	Contains(t, "a search by address", r.API(models.Support, "GET /trace?q=ana@example.com", "").Body, `"items":[]`)
 	Contains(t, "a search by number", r.API(models.Support, "GET /trace?q=A-1", "").Body, "order:1")
 	r.Act(models.Support, letter, "restore", "", 404)

@@ -86,3 +86,5 @@ reason.lookup_failed:
 reason.not_looked_up:
   en: "It was linked with many others, and not looked up by itself."
   es: "Se vinculó junto con muchos otros, sin buscarlo por separado."
+link.by_key: {en: "Both systems have it under the same number.", es: "Los dos sistemas lo tienen con el mismo número."}
+link.by_match: {en: "A manager has confirmed a probable match.", es: "Un responsable ha confirmado una coincidencia probable."}

@@ -82,6 +82,9 @@ run.linked:
 action.match.refuse:
   en: "{{.actor}} said that a probable match is another record."
   es: "{{.actor}} indicó que una coincidencia probable es otro registro."
+reason.may_double:
+  en: "It may be there already, typed by hand as {{.key}}. If so, approving would make it twice: correct that number there instead."
+  es: "Puede que ya esté, introducido a mano como {{.key}}. Si es así, al aprobar quedaría dos veces: corrige allí ese número."
 reason.probably_same:
   en: "It may have been typed by hand{{with .reference}}, as {{.}}{{end}}. A run offers it among the probable matches."
   es: "Puede que se haya introducido a mano{{with .reference}} como {{.}}{{end}}. Una ejecución lo ofrece entre las coincidencias probables."

@@ -16,7 +16,7 @@ entity_state.needs_person: {en: "Needs a person", es: "Requiere atención"}
 entity_state.cancelled: {en: "Cancelled", es: "Cancelado"}
 entity_state.waiting: {en: "Waiting", es: "En espera"}
 entity_state.done: {en: "Nothing pending", es: "Nada pendiente"}
-entity_state.strays: {en: "A change is missing", es: "Falta un cambio"}
+entity_state.lacks_change: {en: "A change is missing", es: "Falta un cambio"}
 
 presence.not_due: {en: "not sent", es: "sin pasar"}
 presence.on_its_way: {en: "on its way", es: "en camino"}
@@ -47,6 +47,9 @@ standing.cancellation_on_its_way:
 standing.cancellation_not_sure:
   en: "Relevo is not sure that the cancellation reached {{.system}}, so it may still be live there."
   es: "No se sabe con certeza si la cancelación llegó a {{.system}}, así que allí puede seguir vigente."
+standing.old_id:
+  en: "A correction has made it again under a new id, which Relevo has not sent to {{.system}}. Check that it is changed there."
+  es: "Una corrección lo ha creado de nuevo con otro identificador, que Relevo no ha enviado a {{.system}}. Comprueba que se cambie allí."
 standing.stray:
   en: "“{{.flow}}” went only to {{.reference}}, whose link was undone. Any other record in {{.system}} lacks that change until someone makes it there."
   es: "«{{.flow}}» solo se envió a {{.reference}}, cuyo vínculo se deshizo. A cualquier otro registro de {{.system}} le falta ese cambio hasta que alguien lo haga allí."

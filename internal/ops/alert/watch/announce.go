@@ -70,7 +70,7 @@ func queueNews(tx *gorm.DB, cfg *config.Config, a models.Alert) error {
 		return queue(tx, cfg, n)
 	}
 
-	items, err := takeItems(tx, a)
+	items, err := takeItems(tx, cfg, a)
 	if err != nil || n.Follows && len(items) == 0 {
 		return err
 	}

@@ -3,10 +3,13 @@ package watch
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 	"gorm.io/gorm"
 
+	"relevo/internal/config"
+	"relevo/internal/desk/correction"
 	"relevo/models"
 )
 
@@ -44,7 +47,7 @@ func hasUntold(db *gorm.DB, a models.Alert) (has bool, err error) {
 
 // takeItems gives what an alert is about, oldest first. Dead letters, late entities and signatures are marked as told,
 // and given once; one that is locked is left for the next time.
-func takeItems(tx *gorm.DB, a models.Alert) (items []item, err error) {
+func takeItems(tx *gorm.DB, cfg *config.Config, a models.Alert) (items []item, err error) {
 	var query string
 	switch a.Kind {
 	case models.AlertDeadLetters:
@@ -69,14 +72,7 @@ func takeItems(tx *gorm.DB, a models.Alert) (items []item, err error) {
 	case models.AlertCorrectionsWaiting:
 		query = `SELECT id AS correction, entity_key FROM corrections WHERE state = 'pending' AND ` + ofCorrections + ` ORDER BY id LIMIT @most`
 	case models.AlertApprovalAwaited:
-		query = `
-			WITH told AS (
-				UPDATE corrections SET signature_told = true WHERE id = ANY(ARRAY(SELECT id FROM ` + untoldSigned + ` LIMIT @most FOR NO KEY UPDATE SKIP LOCKED))
-				RETURNING id, entity_key, author, signatures)
-			SELECT id AS correction, entity_key, (
-				SELECT string_agg(email, ', ') FROM users WHERE role IN ('manager', 'admin') AND NOT disabled AND NOT invited AND email <> author
-					AND email NOT IN (SELECT value->>'name' FROM jsonb_array_elements(signatures))) AS owner
-			FROM told ORDER BY id`
+		return takeSigned(tx, cfg, a)
 	case models.AlertLoop:
 		key, _ := uuid.Parse(cmp.Or(a.Detail, &models.Reason{}).Args["trace"]) // zero if it has none
 		if key != uuid.Nil {
@@ -87,6 +83,23 @@ func takeItems(tx *gorm.DB, a models.Alert) (items []item, err error) {
 		return nil, nil
 	}
 	err = tx.Raw(query, map[string]any{"kind": a.Kind, "subject": a.Subject, "most": mostTaken}).Scan(&items).Error
+	return items, err
+}
+
+func takeSigned(tx *gorm.DB, cfg *config.Config, a models.Alert) (items []item, err error) {
+	var signed []*models.Correction
+	err = tx.Raw(`
+		WITH told AS (
+			UPDATE corrections SET signature_told = true WHERE id = ANY(ARRAY(SELECT id FROM `+untoldSigned+` LIMIT @most FOR NO KEY UPDATE SKIP LOCKED))
+			RETURNING *)
+		SELECT * FROM told ORDER BY id`, map[string]any{"subject": a.Subject, "most": mostTaken}).Scan(&signed).Error
+	if err != nil {
+		return nil, err
+	}
+	signers, err := correction.ReadSigners(tx)
+	for _, c := range signed {
+		items = append(items, item{Mention: models.Mention{Correction: c.ID, EntityKey: c.EntityKey}, Owner: strings.Join(signers.Awaited(cfg, c), ", ")})
+	}
 	return items, err
 }
 
