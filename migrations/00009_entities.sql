@@ -106,6 +106,8 @@ ALTER TABLE dead_letters ADD told_to text NOT NULL DEFAULT '';
 UPDATE dead_letters SET told_to = owner WHERE state = 'open';
 CREATE INDEX dead_letters_untold ON dead_letters (coalesce(nullif(system, ''), source), (id + 0)) WHERE state = 'open' AND told_to <> owner;
 
+CREATE INDEX dead_letters_by_owner ON dead_letters (owner, state, id);
+
 ALTER TABLE users ADD language text NOT NULL DEFAULT '';
 
 CREATE TABLE next_digest (

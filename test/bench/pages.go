@@ -53,10 +53,11 @@ var paths = strings.Fields(`
 	/events?state=dead /events?state=done /events?state=waiting /events?state=running /events?source=shop /events?source=other
 	/events?type=order.confirmed /events?type=other /events?type=other&state=done /events?only=repeated /events?only=retried
 	/events?waiting_for=erp /events?to=MONTH_AGO /dead-letters /dead-letters?cause=refused /dead-letters?cause=undo_failed
-	/dead-letters?owner=me /dead-letters?system=stuck /dead-letters?state=discarded /dead-letters?superseded=true /dead-letters/1
+	/dead-letters?owner=me /dead-letters?owner=~0123456789ab /dead-letters?system=stuck /dead-letters?state=discarded /dead-letters?superseded=true /dead-letters/1
 	/orders /orders?kind=* /orders?kind=product /orders?state=done /orders?state=waiting /orders?state=needs_person /orders?state=cancelled
 	/orders?milestone=refunded /orders?milestone=invoiced /orders?milestone=paid&lacks=shipped /orders?late=true /orders?late=false
-	/orders?late=true&state=needs_person /orders?to=MONTH_AGO /impact?system=erp /impact?system=erp&from=MONTH_AGO&to=WEEK_AGO
+	/orders?late=true&state=needs_person /orders?late=true&milestone=paid /orders?state=needs_person&milestone=refunded
+	/orders?to=MONTH_AGO /impact?system=erp /impact?system=erp&from=MONTH_AGO&to=WEEK_AGO
 	/trace?q=Surnameb /trace?q=Surnamebjjj /trace?q=Givenb+Surnameb /trace?q=Givenb+Givenc /trace?q=pedido+MIDDLE /trace?q=SO-MIDDLE
 	/trace?q=A-12 /trace?q=685+96+58+46 /api/v1/entities /api/v1/entities?q=Surnameb&milestone=cancelled
 	/corrections /reconciliations /receiver /systems /alerts /audit /users /metrics
@@ -89,9 +90,10 @@ func (b *bench) pageTimes(events int) (times []float64, size float64) {
 	return times, size / float64(events)
 }
 
-// noticeTime gives the seconds from one more deadline's passing until its owner is told.
+// noticeTime gives the seconds from one more deadline's passing until its owner is told, when no earlier news is being gathered.
 func (s *site) noticeTime() float64 {
-	s.await(func() bool { return s.count("deadlines WHERE due_at <= now() AND told_at IS NULL") == 0 })
+	s.exec(`DELETE FROM deadlines WHERE told_at IS NULL AND due_at < now() + interval '10 minutes'`)
+	s.exec(`UPDATE alerts SET gathers = 0`)
 	var key uuid.UUID
 	must(s.db.Raw(`UPDATE deadlines SET due_at = now() WHERE due_at = (SELECT max(due_at) FROM deadlines) RETURNING entity_key`).Row().Scan(&key))
 	began := time.Now()

@@ -67,11 +67,16 @@ func CountOpen(ctx context.Context, db *gorm.DB) (paging.Count, error) {
 	return paging.CountOf(db.WithContext(ctx).Table("dead_letters").Where("state = 'open'"))
 }
 
+// ownerHasTag hops from one owner to the next through their index.
+const ownerHasTag = `dead_letters.owner = ANY(ARRAY(
+	WITH RECURSIVE hops (name) AS (SELECT ''::text UNION ALL SELECT (SELECT min(owner) FROM dead_letters WHERE owner > name) FROM hops WHERE name IS NOT NULL)
+	SELECT name FROM hops WHERE starts_with(encode(sha256(convert_to(lower(name), 'UTF8')), 'hex'), ?)))`
+
 // Query is the dead letters that the filter picks.
 func (f Filter) Query(db *gorm.DB) *gorm.DB {
 	query := db.Table("dead_letters")
 	if tag, isTag := strings.CutPrefix(f.Owner, ownerTagMark); isTag {
-		query, f.Owner = query.Where(`starts_with(encode(sha256(convert_to(lower(dead_letters.owner), 'UTF8')), 'hex'), ?)`, tag), ""
+		query, f.Owner = query.Where(ownerHasTag, tag), ""
 	}
 	for _, equal := range []struct{ column, value string }{
 		{"state", string(f.State)}, {"cause", string(f.Cause)}, {"owner", f.Owner},

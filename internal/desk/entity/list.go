@@ -1,7 +1,9 @@
 package entity
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,9 +18,9 @@ import (
 const (
 	maxKinds     = 50
 	cursorFormat = "%d-%d"
-	// Up to this many, the entities of a set are read and sorted. With more, the newest are tried in turn.
-	smallSet = 5000
-	// So many keys fit in the memory that List gives its query. In less, NOT IN would go through them for each row.
+	// Up to this many, the entities of a set are read and sorted. With more, some of the newest are tried first.
+	smallSet, someNewest = 5000, "1000"
+	// So many keys fit in the memory that List gives its query. In less, IN would go through them for each row.
 	hashedKeys, hashMemory = 300_000, "32MB"
 )
 
@@ -47,47 +49,64 @@ func in(set string) string {
 	return `coalesce((SELECT true FROM (` + set + `) AS members WHERE entity_key = entities.key LIMIT 1), false)`
 }
 
-// notAmong rules out a set's first members at one look, for when the newest entities are all in it, as after a system has refused
-// a day's orders. It is three times quicker than asking for each.
-func notAmong(set string) string {
-	return fmt.Sprintf(`key NOT IN (SELECT entity_key FROM (%s) AS members WHERE entity_key IS NOT NULL LIMIT %d)`, set, hashedKeys)
-}
+// isDone rules out the first of those that need a person at one look, since the newest entities may all be among them, as after a
+// system has refused a day's orders. That is three times quicker than asking for each.
+var isDone = fmt.Sprintf(`CASE WHEN key IN (SELECT entity_key FROM (%s) AS members LIMIT %d) THEN false ELSE NOT (%s OR %s OR %s) END`,
+	needingPerson, hashedKeys, in(needingPerson), reached("'cancelled'"), in(withWork))
 
 // reached has the index's own condition in it.
 func reached(milestone string) string {
 	return `(reached @> ARRAY[` + milestone + `] AND reached <> '{}')`
 }
 
-// conditions gives all that a row must meet, and the sets that it must be in.
-func (f Filter) conditions() (conditions, sets []string) {
-	where := func(wanted bool, condition string) {
+// span gives the conditions that the list's own order can go by.
+func (f Filter) span(after bool) (conditions []string) {
+	for condition, wanted := range map[string]bool{
+		"kind = @kind": f.Kind != "", "created_at >= @since": !f.Since.IsZero(), "created_at < @until": !f.Until.IsZero(), "(created_at, id) < (@at, @id)": after,
+	} {
 		if wanted {
 			conditions = append(conditions, condition)
 		}
 	}
+	slices.Sort(conditions)
+	return conditions
+}
+
+func (f Filter) ofMilestones() (conditions []string) {
+	if f.Milestone != "" {
+		conditions = append(conditions, reached("@milestone"))
+	}
+	if f.Lacks != "" {
+		conditions = append(conditions, "NOT "+reached("@lacks"))
+	}
+	return conditions
+}
+
+// conditions gives all else that a row must meet, and the sets that it must be in.
+func (f Filter) conditions() (conditions, sets []string) {
 	member := func(set string, is bool) {
-		where(is, in(set))
-		where(!is, "NOT "+in(set))
 		if is {
-			sets = append(sets, set)
+			conditions, sets = append(conditions, in(set)), append(sets, set)
+		} else {
+			conditions = append(conditions, "NOT "+in(set))
 		}
 	}
-	where(f.Kind != "", "kind = @kind")
-	where(f.Milestone != "", reached("@milestone"))
-	where(f.Lacks != "", "NOT "+reached("@lacks"))
-	where(!f.Since.IsZero(), "created_at >= @since")
-	where(!f.Until.IsZero(), "created_at < @until")
+	conditions = f.ofMilestones()
 	if f.Late != nil || f.Deadline != "" {
 		member(missing, f.Late == nil || *f.Late)
 	}
-	where(f.State == models.EntityDone, notAmong(needingPerson))
-	if f.State != "" {
-		member(needingPerson, f.State == models.EntityNeedsPerson)
-	}
-	where(f.State == models.EntityCancelled, reached("'cancelled'"))
-	if f.State == models.EntityWaiting || f.State == models.EntityDone {
-		where(true, "NOT "+reached("'cancelled'"))
-		member(withWork, f.State == models.EntityWaiting)
+	switch f.State {
+	case models.EntityNeedsPerson:
+		member(needingPerson, true)
+	case models.EntityCancelled:
+		member(needingPerson, false)
+		conditions = append(conditions, reached("'cancelled'"))
+	case models.EntityWaiting:
+		member(needingPerson, false)
+		member(withWork, true)
+		conditions = append(conditions, "NOT "+reached("'cancelled'"))
+	case models.EntityDone:
+		conditions = append(conditions, isDone)
 	}
 	return conditions, sets
 }
@@ -109,25 +128,35 @@ func (r Reader) List(f Filter, request paging.Request) (page paging.Page[*Record
 		if _, err := fmt.Sscanf(request.Cursor, cursorFormat, &micros, &id); err != nil || time.UnixMicro(micros).Year() > 9999 || micros < 0 {
 			return page, paging.Invalid("cursor")
 		}
-		conditions, args["at"], args["id"] = append(conditions, "(created_at, id) < (@at, @id)"), time.UnixMicro(micros), id
+		args["at"], args["id"] = time.UnixMicro(micros), id
 	}
 	among, bounded, err := r.candidates(f, sets, args)
 	if err != nil {
 		return page, err
 	}
-	from := "entities"
-	if args["among"] = models.UUIDs(among); bounded { // OFFSET keeps the planner from walking the order instead
-		from = "(SELECT key, id, kind, reached, created_at FROM entities WHERE key = ANY(@among) OFFSET 0) AS entities"
+	// OFFSET keeps the planner from walking the order instead.
+	const columns, newestFirst = "SELECT key, id, kind, reached, created_at FROM entities WHERE ", " ORDER BY created_at DESC, id DESC LIMIT "
+	span, places := f.span(request.Cursor != ""), []string{"entities"}
+	if args["among"] = models.UUIDs(among); bounded {
+		places = []string{"(" + columns + "key = ANY(@among) OFFSET 0) AS entities"}
+	} else if len(sets) > 0 { // if its members are not among the newest, there is no telling how far back they are
+		places = []string{
+			"(" + columns + allOf(span) + newestFirst + someNewest + ") AS entities",
+			"(" + columns + "key IN (" + sets[0] + ") AND " + allOf(slices.Concat(span, f.ofMilestones())) + " OFFSET 0) AS entities",
+		}
 	}
-
 	var rows []*listed
-	p := postgres.NewPipe(r.DB)
-	postgres.PlanAfresh(p)
-	p.Queue(`SELECT set_config('work_mem', $1, true)`, hashMemory)
-	postgres.Select(p, &rows, `SELECT key, id, created_at FROM `+from+` WHERE `+strings.Join(append(conditions, "true"), " AND ")+`
-		ORDER BY created_at DESC, id DESC LIMIT @most`, args)
-	if err := p.Flush(); err != nil {
-		return page, err
+	for _, place := range places {
+		p := postgres.NewPipe(r.DB)
+		postgres.PlanAfresh(p)
+		p.Queue(`SELECT set_config('work_mem', $1, true), set_config('random_page_cost', '1.1', true)`, hashMemory) // or it reads all for a few thousand
+		postgres.Select(p, &rows, `SELECT key, id, created_at FROM `+place+` WHERE `+allOf(slices.Concat(span, conditions))+newestFirst+`@most`, args)
+		if err := p.Flush(); err != nil {
+			return page, err
+		}
+		if len(rows) > request.Limit {
+			break
+		}
 	}
 	if len(rows) > request.Limit {
 		rows = rows[:request.Limit]
@@ -136,6 +165,8 @@ func (r Reader) List(f Filter, request paging.Request) (page paging.Page[*Record
 	page.Items, err = r.Records(models.Column(rows, func(row *listed) uuid.UUID { return row.Key }).Elements...)
 	return page, err
 }
+
+func allOf(conditions []string) string { return cmp.Or(strings.Join(conditions, " AND "), "true") }
 
 // candidates gives the few entities that a filter's matches are among, if there are such.
 func (r Reader) candidates(f Filter, sets []string, args pgx.NamedArgs) (keys []uuid.UUID, bounded bool, err error) {
@@ -164,6 +195,6 @@ func (r Reader) Kinds() (kinds []string, err error) {
 
 // CountLate counts the entities that have missed a deadline.
 func (r Reader) CountLate() (paging.Count, error) {
-	return paging.CountOf(r.DB.Table("deadlines").Where(`due_at <= now() AND (
-		SELECT true FROM deadlines other WHERE entity_key = deadlines.entity_key AND name < deadlines.name AND due_at <= now() LIMIT 1) IS NULL`))
+	missed := r.DB.Table("deadlines").Select("entity_key").Where("due_at <= now()").Order("due_at").Limit((paging.MaxCount + 1) * len(r.Config.Deadlines))
+	return paging.CountOf(r.DB.Table("(?) AS missed", missed).Group("entity_key"))
 }

@@ -59,11 +59,12 @@ func ReadAttention(db *gorm.DB, cfg *config.Config) (*Attention, error) {
 		return nil, err
 	}
 	a.Pauses = models.DistinctPauses(a.Pauses, cfg.Present)
-	// It reads only open letters, and only their index.
+	// Asked for one cause at a time, the planner reads only the index of the open letters.
 	err = db.Raw(`
-		SELECT cause, ` + models.PresentSQL(models.SystemName, "counted.system") + ` AS system, sum(count)::bigint AS count, min(oldest) AS oldest
-		FROM (SELECT cause, system, count(*), min(created_at) AS oldest FROM dead_letters WHERE state = 'open' GROUP BY cause, system) AS counted
-		GROUP BY 1, 2 ORDER BY 3 DESC, 4`).Scan(&a.Troubles).Error
+		SELECT cause, `+models.PresentSQL(models.SystemName, "counted.system")+` AS system, sum(count)::bigint AS count, min(oldest) AS oldest
+		FROM unnest(?::text[]) AS causes (cause), LATERAL (
+			SELECT system, count(*), min(created_at) AS oldest FROM dead_letters WHERE state = 'open' AND cause = causes.cause GROUP BY system) AS counted
+		GROUP BY 1, 2 ORDER BY 3 DESC, 4`, models.Array(models.Causes)).Scan(&a.Troubles).Error
 	if err != nil {
 		return nil, err
 	}
