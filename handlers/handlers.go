@@ -14,6 +14,7 @@ import (
 	"relevo/internal/desk/reconcile"
 	"relevo/internal/gateway/deliver"
 	"relevo/internal/gateway/receive"
+	"relevo/internal/gateway/receive/poll"
 	"relevo/internal/ops/metrics"
 )
 
@@ -30,6 +31,7 @@ type Handlers struct {
 	CorrectionDesk *correction.Service
 	Reconcile      *reconcile.Service
 	Receiver       *receive.Receiver
+	Polls          *poll.Service
 	Calls          deliver.Reader
 	HooksAddress   string // where it listens, for a config with no public_url
 }

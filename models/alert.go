@@ -30,13 +30,14 @@ const (
 	AlertDatabaseBehind     AlertKind = "database_behind"
 	AlertDeadlineMissed     AlertKind = "deadline_missed"
 	AlertReceiverStopped    AlertKind = "receiver_stopped"
+	AlertPollFailing        AlertKind = "poll_failing"
 )
 
 // AlertKinds lists every kind.
 var AlertKinds = []AlertKind{
 	AlertKeyConflict, AlertContractDrift, AlertDeadLetters, AlertOldestWaiting, AlertQueueDepth, AlertRetryRate, AlertBreakerOpen,
 	AlertRejectedRequests, AlertSilence, AlertLoop, AlertSecretExpiring, AlertJobFailed, AlertRunInconclusive, AlertCorrectionsWaiting,
-	AlertApprovalAwaited, AlertNameMissing, AlertDatabaseBehind, AlertDeadlineMissed, AlertReceiverStopped,
+	AlertApprovalAwaited, AlertNameMissing, AlertDatabaseBehind, AlertDeadlineMissed, AlertReceiverStopped, AlertPollFailing,
 }
 
 // AlertState is whether an alert still needs attention.

@@ -47,6 +47,7 @@ type Delivery struct {
 	Undoing  bool // it is compensating
 	Forced   bool // a manager waived its order
 	Replayed bool
+	Behind   bool // it yields to live deliveries, as it comes of a first pass or a reading of the past
 	// CorrectionID is set if it carries out a correction. One of a reconciliation
 	// also has CheckedUntil: past that, both sides are read again before it writes.
 	CorrectionID *int64

@@ -1,7 +1,6 @@
 package models
 
 import (
-	"encoding/json"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -107,26 +106,7 @@ type RunSide struct {
 	Unlisted int64                      `json:"unlisted,omitempty"` // records that only a get found
 	Filled   map[string]int64           `json:"filled,omitempty"`   // by field, the records in which it is not null
 
-	// Where its listing is.
-	Pages     int             `json:"pages"`
-	Cursor    json.RawMessage `json:"cursor,omitempty"`
-	Landmark  uint64          `json:"landmark,omitempty"` // the keys of an earlier page, to tell a listing that goes round
-	Fruitless int             `json:"fruitless,omitempty"`
-	Rows      int             `json:"rows,omitempty"`   // on its pages, whether they count or not
-	Widest    int             `json:"widest,omitempty"` // the most on one page
-	Last      Page            `json:"last,omitzero"`    // the last page that had any
-}
-
-// Page is what a page of a listing held, and what it said of the rest. A number that it didn't give is 0.
-type Page struct {
-	Keys  uint64 `json:"keys,omitempty"` // a digest
-	Rows  int    `json:"rows,omitempty"`
-	Size  int    `json:"size,omitempty"` // of a full page
-	Total int    `json:"total,omitempty"`
-	Pages int    `json:"pages,omitempty"`
-	More  bool   `json:"more,omitempty"`  // it says that there are more
-	Final bool   `json:"final,omitempty"` // it says that there are none
-	Links bool   `json:"links,omitempty"` // it names a next page
+	Listing
 }
 
 // Suspect is a key that a run has to read again.

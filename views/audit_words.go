@@ -26,7 +26,7 @@ func subjectIn(l *i18n.Locale, area string, record models.AuditRecord) string {
 	case record.Subject == "":
 		return ""
 	case area == "source":
-		return l.Source(first)
+		return joined(" · ", l.Source(first), auditedInterval(l, rest))
 	case area == "system", area == "link":
 		return joined(" ", l.System(first), rest)
 	case area == "flow":

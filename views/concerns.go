@@ -51,6 +51,11 @@ func concerns(l *i18n.Locale, cfg *config.Config, a *overview.Attention) (all []
 		}
 		add(c, "")
 	}
+	for _, standing := range a.Polls {
+		said, name := tellPoll(l, standing), standing.Of.Name
+		add(concern{look: said.look, path: SourcePath(name), title: aboutSource(l, name, "overview.poll_failing"), detail: joined(" ", said.Lead, said.More)},
+			name, models.AlertPollFailing)
+	}
 	for _, trouble := range a.Troubles {
 		add(concern{
 			look: look{bad, "letter"}, path: link("/dead-letters", "cause", string(trouble.Cause), "system", trouble.System),

@@ -53,7 +53,7 @@ func menu(ctx context.Context) []menuGroup {
 }
 
 // parents places the pages that have no item of their own.
-var parents = map[string]string{"impact": "/systems", "runbook": "/alerts", "bulk-actions": "/dead-letters", "attempts": "/orders", "trace": "/orders"}
+var parents = map[string]string{"impact": "/systems", "runbook": "/alerts", "polls": "/receiver", "bulk-actions": "/dead-letters", "attempts": "/orders", "trace": "/orders"}
 
 func (m menuItem) holds(path string) bool {
 	first, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")

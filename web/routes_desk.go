@@ -49,6 +49,11 @@ func routeDeskPages(pages fiber.Router, h *handlers.Handlers) {
 	pages.Get("/receiver/:source/try", h.TryForm)
 	pages.Post("/receiver/:source/try", h.Try)
 	pages.Post("/receiver/:source/send", h.SendByHand)
+	pages.Post("/receiver/:source/poll", h.PollNow)
+	pages.Post("/receiver/:source/past", h.PreviewPast)
+	pages.Get("/polls/:id", h.Pass)
+	pages.Post("/polls/:id/start", h.ReadPast)
+	pages.Post("/polls/:id/cancel", h.CancelPass)
 }
 
 func routeDeskAPI(api fiber.Router, h *handlers.Handlers) {

@@ -40,6 +40,9 @@ func routeOperationsAPI(api fiber.Router, h *handlers.Handlers) {
 		api.Post("/"+string(kind)+"s/:name/resume", h.APIPause(kind, false))
 	}
 	api.Post("/systems/:name/retry", h.APIRetrySystem)
+	api.Post("/sources/:name/polls", h.APIStartPass)
+	api.Get("/polls/:id", h.APIPass)
+	api.Post("/polls/:id/cancel", h.APICancelPass)
 	api.Get("/alerts", h.APIAlerts)
 	api.Post("/alerts/:id/acknowledge", h.APIAcknowledge)
 	api.Post("/erasures", h.APIErase)

@@ -30,6 +30,7 @@ import (
 	"relevo/internal/desk/reconcile"
 	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/receive"
+	"relevo/internal/gateway/receive/poll"
 	"relevo/models"
 	"relevo/test/pgtest"
 	"relevo/views/i18n"
@@ -90,6 +91,7 @@ func newSite(t *testing.T) *site {
 	t.Cleanup(h.Receiver.Close)
 	h.Reconcile = &reconcile.Service{DB: s.db, Key: s.key, Config: h.Config}
 	h.CorrectionDesk = &correction.Service{DB: s.db, Key: s.key, Config: h.Config}
+	h.Polls = &poll.Service{DB: s.db, Key: s.key, Config: h.Config}
 	s.app = New(h)
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

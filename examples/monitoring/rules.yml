@@ -132,3 +132,11 @@ groups:
         annotations:
           summary: "The receiver is stopped, and webhooks are being turned away"
           runbook: docs/runbook.md#receiver_stopped
+
+      - alert: RelevoPollFailing
+        expr: max by (job, source) (relevo_poll_failing) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The poll of {{ $labels.source }} is failing or behind"
+          runbook: docs/runbook.md#poll_failing

@@ -63,7 +63,7 @@ components:
     AlertKind:
       enum: [key_conflict, contract_drift, dead_letters, oldest_waiting, queue_depth, retry_rate, breaker_open,
         rejected_requests, silence, loop, secret_expiring, job_failed, run_inconclusive, corrections_waiting,
-        approval_awaited, name_missing, database_behind, deadline_missed, receiver_stopped]
+        approval_awaited, name_missing, database_behind, deadline_missed, receiver_stopped, poll_failing]
     AlertState: {enum: [firing, acknowledged, resolved]}
     Alert:
       type: object

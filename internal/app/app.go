@@ -23,6 +23,7 @@ import (
 	"relevo/internal/gateway/names"
 	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/receive"
+	"relevo/internal/gateway/receive/poll"
 	"relevo/internal/gateway/remote"
 	"relevo/internal/ops/alert/watch"
 	"relevo/internal/ops/jobs"
@@ -57,6 +58,7 @@ type App struct {
 	Address  string // of the dashboard, the API and the receiver, with its scheme
 	Hooks    string // of the receiver alone; Address if it has none of its own
 	Receiver *receive.Receiver
+	Polls    *poll.Service
 	Client   *remote.Client
 	Jobs     *jobs.Client
 	Alerts   *watch.Watcher
@@ -149,6 +151,7 @@ func (a *App) wire(ctx context.Context, o Options) (err error) {
 	a.Receiver = receive.New(receiverDB, a.witness.Transaction, a.Key, a.Config, o.Log, lanes)
 	a.workers = &deliver.Workers{Queue: lanes, Config: a.Config, Client: a.Client, Receiver: a.Receiver, Log: o.Log, Version: o.Version}
 	a.reader = deliver.Reader{Queue: lanes, Config: a.Config, Client: a.Client}
+	a.Polls = &poll.Service{DB: workerDB, Transact: a.witness.Transaction, Key: a.Key, Config: a.Config, Calls: a.reader, Receiver: a.Receiver, Log: o.Log}
 	a.Alerts = &watch.Watcher{DB: a.alertDB, Key: a.Key, Config: a.Config, Log: o.Log, Address: a.Address, Say: views.TellNews}
 	a.noteTask(ctx, reloadTask(), nil) // a start has read the config too
 	return a.startJobs(ctx)
@@ -171,7 +174,7 @@ func listen(ctx context.Context, addresses ...string) (listeners []net.Listener,
 func (a *App) serve(listeners []net.Listener, o Options) {
 	h := &handlers.Handlers{DB: a.DB, Key: a.Key, Config: a.Config, Log: o.Log, Version: o.Version, Receiver: a.Receiver}
 	h.HooksAddress, h.Reconcile, h.Board = a.Hooks, a.Reconcile(a.DB), o.Drills
-	h.CorrectionDesk, h.Calls = a.corrections(a.DB), a.reader
+	h.CorrectionDesk, h.Calls, h.Polls = a.corrections(a.DB), a.reader, a.Polls
 	a.servers = []*web.Server{web.Serve(web.New(h), listeners[0])}
 	if len(listeners) > 1 {
 		a.servers = append(a.servers, web.Serve(web.NewReceiver(h), listeners[1]))

@@ -51,6 +51,7 @@ func (a *App) startJobs(ctx context.Context) (err error) {
 	river.AddWorker(workers, river.WorkFunc(a.corrections(a.taskDB).Follow))
 	river.AddWorker(workers, river.WorkFunc(a.bulkActions().Work))
 	river.AddWorker(workers, river.WorkFunc(a.Alerts.Send))
+	river.AddWorker(workers, river.WorkFunc(a.Polls.Work))
 	addWorker[jobs.CheckAlerts](workers, func(ctx context.Context) (bool, error) { return false, a.Alerts.Check(ctx) })
 	addWorker[jobs.Recover](workers, func(ctx context.Context) (bool, error) { return false, a.recoverJobs(ctx) })
 	addWorker[jobs.Unshelve](workers, func(ctx context.Context) (bool, error) { return queue.Unshelve(ctx, a.taskDB) })
@@ -84,13 +85,16 @@ func addWorker[T river.JobArgs](workers *river.Workers, work func(context.Contex
 	}))
 }
 
-// configureJobs takes up the running config's reconciliations and their schedules.
+// configureJobs takes up the running config's reconciliations, their schedules and its polls.
 func (a *App) configureJobs(ctx context.Context) {
 	for name := range a.Config().Reconciliations {
 		a.Jobs.OpenQueues(ctx, name)
 	}
 	if err := jobs.InsertAlone(a.taskDB.WithContext(ctx), jobs.Schedules{}); err != nil {
 		a.log.Warn("the schedules will be read again within a minute", "error", err)
+	}
+	if err := a.Polls.Adopt(ctx); err != nil {
+		a.log.Warn("the polls will be taken up within a minute", "error", err)
 	}
 	if err := a.recoverRereading(ctx); err != nil {
 		a.log.Warn("the stored events will be read again within a minute", "error", err)
@@ -102,7 +106,7 @@ func (a *App) recoverJobs(ctx context.Context) error {
 	var failures []error
 	for _, insertMissing := range []func(context.Context) error{
 		a.corrections(a.taskDB).RecoverJobs, a.Reconcile(a.taskDB).RecoverJobs, a.bulkActions().RecoverJobs, a.Alerts.RecoverJobs,
-		a.recoverUnshelving, a.recoverRereading,
+		a.Polls.RecoverJobs, a.recoverUnshelving, a.recoverRereading,
 	} {
 		failures = append(failures, insertMissing(ctx))
 	}

@@ -22,6 +22,14 @@ func (checkCommand) Run(r *run) error {
 			r.printf("No flow takes the events of %s, so they will only be stored.\n", name)
 		}
 	}
+	for _, source := range cfg.Polled() {
+		if source.Poll.Timing == "" {
+			r.printf("The poll of %s has neither `every` nor `schedule`, so it runs only when asked.\n", source.Name)
+		}
+		if source.Poll.UpdatedAt == nil || !source.Poll.List.SendsFrom {
+			r.printf("The poll of %s reads the whole list at each pass. With `updated_at`, and $from in its `list`, it would read only what changed.\n", source.Name)
+		}
+	}
 	return nil
 }
 

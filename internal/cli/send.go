@@ -18,9 +18,12 @@ func (sendCommand) Help() string {
 }
 
 func (c sendCommand) Run(r *run) error {
-	_, signed, err := c.sign(r)
+	source, signed, err := c.sign(r)
 	if err != nil {
 		return err
+	}
+	if !source.TakesWebhooks() {
+		return fmt.Errorf("%s only has a poll, so it has no address to send to; `relevo try` shows what a record would cause", source.Name)
 	}
 	// It is signed for public_url, as a proxy would pass it on.
 	address := r.receiverAddress() + signed.URL[strings.LastIndex(signed.URL, "/hooks/"+c.Source):]

@@ -79,7 +79,13 @@ func (r *run) welcome(node *app.App) error {
 	}
 	r.printf("Relevo is running at %s\n", node.Address)
 	for _, source := range slices.Sorted(maps.Keys(node.Config().Sources)) {
-		r.printf("  %s receives at %s/hooks/%s\n", source, node.Hooks, source)
+		of := node.Config().Sources[source]
+		if of.TakesWebhooks() {
+			r.printf("  %s receives at %s/hooks/%s\n", source, node.Hooks, source)
+		}
+		if of.Poll != nil {
+			r.printf("  %s polls %s\n", source, of.Poll.System.Name)
+		}
 	}
 	if token != "" {
 		r.printf("There are no users yet. Create the admin with this link, which works once:\n  %s/setup/%s\n", node.Address, token)

@@ -79,6 +79,7 @@ var builtInRules = map[models.AlertKind]struct {
 	models.AlertDatabaseBehind:     {Count, 0, nil},
 	models.AlertDeadlineMissed:     {Count, 0, []string{"deadline"}},
 	models.AlertReceiverStopped:    {Seconds, 0, nil},
+	models.AlertPollFailing:        {Seconds, 0, []string{"source"}},
 }
 
 // Rule is the rule in force for a subject. One that names the subject is laid

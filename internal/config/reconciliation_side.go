@@ -36,7 +36,7 @@ type Summary struct {
 	UpdatedAt *mapping.Expr
 }
 
-// List reads a side's records, a page at a time.
+// List reads a system's records, a page at a time.
 type List struct {
 	Request Request
 	Items   *mapping.Expr
@@ -106,7 +106,7 @@ func (s *Side) readRequests(o *object) {
 		})
 	}
 	if list := o.need("list", "the request that lists its records"); list.set() {
-		list.object(s.readList)
+		list.object(func(o *object) { s.List.read(o, s.System) })
 	}
 	gets := o.need("get", "the request that reads one record by $key, since absence from a list proves nothing")
 	for _, get := range gets.items() {
@@ -119,9 +119,8 @@ func (s *Side) readRequests(o *object) {
 	}
 }
 
-func (s *Side) readList(o *object) {
-	l := &s.List
-	l.Request = readRequest(o, s.System, listingScope, "")
+func (l *List) read(o *object, system *System) {
+	l.Request = readRequest(o, system, listingScope, "")
 	l.Items = o.need("items", "jq that gives each record of a page, such as .orders[]").expr(pageScope)
 	text := o.allText()
 	l.SendsFrom, l.SendsTo = strings.Contains(text, "$from"), strings.Contains(text, "$to")

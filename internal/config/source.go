@@ -18,13 +18,14 @@ const (
 	fetchPrefix    = "fetch:"
 )
 
-// Source is a sender of webhooks.
+// Source is where events come from: a sender of webhooks, a poll, or both.
 type Source struct {
 	Config    *Config // that it is in
 	Name      string
 	Label     Label
 	Owner     string
-	Provider  *provider.Provider
+	Provider  *provider.Provider // with no name, if it only has a poll
+	Poll      *Poll
 	Secrets   []Secret
 	Signature provider.Signature
 	Tolerance time.Duration // zero if a timestamp's age is not checked
@@ -66,7 +67,13 @@ func (c *Config) readSource(o *object) *Source {
 	o.get("was") // see readLineages
 	s.Label = o.get("label").label()
 	s.Owner = o.get("owner").text(c.Owner)
-	s.Provider = pick(o.need("provider", "one of "+strings.Join(provider.Names(), ", ")), "provider", provider.All)
+	sender, poll := o.get("provider"), o.get("poll")
+	if !poll.set() {
+		sender = o.need("provider", "one of "+strings.Join(provider.Names(), ", ")+"; or else a `poll`")
+	} else if !sender.set() {
+		refuseWebhookKeys(o)
+	}
+	s.Provider = pick(sender, "provider", provider.All)
 	known := s.Provider != nil
 	s.Provider = cmp.Or(s.Provider, &provider.Provider{})
 
@@ -81,6 +88,9 @@ func (c *Config) readSource(o *object) *Source {
 		fetch.object(func(o *object) { s.Fetch = c.readFetch(o, s) })
 	}
 	o.get("event").object(s.readEvent)
+	if poll.set() {
+		poll.object(func(poll *object) { s.readPoll(poll, o.get("event")) })
+	}
 	s.readContracts(o.get("contracts"))
 	s.ParkUnknown = choice(o.get("unknown_types"), "skip", "park") == "park"
 	s.Sensitive = o.get("sensitive").paths("path", nil)

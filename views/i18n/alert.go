@@ -20,7 +20,7 @@ func (l *Locale) AlertSubject(kind models.AlertKind, subject string) string {
 		return l.Reconciliation(subject)
 	case models.AlertDeadlineMissed:
 		return l.Deadline(subject)
-	case models.AlertKeyConflict, models.AlertRejectedRequests, models.AlertSilence, models.AlertLoop, models.AlertSecretExpiring:
+	case models.AlertKeyConflict, models.AlertRejectedRequests, models.AlertSilence, models.AlertLoop, models.AlertSecretExpiring, models.AlertPollFailing:
 		return l.Source(subject)
 	}
 	return l.System(subject)
@@ -46,7 +46,7 @@ func (l *Locale) Alert(cfg *config.Config, a models.Alert) (title, detail string
 	case a.Detail.Code == "alert_deadline_missed_many": // counting stopped at one more than it says
 		value--
 	}
-	return title, l.Reason(models.Because(a.Detail.Code, "value", l.Measure(unit, value), "over", l.Measure(unit, over)))
+	return title, l.Reason(models.Because(a.Detail.Code, "value", l.Measure(unit, value), "over", l.Measure(unit, over)).After(a.Detail.Cause))
 }
 
 // StopCost says how many requests a stop of the receiver has turned away, and which senders will not bring them again.
@@ -55,6 +55,8 @@ func (l *Locale) StopCost(cfg *config.Config, requests int64, stopped time.Durat
 	for _, name := range slices.Sorted(maps.Keys(cfg.Sources)) {
 		id, window := "stop.retries", cfg.Sources[name].Provider.RetryWindow
 		switch {
+		case cfg.Sources[name].Poll != nil:
+			id = "stop.polled"
 		case window == 0:
 			id = "stop.no_retries"
 		case window < stopped:

@@ -69,6 +69,31 @@ func RecordTimeOf(value any, zone *time.Location) (time.Time, bool) {
 	return one, !isOther || one.Equal(other)
 }
 
+// RecordTimesOf gives both readings of a time with no zone, in the hour that clocks show twice. At any other, they are one.
+func RecordTimesOf(data any, zone *time.Location) (earliest, latest time.Time, ok bool) {
+	at, ok := RecordTimeOf(data, zone)
+	earliest, latest = at, at
+	if text, isText := data.(string); !ok || !isText || zone == time.UTC || strings.HasSuffix(text, "Z") {
+		return earliest, latest, ok
+	}
+	for _, other := range []time.Time{at.Add(-time.Hour), at.Add(time.Hour)} {
+		if !sameClock(other.In(zone), at.In(zone)) {
+			continue
+		}
+		if inUTC, _ := RecordTimeOf(data, time.UTC); inUTC.Equal(at) {
+			break // it names its own zone
+		}
+		if other.Before(at) {
+			earliest = other
+		} else {
+			latest = other
+		}
+	}
+	return earliest, latest, true
+}
+
+func sameClock(a, b time.Time) bool { return a.Hour() == b.Hour() && a.Minute() == b.Minute() }
+
 func parseAny(text string, zone *time.Location, layouts ...string) (time.Time, bool) {
 	for _, layout := range layouts {
 		if at, err := time.ParseInLocation(layout, text, zone); err == nil {

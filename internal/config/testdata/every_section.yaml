@@ -7,6 +7,7 @@ sources:
     signature: {encoding: base64}
     account: acme
     fetch: {system: erp, path: '/orders/\(.id)'}
+    poll: {system: erp, every: 1m, list: {items: .}, key: .id}
     event: {account: .shop, show: {number: .number}}
     contracts: {order.confirmed: {versions: [1], schema: {type: object}}}
 systems:

@@ -45,7 +45,7 @@ func readValue(as config.As, data any, zone *time.Location) (v value, ok bool) {
 		}
 		return v, true
 	case config.AsTime:
-		v.earliest, v.latest, ok = readTime(data, zone)
+		v.earliest, v.latest, ok = mapping.RecordTimesOf(data, zone)
 		v.text = v.earliest.Format(time.RFC3339Nano)
 		return v, ok
 	case config.AsMoney:
@@ -76,30 +76,6 @@ func splitMoney(data any, text string) (amount, currency string) {
 	}
 	return text, ""
 }
-
-func readTime(data any, zone *time.Location) (earliest, latest time.Time, ok bool) {
-	at, ok := mapping.RecordTimeOf(data, zone)
-	earliest, latest = at, at
-	if text, isText := data.(string); !ok || !isText || zone == time.UTC || strings.HasSuffix(text, "Z") {
-		return earliest, latest, ok
-	}
-	for _, other := range []time.Time{at.Add(-time.Hour), at.Add(time.Hour)} {
-		if !sameClock(other.In(zone), at.In(zone)) {
-			continue
-		}
-		if inUTC, _ := mapping.RecordTimeOf(data, time.UTC); inUTC.Equal(at) {
-			break // it names its own zone
-		}
-		if other.Before(at) {
-			earliest = other
-		} else {
-			latest = other
-		}
-	}
-	return earliest, latest, true
-}
-
-func sameClock(a, b time.Time) bool { return a.Hour() == b.Hour() && a.Minute() == b.Minute() }
 
 // canonical is the same for values that are surely equal. Those that are equal
 // only within a tolerance are left to equal.

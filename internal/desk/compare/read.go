@@ -2,15 +2,14 @@ package compare
 
 import (
 	"context"
-	"strconv"
 
 	"gorm.io/gorm"
 
-	"relevo/internal/access/mask"
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
 	"relevo/internal/gateway/deliver"
 	"relevo/internal/gateway/remote"
+	"relevo/internal/gateway/remote/listing"
 	"relevo/models"
 )
 
@@ -22,44 +21,14 @@ type Reader struct {
 	Correlation string
 }
 
-// Reply is an answer, and what it was asked and judged by.
-type Reply struct {
-	call     remote.Call
-	answer   remote.Answer
-	question remote.Question
-	remote.Verdict
-}
-
-// Page is what the reply says of its listing.
-func (r Reply) Page() models.Page { return remote.PageOf(r.answer, r.Verdict) }
-
-// NoSuchPage reports whether the reply may mean that its listing has ended, and whether it says so plainly.
-func (r Reply) NoSuchPage() (may, plain bool) {
-	return remote.NoSuchPage(r.answer, r.question, r.Verdict)
-}
-
-// Ask makes one read. url, if set, is a next page's address.
-func (rd Reader) Ask(ctx context.Context, s Side, recipe *config.Request, vars mapping.Vars, url string) (r Reply, err error) {
-	message, why := remote.Build(s.System, recipe, vars["$record"], vars, nil)
-	if why != nil {
-		r.Meaning, r.Reason = models.MeaningRefused, why
-		return r, nil
-	}
-	r.question = remote.Ask(s.System, recipe, vars)
-	r.question.Message, r.question.Reads, r.question.Needed = message, true, true
-	r.call = remote.Call{System: s.System, Message: message, URL: url, Correlation: rd.Correlation}
-	r.answer, r.Verdict, err = rd.Calls.Read(ctx, r.call, r.question)
-	return r, err
+// Asker asks a side's system.
+func (rd Reader) Asker(s Side) listing.Asker {
+	return listing.Asker{Calls: rd.Calls, System: s.System, Correlation: rd.Correlation}
 }
 
 // Failed is why a read is of no use. page is 0 for a get.
 func (s Side) Failed(page int, cause *models.Reason, about any) *models.Reason {
-	masker, number := new(mask.Masker), ""
-	masker.Value(about)
-	if page > 0 {
-		number = strconv.Itoa(page)
-	}
-	return models.Because(models.ReadFailed, "side", s.Name(), "page", number).After(masker.Reason(cause))
+	return listing.Failed(s.Name(), page, cause, about)
 }
 
 // Get reads a side's records for one key, or else the one that has been linked to it.
@@ -78,13 +47,13 @@ func (rd Reader) getByKey(ctx context.Context, s Side, key string, known, knownC
 		vars["$record"] = knownCopy
 	}
 	for _, get := range s.Gets {
-		r, err := rd.Ask(ctx, s, &get.Request, vars, "")
+		r, err := rd.Asker(s).Ask(ctx, &get.Request, vars, "")
 		if err != nil {
 			return nil, err
 		}
-		found := remote.Find(r.answer, r.question, r.Verdict, &get).Proven()
+		found := remote.Find(r.Answer, r.Question, r.Verdict, &get).Proven()
 		if found.Meaning != models.MeaningDone {
-			_, wiped := r.call.Wipe(r.answer, found.Verdict)
+			_, wiped := r.Call.Wipe(r.Answer, found.Verdict)
 			return nil, s.Failed(0, wiped.Reason, []any{vars["$record"], found.Data})
 		}
 		for _, data := range found.Records {

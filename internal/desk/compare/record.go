@@ -71,7 +71,7 @@ func (s Side) Read(data any) (r Record, why *models.Reason) {
 	}
 
 	changed, why := s.UpdatedAt.One(data, vars)
-	if _, latest, ok := readTime(changed, s.Of.Timezone); ok {
+	if _, latest, ok := mapping.RecordTimesOf(changed, s.Of.Timezone); ok {
 		r.Changed = &latest
 	} else if why != nil || !mapping.Empty(changed) {
 		return r, cmp.Or(why, models.Because(models.RecordUnreadable, "field", "updated_at", "kind", string(config.AsTime)))

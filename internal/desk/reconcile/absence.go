@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"relevo/internal/desk/compare"
+	"relevo/internal/gateway/remote/listing"
 	"relevo/models"
 )
 
@@ -72,12 +73,10 @@ func (r *runner) findsListed(ctx context.Context, s compare.Side) (bool, error) 
 // findsOlder looks for any record of the last year, since a side whose webhook was
 // switched off has none in the run's window.
 func (r *runner) findsOlder(ctx context.Context, s compare.Side) (bool, error) {
-	vars := compare.Between(r.run.StartedAt.AddDate(-1, 0, 0), r.run.StartedAt).With("$page", 1)
-	reply, err := r.reader.Ask(ctx, s, &s.List.Request, vars, "")
-	if err != nil || reply.Reason != nil { // it may refuse so wide a window
+	items, err := r.reader.Listing(s, listing.Between(r.run.StartedAt.AddDate(-1, 0, 0), r.run.StartedAt)).Page(ctx, 1)
+	if _, refused := errors.AsType[*models.Reason](err); err != nil && !refused { // it may refuse so wide a window
 		return false, err
 	}
-	items, _ := s.Items(reply)
 	for _, item := range items[:min(len(items), canaries)] {
 		record, _ := s.Read(item) // its key will do
 		records, err := r.reader.Get(ctx, s, record.Key, item, item)

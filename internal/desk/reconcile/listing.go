@@ -1,10 +1,7 @@
 package reconcile
 
 import (
-	"cmp"
 	"context"
-	"math/bits"
-	"strconv"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -16,11 +13,6 @@ import (
 )
 
 const (
-	maxPages = 200_000
-	// A listing may give a few pages that are empty, or that it has given before.
-	// Past this many with no new landmark between, it is going round.
-	maxFruitless = 50
-
 	commitRows = 20_000
 	commitTime = time.Second
 )
@@ -50,73 +42,24 @@ func (r *runner) list(ctx context.Context, s compare.Side, progress *models.RunS
 }
 
 func (r *runner) readPage(ctx context.Context, s compare.Side, progress *models.RunSide, rows []listed) (_ []listed, more bool, err error) {
-	page, cursor, address := progress.Pages+1, compare.Decode(progress.Cursor), ""
-	vars := r.window()
-	vars["$page"], vars["$cursor"] = page, cursor
-	if s.List.NextURL != nil {
-		address = mapping.TextOf(cursor)
-	}
-	reply, err := r.reader.Ask(ctx, s, &s.List.Request, vars, address)
-	if err != nil {
-		return nil, false, err
-	}
-	records, held, why := s.Records(reply, page)
-	switch {
-	case why != nil:
-		return rows, false, r.endAtFailure(ctx, s, progress, reply, why)
-	case s.List.ByPage && held.Rows == 0:
-		return rows, false, r.endAtEmptyPage(ctx, s, progress, held)
-	case s.List.ByPage && len(records) > 0 && held.Keys == progress.Last.Keys:
-		return rows, false, r.endAtRepeat(ctx, s, progress)
+	progress.Rows = max(progress.Rows, int(progress.Records)) // the last release counted only records
+	items, more, err := r.reader.Listing(s, r.window()).Next(ctx, &progress.Listing)
+	records, why := s.Records(items, progress.Pages)
+	if why != nil {
+		return nil, false, why
 	}
 	for _, record := range records {
 		if !r.outsideInterval(s, record) {
 			rows = r.countRecord(s, progress, record, rows)
 		}
 	}
-	progress.Pages, progress.Rows, progress.Widest = page, progress.Rows+held.Rows, max(progress.Widest, held.Rows)
-	if held.Rows > 0 || page == 1 {
-		progress.Last = held
-	}
-
-	next, why := cmp.Or(s.List.Next, s.List.NextURL).One(reply.Data, reply.Vars)
-	switch {
-	case why != nil:
-		return nil, false, s.Failed(page, why, reply.Data)
-	case mapping.Empty(next) && !s.List.ByPage:
-		return rows, false, endWithoutNext(s, progress, held)
-	case repeatsPages(progress, held.Keys, len(records)):
-		return nil, false, models.Because(models.ListingEndless, "side", s.Name(), "page", strconv.Itoa(page))
-	case s.List.NextURL != nil:
-		next, more = s.Resolve(address, mapping.TextOf(next))
-		if !more {
-			return nil, false, models.Because(models.ListingElsewhere, "side", s.Name())
-		}
-	}
-	progress.Cursor = mapping.Encode(next)
-	return rows, true, nil
+	return rows, more, err
 }
 
 // outsideInterval draws the ends of an interval that the listing does not tell its system.
 func (r *runner) outsideInterval(s compare.Side, record compare.Record) bool {
 	return r.run.Scope == models.ScopeInterval && record.Changed != nil &&
 		(!s.List.SendsFrom && record.Changed.Before(r.run.From) || !s.List.SendsTo && record.Changed.After(r.run.To))
-}
-
-// repeatsPages notices a listing that never ends, with one page remembered: that of
-// the last power of two, which any cycle comes back to sooner or later.
-func repeatsPages(progress *models.RunSide, keys uint64, items int) bool {
-	switch {
-	case items == 0:
-		progress.Fruitless++
-	case keys == progress.Landmark:
-		progress.Fruitless += maxFruitless / 3
-	case bits.OnesCount(uint(progress.Pages)) == 1:
-		progress.Landmark, progress.Fruitless = keys, 0
-	case progress.Fruitless > 0 && progress.Fruitless < maxFruitless/3:
-		progress.Fruitless--
-	}
-	return progress.Fruitless >= maxFruitless || progress.Pages >= maxPages
 }
 
 // countRecord counts a record, and adds its row.

@@ -12,6 +12,7 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
 	"relevo/internal/desk/compare"
+	"relevo/internal/gateway/remote/listing"
 	"relevo/internal/ops/alert"
 	"relevo/internal/ops/jobs"
 	"relevo/models"
@@ -174,4 +175,4 @@ func (r *runner) tidy() error {
 		UPDATE runs SET tidied = true WHERE id = ?`, r.run.UploadID, r.run.ID, r.run.State != models.RunComplete, r.run.ID).Error
 }
 
-func (r *runner) window() mapping.Vars { return compare.Between(r.run.From, r.run.To) }
+func (r *runner) window() mapping.Vars { return listing.Between(r.run.From, r.run.To) }

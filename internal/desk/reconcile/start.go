@@ -12,6 +12,7 @@ import (
 	"relevo/internal/access/audit"
 	"relevo/internal/config"
 	"relevo/internal/desk/compare"
+	"relevo/internal/gateway/remote/listing"
 	"relevo/internal/ops/jobs"
 	"relevo/models"
 )
@@ -68,7 +69,7 @@ func create(tx *gorm.DB, of *config.Reconciliation, run *models.Run) error {
 	}
 	run.Reconciliation, run.State, run.Phase, run.StartedAt, run.SavedAt = of.Name, models.RunRunning, models.PhaseTruth, now, now
 	if run.To.IsZero() {
-		run.To = clearOfClockChange(now, of.Timezone, 2*time.Hour)
+		run.To = listing.ClearOfClockChange(now, of.Timezone, 2*time.Hour)
 	}
 	if run.From.IsZero() {
 		if run.From, err = windowStart(tx, of, run); err != nil {
@@ -107,17 +108,7 @@ func windowStart(tx *gorm.DB, of *config.Reconciliation, run *models.Run) (time.
 	if run.Scope == models.ScopeWindow && last.At != nil && last.At.Before(from) {
 		from = *last.At
 	}
-	return clearOfClockChange(from, of.Timezone, -2*time.Hour), err
-}
-
-// clearOfClockChange moves an end of a window out of the hours around a change
-// of clocks, where a system that keeps local time would draw the line elsewhere.
-func clearOfClockChange(at time.Time, zone *time.Location, by time.Duration) time.Time {
-	_, before := at.Add(-time.Hour).In(zone).Zone()
-	if _, after := at.Add(time.Hour).In(zone).Zone(); before != after {
-		return at.Add(by)
-	}
-	return at
+	return listing.ClearOfClockChange(from, of.Timezone, -2*time.Hour), err
 }
 
 // Cancel stops a run. One that has begun to propose is as good as done.

@@ -43,7 +43,7 @@ func (r *runner) summarise(ctx context.Context) error {
 // summaryOf is nil for a side that can't tell, or fails to: the listings will.
 func (r *runner) summaryOf(ctx context.Context, s compare.Side, progress *models.RunSide) (total *summary, err error) {
 	for _, part := range s.Summaries {
-		reply, err := r.reader.Ask(ctx, s, &part.Request, r.window(), "")
+		reply, err := r.reader.Asker(s).Ask(ctx, &part.Request, r.window(), "")
 		if err != nil || reply.Meaning != models.MeaningDone {
 			return nil, err
 		}

@@ -29,6 +29,7 @@ type backlog struct {
 	models.System
 	NextFirst *time.Time // of those that are not paid from the retry budget
 	NextRetry *time.Time
+	Behind    bool // some go behind the others
 }
 
 // readBacklogs has no min(due_at), which a plan made on an empty table gets by reading every lane.
@@ -38,7 +39,7 @@ func (q *Queue) readBacklogs(p *postgres.Pipe, systems []string) ([]*backlog, er
 	var backlogs []*backlog
 	postgres.Select(p, &backlogs, `
 		SELECT *, least(`+next+`fence IS NOT NULL`+first+`, `+next+`fence IS NULL AND NOT retry`+first+`) AS next_first,
-			`+next+`fence IS NULL AND retry`+first+` AS next_retry
+			`+next+`fence IS NULL AND retry`+first+` AS next_retry, `+next+isBehind+first+` IS NOT NULL AS behind
 		FROM systems WHERE name = ANY($1)`, systems)
 	s := readSnapshot(p, q.snapshot.Load())
 	if err := p.Flush(); err != nil {
@@ -49,7 +50,7 @@ func (q *Queue) readBacklogs(p *postgres.Pipe, systems []string) ([]*backlog, er
 }
 
 // observe takes in a backlog. It says what may be leased, and how long until there may be something to; zero if there is now.
-func (q *Queue) observe(system *config.System, b *backlog) (allowed remote.Allowance, rest time.Duration) {
+func (q *Queue) observe(system *config.System, b *backlog) (allowed remote.Allowance, spare int, rest time.Duration) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	g, now := q.gateOf(system.Name), q.snapshot.Load().clock()
@@ -58,10 +59,14 @@ func (q *Queue) observe(system *config.System, b *backlog) (allowed remote.Allow
 	g.backlog = isDue(b.NextFirst) || isDue(b.NextRetry) && remote.Limits{System: system, State: g.state, Now: now}.CanRetry()
 
 	allowed, rest = q.allowance(system), time.Hour
+	var behind *time.Time
+	if g.behind = b.Behind; b.Behind {
+		behind, spare = &now, q.spare(system, allowed)
+	}
 	for _, next := range []struct {
 		due     *time.Time
 		allowed int
-	}{{b.NextFirst, allowed.Requests}, {b.NextRetry, allowed.Retries}} {
+	}{{b.NextFirst, allowed.Requests}, {b.NextRetry, allowed.Retries}, {behind, spare}} {
 		switch {
 		case next.due == nil:
 		case next.allowed > 0:
@@ -70,7 +75,7 @@ func (q *Queue) observe(system *config.System, b *backlog) (allowed remote.Allow
 			rest = min(rest, max(allowed.Next.Sub(now), shortestRest))
 		}
 	}
-	return allowed, rest
+	return allowed, spare, rest
 }
 
 // Poll wakes the systems that will have lanes to claim before the next poll, whoever queued them.
@@ -84,7 +89,7 @@ func (q *Queue) Poll(ctx context.Context, systems map[string]*config.System) err
 	p.Scan([]any{&reviewsDue}, `SELECT coalesce((SELECT due_at FROM reviews ORDER BY due_at LIMIT 1) <= now(), false)`)
 	backlogs, err := q.readBacklogs(p, names)
 	for _, b := range backlogs {
-		if _, rest := q.observe(systems[b.Name], b); rest < PollInterval {
+		if _, _, rest := q.observe(systems[b.Name], b); rest < PollInterval {
 			q.wake(b.Name)
 		}
 	}
@@ -107,11 +112,11 @@ func (q *Queue) Claim(ctx context.Context, system *config.System) (leases []*Lea
 	if len(backlogs) == 0 {
 		return nil, time.Hour, err
 	}
-	allowed, rest := q.observe(system, backlogs[0])
+	allowed, spare, rest := q.observe(system, backlogs[0])
 	if rest > 0 {
 		return nil, rest, nil
 	}
-	if leases, err = q.leaseLanes(p, system.Name, allowed); err != nil || len(leases) == 0 {
+	if leases, err = q.leaseLanes(p, system.Name, allowed, spare); err != nil || len(leases) == 0 {
 		return nil, 5 * shortestRest, err // what is due is locked for the moment
 	}
 
@@ -157,7 +162,7 @@ const sizeOfWork = `coalesce((SELECT octet_length(body) FROM event_bodies WHERE 
 // run out is left to its worker, which may still have an answer to record.
 //
 // It does not wait for the disk: no call leaves before its attempt's own commit, which takes this one along.
-func (q *Queue) leaseLanes(p *postgres.Pipe, system string, allowed remote.Allowance) (leases []*Lease, err error) {
+func (q *Queue) leaseLanes(p *postgres.Pipe, system string, allowed remote.Allowance, spare int) (leases []*Lease, err error) {
 	const due = `SELECT ctid, fence, due_at FROM lanes WHERE system = $1 AND due_at <= now() AND `
 	const lost = due + `fence IS NOT NULL AND fence NOT IN (SELECT unnest($2::uuid[])) AND `
 	const first = ` ORDER BY due_at LIMIT `
@@ -173,13 +178,14 @@ func (q *Queue) leaseLanes(p *postgres.Pipe, system string, allowed remote.Allow
 		     suspect AS (`+lost+`lapses + 1 >= $6 AND (
 				SELECT true FROM lanes WHERE system = $1 AND fence IS NOT NULL AND due_at > now() AND lapses >= $6 LIMIT 1) IS NULL`+first+`1`+lock+`),
 		     retries AS (`+due+`fence IS NULL AND retry`+first+`$4`+lock+`),
-		     firsts AS (`+due+`fence IS NULL AND NOT retry`+first+`$3`+lock+`)
+		     firsts AS (`+due+`fence IS NULL AND NOT retry`+first+`$3`+lock+`),
+		     behind AS (SELECT ctid, fence, due_at FROM lanes WHERE system = $1 AND `+isBehind+first+`$7`+lock+`)
 		UPDATE lanes SET fence = gen_random_uuid(), due_at = now() + $5, lapses = lapses + (fence IS NOT NULL)::int
 		WHERE ctid = ANY(ARRAY(
-			SELECT ctid FROM (TABLE lost UNION ALL TABLE suspect UNION ALL TABLE retries UNION ALL TABLE firsts) AS candidates
+			SELECT ctid FROM (TABLE lost UNION ALL TABLE suspect UNION ALL TABLE retries UNION ALL TABLE firsts UNION ALL TABLE behind) AS candidates
 			ORDER BY fence IS NULL, due_at LIMIT $3))
 		RETURNING *, nextval('call_ids') AS first_id`,
-		system, q.fences(), min(allowed.Requests, maxClaim), min(allowed.Retries, maxClaim), q.leaseTime, suspectLapses)
+		system, q.fences(), min(allowed.Requests, maxClaim), min(allowed.Retries, maxClaim), q.leaseTime, suspectLapses, spare)
 	postgres.Select(p, &heads, `
 		SELECT head.*, (`+sizeOfWork+`)::bigint AS size FROM lanes, LATERAL (`+headOfLane+`) AS head
 		WHERE lanes.system = $1 AND lanes.fence IS NOT NULL AND lanes.due_at = now() + $2

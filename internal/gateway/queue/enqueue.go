@@ -32,8 +32,8 @@ type opening struct {
 // add notes a delivery's lane. With a system, it offers to lease it, and gives the lease that would be.
 func (o *opening) add(work flow.Work, size int, system *config.System) (offer *Lease) {
 	d := &work.Delivery
-	lane := models.Lane{System: d.System, EntityKey: d.EntityKey, DueAt: d.DueAt}
-	if o.q != nil && system != nil && size <= SmallWork && o.takeRoom(system) {
+	lane := models.Lane{System: d.System, EntityKey: d.EntityKey, DueAt: laneDueAt(d)}
+	if o.q != nil && system != nil && !goesBehind(d) && size <= SmallWork && o.takeRoom(system) {
 		lane.Fence = new(uuid.New())
 		work.Lane = lane
 		offer = &Lease{Work: work, Size: size}
@@ -84,7 +84,7 @@ func (o *opening) committed() (leases []*Lease) {
 	for _, lane := range o.opened {
 		if lane.Fence != nil {
 			fences[*lane.Fence] = true
-		} else {
+		} else if lane.DueAt.Year() < time.Now().Year()+yearsBehind/2 { // the others are found by the next poll
 			waiting = append(waiting, lane.System)
 		}
 	}
@@ -137,17 +137,18 @@ func Enqueue(p *postgres.Pipe, q *Queue, fresh []Fresh, cancelled []uuid.UUID) *
 	}
 	if len(fresh) > 0 {
 		postgres.SelectValues(p, &e.ids, `
-			INSERT INTO deliveries (event_id, flow, entity_key, sequence, ties, step, system, due_at, created_at, correction_id, checked_until,
+			INSERT INTO deliveries (event_id, flow, entity_key, sequence, ties, step, system, due_at, created_at, correction_id, checked_until, behind,
 				state, wait, attempts, undoing, forced)
-			SELECT event_id, flow, entity_key, sequence::numeric, ties::numeric[], step, system, at, at, correction_id, checked_until,
+			SELECT event_id, flow, entity_key, sequence::numeric, ties::numeric[], step, system, at, at, correction_id, checked_until, behind,
 				'waiting', '', 0, false, false
-			FROM unnest($1::bigint[], $2::text[], $3::uuid[], $4::text[], $5::text[], $6::text[], $7::text[], $8::timestamptz[], $9::bigint[], $10::timestamptz[])
-				AS d(event_id, flow, entity_key, sequence, ties, step, system, at, correction_id, checked_until)
+			FROM unnest($1::bigint[], $2::text[], $3::uuid[], $4::text[], $5::text[], $6::text[], $7::text[], $8::timestamptz[], $9::bigint[], $10::timestamptz[],
+				$11::boolean[])
+				AS d(event_id, flow, entity_key, sequence, ties, step, system, at, correction_id, checked_until, behind)
 			RETURNING id`, postgres.Arrays(fresh, func(f Fresh) []any {
 			d := f.Delivery
 			return []any{
 				int64(d.EventID), d.Flow, [16]byte(d.EntityKey), models.DecimalText(d.Sequence), d.Ties.Literal(), d.Step, d.System,
-				d.CreatedAt, d.CorrectionID, d.CheckedUntil,
+				d.CreatedAt, d.CorrectionID, d.CheckedUntil, d.Behind,
 			}
 		})...)
 	}

@@ -21,6 +21,7 @@ type gate struct {
 	toldAt  time.Time // when the system's row last had calls
 	told    int       // and what it had
 	backlog bool      // lanes are due, so new work goes behind them
+	behind  bool      // lanes wait for room to spare
 	wake    chan struct{}
 	line    line
 }

@@ -23,7 +23,7 @@ const (
 )
 
 func shelve(p *postgres.Pipe, lane *models.Lane, head *models.Delivery) {
-	p.Queue(`UPDATE lanes SET fence = NULL, due_at = $3::timestamptz + `+shelf+` WHERE entity_key = $1 AND system = $2`, lane.EntityKey, lane.System, head.DueAt)
+	p.Queue(`UPDATE lanes SET fence = NULL, due_at = $3::timestamptz + `+shelf+` WHERE entity_key = $1 AND system = $2`, lane.EntityKey, lane.System, laneDueAt(head))
 }
 
 // startUnshelving notes, with the end of a pause, that there may be lanes on the shelf.

@@ -36,6 +36,9 @@ type Arrival struct {
 	followsState  bool   // it is a fetched record, whose key is its state
 	searched      []string
 	correction    *models.Correction // that it carries out
+	stable        any                // its data, less what may differ between repeats
+	record        *Record            // if it is polled
+	polled        Polled
 	result        Result
 }
 
@@ -67,7 +70,7 @@ func varsOf(body models.EventBody) mapping.Vars {
 // broken is why its body could not be read, if it could not.
 func (a *Arrival) identify(broken *models.Reason) {
 	e, why := &a.Event, broken
-	isNotice := a.Source.Fetch != nil && a.Body.Notice == nil
+	isNotice := a.Source.Fetch != nil && a.Body.Notice == nil && !a.isPolled()
 	withheld := a.withheld()
 	switch {
 	case why != nil && (a.Data == nil || isNotice):
@@ -75,6 +78,8 @@ func (a *Arrival) identify(broken *models.Reason) {
 		// So that it is found by its order, if it names one.
 		a.readLabels()
 		_ = a.readEntity()
+	case a.isPolled():
+		why = a.readPolled()
 	case withheld != nil:
 		// Each stands for another change that was lost, so none is a repeat.
 		why = withheld
@@ -134,7 +139,7 @@ func (a *Arrival) otherMode() *models.Reason {
 func (a *Arrival) route() {
 	e := &a.Event
 	contract := a.Source.Contract(e.Type)
-	if len(contract.Versions) > 0 && !slices.Contains(contract.Versions, e.Version) {
+	if len(contract.Versions) > 0 && !a.isPolled() && !slices.Contains(contract.Versions, e.Version) {
 		a.setAside(models.Because(models.VersionRefused,
 			"type", e.Type, "version", e.Version, "accepted", strings.Join(contract.Versions, ", ")))
 		return

@@ -101,6 +101,7 @@ func (a *Arrival) Payload() *flow.Payload { return flow.NewPayload(&a.Event, &a.
 
 func (a *Arrival) fresh(through *config.Flow) queue.Fresh {
 	d := flow.NewDelivery(&a.Event, through)
+	d.Behind = a.polled.Behind
 	if a.correction != nil {
 		d.CorrectionID = &a.correction.ID
 	}

@@ -60,13 +60,14 @@ func ReadFetched(source *config.Source, notice *models.Event, noticeBody *models
 // keepFirstName has an entity that is named after its source go by the source's first name.
 func (a *Arrival) keepFirstName(renamed models.Names) {
 	e := &a.Event
-	if record := a.recordID(); e.Entity == e.Source+":"+record {
+	if record := recordID(e.Key); e.Entity == e.Source+":"+record {
 		e.Entity = renamed.Root(models.SourceName, e.Source) + ":" + record
 		e.EntityKey = models.EntityKey(e.Entity)
 	}
 }
 
-func (a *Arrival) recordID() string { return a.Event.Key[:strings.LastIndex(a.Event.Key, "@")] }
+// recordID is the first part of the key of a record that was fetched or polled.
+func recordID(key string) string { return key[:max(strings.LastIndex(key, "@"), 0)] }
 
 // followLastState makes a record's state a repeat only of the state just before
 // it. A record that goes from A to B and back has changed twice.
@@ -74,7 +75,7 @@ func (s *storing) followLastState(e *entry) error {
 	var last []models.Event
 	event := &e.Event
 	err := s.pipe.DB().Where("entity_key = ? AND source IN ? AND starts_with(key, ?)",
-		event.EntityKey, s.renamed.Kin(models.SourceName, event.Source), e.recordID()+"@").Order("id DESC").Limit(1).Find(&last).Error
+		event.EntityKey, s.renamed.Kin(models.SourceName, event.Source), recordID(event.Key)+"@").Order("id DESC").Limit(1).Find(&last).Error
 	switch {
 	case len(last) == 0:
 	case strings.HasPrefix(last[0].Key, event.Key):

@@ -56,7 +56,7 @@ func (a *Arrival) readKey() *models.Reason {
 			return why
 		}
 	}
-	a.fingerprint = mapping.Fingerprint([]any{a.Event.Type, stable})
+	a.stable, a.fingerprint = stable, mapping.Fingerprint([]any{a.Event.Type, stable})
 
 	key, why := rules.ID.Text(a.Data, a.vars)
 	if why != nil || strings.TrimSpace(key) == "" {

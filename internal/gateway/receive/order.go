@@ -17,6 +17,8 @@ func (a *Arrival) readOrder() *models.Reason {
 		e.OccurredAt = &at
 	} else if why != nil || !mapping.Empty(occurred) {
 		return unreadable("event.occurred_at", rules.OccurredAt)
+	} else {
+		e.OccurredAt = a.listedDate()
 	}
 
 	sequence, readable := a.readRank(rules.Sequence)

@@ -98,7 +98,7 @@ type Receipt struct {
 // are committed. The error is a *Rejection, a models.Refusal for an unknown source, ErrIncomplete or ErrNotStored.
 func (r *Receiver) Accept(ctx context.Context, request Request, stream budget.Stream) (Receipt, error) {
 	source := r.config().Sources[request.Source]
-	if source == nil {
+	if source == nil || !source.TakesWebhooks() {
 		return Receipt{}, models.NotFound()
 	}
 	if rejection := checkAddress(source, request.Address); rejection != nil {

@@ -79,7 +79,9 @@ func readWithin(claim *budget.Claim, source *config.Source, request Request, now
 }
 
 // isOpen reports whether anyone at all can post to a source, which then takes only notices.
-func isOpen(source *config.Source) bool { return len(source.Secrets) == 0 && len(source.AllowIPs) == 0 }
+func isOpen(source *config.Source) bool {
+	return source.TakesWebhooks() && len(source.Secrets) == 0 && len(source.AllowIPs) == 0
+}
 
 // BodyLimit is the longest body that a source takes, packed or unpacked.
 func BodyLimit(source *config.Source) int {

@@ -30,6 +30,7 @@ type storing struct {
 	known    knownEntities
 	records  records
 	register *register.Batch
+	history  *history
 	invalid  []*models.Event // with open letters
 
 	entries    []*entry // that get a row
@@ -63,6 +64,10 @@ func (s *storing) store(arrivals []*Arrival) (*queue.Enqueued, error) {
 		return nil, err
 	}
 	for _, e := range entries {
+		if s.history.absorbs(&e.Arrival, s.renamed) {
+			e.original.result = e.result
+			continue
+		}
 		if err := s.place(e); err != nil {
 			return nil, err
 		}
@@ -97,6 +102,7 @@ func (s *storing) read(arrivals []*Arrival) ([]*entry, error) {
 			EXISTS (SELECT FROM pauses WHERE kind = 'receiver'), EXISTS (SELECT FROM names WHERE kind = 'source' AND joined_at IS NOT NULL)`, len(arrivals))
 	known, records := readKnown(s.pipe, arrivals), readRecords(s.pipe, arrivals)
 	readInvalid(s.pipe, arrivals, &s.invalid)
+	s.history = readHistory(s.pipe, arrivals)
 	s.register = register.Open(s.pipe, s.key, arrivals[0].Source.Config, entities)
 	err := s.pipe.Flush()
 	switch {

@@ -138,6 +138,8 @@ func AffectedPath(cfg *config.Config, a models.Alert) string {
 		return "/events?source=" + subject
 	case models.AlertRejectedRequests, models.AlertSecretExpiring, models.AlertReceiverStopped:
 		return "/receiver"
+	case models.AlertPollFailing:
+		return "/receiver#source-" + subject
 	case models.AlertDeadlineMissed:
 		return LatePath(cfg, a.Subject)
 	case models.AlertRunInconclusive:

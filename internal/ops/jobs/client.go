@@ -73,7 +73,7 @@ func Start(ctx context.Context, o Options) (*Client, error) {
 		PeriodicJobs: o.Periodic,
 		Queues: map[string]river.QueueConfig{
 			river.QueueDefault: queue, alertsQueue: queue, webhookQueue: queue, teamsQueue: queue, emailQueue: queue,
-			correctionsQueue(""): queue, bulkQueue: {MaxWorkers: 4 * workersPerQueue},
+			correctionsQueue(""): queue, bulkQueue: {MaxWorkers: 4 * workersPerQueue}, pollsQueue: {MaxWorkers: 1000},
 		},
 		Middleware:                  []rivertype.Middleware{river.WorkerMiddlewareFunc(c.attempt)},
 		RetryPolicy:                 retryPolicy{},

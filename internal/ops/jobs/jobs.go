@@ -34,6 +34,10 @@ type (
 		ID      int64          `json:"id"`
 		Channel models.Channel `json:"channel"`
 	}
+	// Poll does a source's passes, for as long as it has a poll.
+	Poll struct {
+		Source string `json:"source"`
+	}
 	// Schedules starts the runs whose time has come.
 	Schedules struct{}
 	// Unshelve frees the lanes that a pause held.
@@ -54,6 +58,7 @@ func (Run) Kind() string               { return "runs" }
 func (Correction) Kind() string        { return "corrections" }
 func (BulkAction) Kind() string        { return "bulk-actions" }
 func (Notification) Kind() string      { return "alerts.send" }
+func (Poll) Kind() string              { return "polls" }
 func (Schedules) Kind() string         { return "runs:schedules" }
 func (Unshelve) Kind() string          { return "resume" }
 func (Reread) Kind() string            { return "entities" }
@@ -67,6 +72,7 @@ func (Recover) Kind() string           { return "recovery" }
 const (
 	alertsQueue  = "alerts"
 	bulkQueue    = "bulk"
+	pollsQueue   = "polls" // with a worker for each source
 	webhookQueue = "alerts-" + string(models.ChannelWebhook)
 	teamsQueue   = "alerts-" + string(models.ChannelTeams)
 	emailQueue   = "alerts-" + string(models.ChannelEmail)
@@ -85,6 +91,7 @@ func (j Run) InsertOpts() river.InsertOpts          { return unique(runsQueue(j.
 func (j Correction) InsertOpts() river.InsertOpts   { return unique(correctionsQueue(j.Reconciliation)) }
 func (BulkAction) InsertOpts() river.InsertOpts     { return unique(bulkQueue) }
 func (j Notification) InsertOpts() river.InsertOpts { return unique("alerts-" + string(j.Channel)) }
+func (Poll) InsertOpts() river.InsertOpts           { return unique(pollsQueue) }
 func (Schedules) InsertOpts() river.InsertOpts      { return unique(river.QueueDefault) }
 func (Purge) InsertOpts() river.InsertOpts          { return unique(river.QueueDefault) }
 func (Reread) InsertOpts() river.InsertOpts         { return unique(river.QueueDefault) }

@@ -6,12 +6,13 @@ import (
 
 	"relevo/internal/config"
 	"relevo/internal/desk/health"
+	"relevo/internal/gateway/receive/poll"
 	"relevo/internal/ops/alert/watch"
 	"relevo/models"
 )
 
 func (s *scrape) take() error {
-	for _, read := range []func() error{s.systems, s.totals, s.silences, s.letters, s.corrections, s.deadlines, s.receiver, s.alerts, s.nodes} {
+	for _, read := range []func() error{s.systems, s.totals, s.silences, s.letters, s.corrections, s.deadlines, s.receiver, s.polls, s.alerts, s.nodes} {
 		if err := read(); err != nil {
 			return err
 		}
@@ -108,6 +109,19 @@ func (s *scrape) deadlines() error {
 func (s *scrape) receiver() error {
 	stop, err := health.Stopped(s.db)
 	s.flag("relevo_receiver_stopped", "Whether someone has stopped the receiver.", stop != nil)
+	return err
+}
+
+func (s *scrape) polls() error {
+	standings, err := poll.Standings(s.db, s.cfg)
+	for _, standing := range standings {
+		of, passed := []string{"source", standing.Of.Name}, 0.0
+		if standing.PassedAt != nil {
+			passed = float64(standing.PassedAt.Unix())
+		}
+		s.flag("relevo_poll_failing", "Whether the source's poll is failing, or has fallen behind.", standing.Trouble > 0, of...)
+		s.gauge("relevo_poll_passed_timestamp_seconds", "When the poll's last whole pass began; 0 until one has ended.", passed, of...)
+	}
 	return err
 }
 

@@ -10,6 +10,7 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/db/paging"
 	"relevo/internal/desk/health"
+	"relevo/internal/gateway/receive/poll"
 	"relevo/models"
 )
 
@@ -25,6 +26,7 @@ type Attention struct {
 	Refusals    []models.Rejection // the last of each source that has had no good request since
 	Systems     []System           // all, troubled or not
 	Pauses      []models.Pause     // of sources and flows
+	Polls       []poll.Standing    // that fail, or have fallen behind
 	Troubles    []Trouble
 	Late        []health.Late // only deadlines that are missed
 	Corrections paging.Count
@@ -59,6 +61,10 @@ func ReadAttention(db *gorm.DB, cfg *config.Config) (*Attention, error) {
 		return nil, err
 	}
 	a.Pauses = models.DistinctPauses(a.Pauses, cfg.Present)
+	if a.Polls, err = poll.Standings(db, cfg); err != nil {
+		return nil, err
+	}
+	a.Polls = slices.DeleteFunc(a.Polls, func(s poll.Standing) bool { return s.Trouble == 0 })
 	// Asked for one cause at a time, the planner reads only the index of the open letters.
 	err = db.Raw(`
 		SELECT cause, `+models.PresentSQL(models.SystemName, "counted.system")+` AS system, sum(count)::bigint AS count, min(oldest) AS oldest

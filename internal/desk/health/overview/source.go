@@ -14,6 +14,7 @@ import (
 	"relevo/internal/db/paging"
 	"relevo/internal/desk/health"
 	"relevo/internal/gateway/receive"
+	"relevo/internal/gateway/receive/poll"
 	"relevo/models"
 )
 
@@ -27,16 +28,24 @@ type Receiver struct {
 	KeysKept time.Duration
 }
 
-// Source is one sender, with none of its secrets.
+// Source is one source, with none of its secrets.
 type Source struct {
 	Name       string
 	Contract   receive.Contract
+	Poll       *Poll // nil if it has none
 	Paused     *models.Pause
 	Refusing   bool // its last request was turned away
 	LastEvent  *time.Time
 	Traffic    Traffic
 	Secrets    []Secret           // in the order of the config
 	Rejections []models.Rejection // newest first
+}
+
+// Poll is how a source's poll is doing.
+type Poll struct {
+	poll.Standing
+	Last *models.Pass // that read changes; nil until one has ended
+	Past []*models.Pass
 }
 
 // Secret is what may be known of a secret.
@@ -61,9 +70,13 @@ func ReadReceiver(ctx context.Context, db *gorm.DB, cfg *config.Config, key *sec
 	if err != nil {
 		return nil, err
 	}
+	polls, err := readPolls(db, cfg)
+	if err != nil {
+		return nil, err
+	}
 	receiver := &Receiver{KeysKept: cfg.Retention.Keys}
 	for _, name := range slices.Sorted(maps.Keys(cfg.Sources)) {
-		source := Source{Name: name, Contract: receive.ContractOf(cfg.Sources[name]), Traffic: traffic.Of(name)}
+		source := Source{Name: name, Contract: receive.ContractOf(cfg.Sources[name]), Poll: polls[name], Traffic: traffic.Of(name)}
 		source.Refusing = slices.ContainsFunc(refusals, func(r models.Rejection) bool { return r.Source == name })
 		if err := source.read(db, now); err != nil {
 			return nil, err
@@ -75,6 +88,19 @@ func ReadReceiver(ctx context.Context, db *gorm.DB, cfg *config.Config, key *sec
 	}
 	receiver.Stopped, err = health.Stopped(db)
 	return receiver, err
+}
+
+func readPolls(db *gorm.DB, cfg *config.Config) (map[string]*Poll, error) {
+	standings, err := poll.Standings(db, cfg)
+	polls := map[string]*Poll{}
+	for _, standing := range standings {
+		last, past, err := standing.Recent(db)
+		if err != nil {
+			return nil, err
+		}
+		polls[standing.Of.Name] = &Poll{standing, last, past}
+	}
+	return polls, err
 }
 
 func (s *Source) read(db *gorm.DB, now time.Time) (err error) {

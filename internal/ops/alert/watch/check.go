@@ -99,7 +99,7 @@ func ownerOf(cfg *config.Config, about topic, raisedFor string) string {
 	switch about.kind {
 	case models.AlertContractDrift, models.AlertOldestWaiting, models.AlertQueueDepth, models.AlertRetryRate, models.AlertBreakerOpen:
 		own = ofSystem
-	case models.AlertKeyConflict, models.AlertRejectedRequests, models.AlertSilence, models.AlertLoop:
+	case models.AlertKeyConflict, models.AlertRejectedRequests, models.AlertSilence, models.AlertLoop, models.AlertPollFailing:
 		own = ofSource
 	case models.AlertDeadLetters, models.AlertSecretExpiring:
 		own = cmp.Or(ofSystem, ofSource)

@@ -89,6 +89,11 @@ approvals: [{over: 1000, managers: 2}]
 sources: {shop: {provider: hmac, secrets: [{value: '${SECRET}'}], event: {entity: 'order:\(.id)', show: {number: '"A-" + .id', amount: .total}}}}` + flows
 
 // signEdit leaves an edit of a large order with one of its two approvals. Orders are numbered from 1.
+func (s *scene) poll(reply Reply) {
+	s.erp.Answer(Always(reply))
+	s.API(models.Support, "POST /sources/shop/polls", "")
+}
+
 func (s *scene) signEdit(order int) {
 	s.erp.Answer(Always(Reply{Status: 422}))
 	letter := s.Parks(s.Send(fmt.Sprintf(`{"id": "%d", "type": "created", "total": 5000}`, order)), models.Refused)
@@ -200,6 +205,9 @@ var kindCases = map[models.AlertKind]kindCase{
 		func(s *scene) { s.payLate(1) }, func(s *scene) { s.ship(1) }},
 
 	models.AlertReceiverStopped: {"receiver", "ops@example.com", Shop + flows, (*scene).stopReceiver, (*scene).startReceiver},
+
+	models.AlertPollFailing: {"shop", "ops@example.com", Shop + "    poll: {system: erp, list: {items: .items}, key: .id}" + flows,
+		func(s *scene) { s.poll(Reply{Status: 400}) }, func(s *scene) { s.poll(JSON(`{"items": []}`)) }},
 
 	models.AlertDatabaseBehind: {"database", "ops@example.com", Shop + flows, func(s *scene) {
 		rewind := s.Snapshot()

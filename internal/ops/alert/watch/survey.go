@@ -14,6 +14,7 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/desk/health"
 	"relevo/internal/gateway/names"
+	"relevo/internal/gateway/receive/poll"
 	"relevo/internal/ops/alert"
 	"relevo/models"
 )
@@ -41,6 +42,8 @@ const (
 	entitiesLate     models.Code = "alert_deadline_missed"      // value
 	manyLate         models.Code = "alert_deadline_missed_many" // value
 	receiverStopped  models.Code = "alert_receiver_stopped"     // count, since, value
+	pollFails        models.Code = "alert_poll_failing"         // value; its cause has the system's words
+	pollLags         models.Code = "alert_poll_behind"          // value
 )
 
 const (
@@ -68,6 +71,7 @@ type survey struct {
 func (s *survey) take() error {
 	for _, read := range []func() error{
 		s.systems, s.letters, s.rates, s.silences, s.loops, s.secrets, s.tasks, s.runs, s.corrections, s.approvals, s.names, s.gaps, s.deadlines, s.receiver,
+		s.polls,
 	} {
 		if err := read(); err != nil {
 			return err
@@ -280,6 +284,20 @@ func (s *survey) receiver() error {
 	if stop != nil {
 		s.checkThreshold(models.AlertReceiverStopped, alert.ReceiverSubject, max(stop.Seconds, 0.001), receiverStopped,
 			"count", strconv.FormatInt(stop.TurnedAway, 10), "since", stop.CreatedAt.UTC().Format(time.RFC3339Nano))
+	}
+	return err
+}
+
+func (s *survey) polls() error {
+	standings, err := poll.Standings(s.db, s.cfg)
+	for _, standing := range standings {
+		about, code := topic{models.AlertPollFailing, standing.Of.Name}, pollLags
+		if standing.Failure != nil {
+			code = pollFails
+		}
+		if s.checkThreshold(about.kind, about.subject, standing.Trouble.Seconds(), code); s.found[about] != nil {
+			s.found[about].After(standing.Failure)
+		}
 	}
 	return err
 }

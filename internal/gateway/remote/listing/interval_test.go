@@ -1,4 +1,4 @@
-package reconcile
+package listing
 
 import (
 	"testing"
@@ -15,7 +15,7 @@ func TestTheNightThatClocksGoBack(t *testing.T) {
 	onClock := func(at time.Time) string { return at.In(madrid).Format(time.DateTime) }
 	midnight := time.Date(2026, 10, 25, 0, 0, 0, 0, time.UTC)
 	for edge := midnight.Add(-3 * time.Hour); edge.Before(midnight.Add(5 * time.Hour)); edge = edge.Add(10 * time.Minute) {
-		from, to := clearOfClockChange(edge, madrid, -2*time.Hour), clearOfClockChange(edge, madrid, 2*time.Hour)
+		from, to := ClearOfClockChange(edge, madrid, -2*time.Hour), ClearOfClockChange(edge, madrid, 2*time.Hour)
 		for gap := time.Duration(0); gap < 3*time.Hour; gap += 10 * time.Minute {
 			if later, earlier := edge.Add(gap), edge.Add(-gap); onClock(later) < onClock(from) || onClock(earlier) > onClock(to) {
 				t.Fatalf("a system on local time would miss a record %v from the window's edge at %v", gap, edge)
