@@ -3,7 +3,6 @@ package handlers
 import (
 	"bytes"
 	"encoding/json"
-	"strings"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -89,11 +88,7 @@ func (h *Handlers) apiRunOrder(c *fiber.Ctx) (order reconcile.Order, err error) 
 	if order, err = h.runOrder(c.FormValue("from"), c.FormValue("to"), ""); err != nil {
 		return order, err
 	}
-	if strings.HasPrefix(c.Get(fiber.HeaderContentType), fiber.MIMEMultipartForm) {
-		order.File, err = h.keepUpload(c)
-	} else {
-		order.File, err = h.Reconcile.Upload(c.UserContext(), actor(c), c.Params("name"), "", c.BodyRaw())
-	}
+	order.File, err = h.keepUpload(c)
 	return order, err
 }
 

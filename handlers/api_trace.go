@@ -6,6 +6,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
+	"relevo/internal/config/mapping"
 	"relevo/internal/db/paging"
 	"relevo/internal/desk/entity"
 	"relevo/internal/desk/entity/trace"
@@ -55,6 +56,14 @@ type entryJSON struct {
 	Actor        string          `json:"actor,omitempty"`
 	Action       string          `json:"action,omitempty"`
 	WaitingFor   trace.WaitKind  `json:"waiting_for,omitempty"`
+	Rows         []usedRowJSON   `json:"rows,omitempty"`
+}
+
+type usedRowJSON struct {
+	Table  string      `json:"table"`
+	Column string      `json:"column"`
+	Value  string      `json:"value"`
+	Row    mapping.Row `json:"row,omitempty"`
 }
 
 // APITrace tells the story of each entity that a search finds.
@@ -101,6 +110,7 @@ func entryOf(l *i18n.Locale, e trace.Entry) entryJSON {
 	switch {
 	case e.Attempt != nil:
 		entry.Purpose, entry.Meaning, entry.Status = e.Attempt.Purpose, e.Attempt.Meaning, e.Attempt.Status
+		entry.Rows = each(e.Attempt.Rows, func(u mapping.UsedRow) usedRowJSON { return usedRowJSON{u.Table, u.Column, u.Value, u.Row} })
 		if e.Attempt.Took > 0 {
 			entry.DurationMS = new(e.Attempt.Took.Milliseconds())
 		}

@@ -4,21 +4,18 @@ import (
 	"context"
 	"encoding/csv"
 	"io"
-	"regexp"
-	"strings"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/internal/db/paging"
+	sheets "relevo/internal/desk/sheet"
 	"relevo/views/i18n"
 )
 
 const exportPageTimeout = 30 * time.Second
 
-var plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
-
-// export is a list as a CSV file that Excel opens with a double click.
+// export is a list as a CSV file that Excel opens with a double click, or as a workbook.
 type export[T any] struct {
 	name   string   // of the file, less its date and ending
 	titles []string // ids of messages
@@ -50,6 +47,8 @@ func (s sheet) separator() rune {
 // wantsCSV reports whether a list's page was asked for as a file.
 func wantsCSV(c *fiber.Ctx) bool { return c.Query("format") == "csv" }
 
+func wantsWorkbook(c *fiber.Ctx) bool { return c.Query("format") == "xlsx" }
+
 // send streams the whole list, a page at a time. The first page is read at once,
 // so that a failure can still become an error page; a later one cuts the download.
 func (e export[T]) send(h *Handlers, c *fiber.Ctx) error {
@@ -58,36 +57,41 @@ func (e export[T]) send(h *Handlers, c *fiber.Ctx) error {
 		return err
 	}
 	s, conn := sheet{h.locale(c)}, c.Context().Conn()
-	c.Attachment(e.name + "-" + s.Now.In(s.Zone).Format(time.DateOnly) + ".csv")
-	c.Set(fiber.HeaderContentType, "text/csv; charset=utf-8")
+	name, write := e.name+"-"+s.Now.In(s.Zone).Format(time.DateOnly), s.writeCSV
+	if wantsWorkbook(c) {
+		write = writeWorkbook
+		c.Attachment(name + ".xlsx")
+	} else {
+		c.Attachment(name + ".csv")
+		c.Set(fiber.HeaderContentType, "text/csv; charset=utf-8")
+	}
 
 	body, out := io.Pipe()
 	go func() {
-		out.CloseWithError(e.write(out, s, first, func(cursor string) (paging.Page[T], error) {
-			ctx, cancel := context.WithTimeout(context.Background(), exportPageTimeout)
-			defer cancel()
-			_ = conn.SetWriteDeadline(time.Now().Add(2 * exportPageTimeout)) // if it is closed, the next write says so
-			return e.read(ctx, paging.Request{Cursor: cursor, Limit: paging.MaxLimit})
+		out.CloseWithError(write(out, func(add addRows) error {
+			return e.rows(add, s, first, func(cursor string) (paging.Page[T], error) {
+				ctx, cancel := context.WithTimeout(context.Background(), exportPageTimeout)
+				defer cancel()
+				_ = conn.SetWriteDeadline(time.Now().Add(2 * exportPageTimeout)) // if it is closed, the next write says so
+				return e.read(ctx, paging.Request{Cursor: cursor, Limit: paging.MaxLimit})
+			})
 		}))
 	}()
 	return c.SendStream(body)
 }
 
-func (e export[T]) write(out io.Writer, s sheet, page paging.Page[T], next func(string) (paging.Page[T], error)) (err error) {
-	if _, err := io.WriteString(out, "\uFEFF"); err != nil { // or Excel garbles accents
-		return err
-	}
-	w := csv.NewWriter(out)
-	w.Comma, w.UseCRLF = s.separator(), true
+type addRows func([][]string) error
+
+func (e export[T]) rows(add addRows, s sheet, page paging.Page[T], next func(string) (paging.Page[T], error)) (err error) {
 	rows := [][]string{each(e.titles, func(id string) string { return s.T(id) })}
 	if e.moreTitles != nil {
-		rows[0] = append(rows[0], each(e.moreTitles(s), inert)...)
+		rows[0] = append(rows[0], e.moreTitles(s)...)
 	}
 	for {
 		for _, item := range page.Items {
-			rows = append(rows, each(e.row(s, item), inert))
+			rows = append(rows, e.row(s, item))
 		}
-		if err := w.WriteAll(rows); err != nil || page.Next == "" {
+		if err := add(rows); err != nil || page.Next == "" {
 			return err
 		}
 		if page, err = next(page.Next); err != nil {
@@ -97,14 +101,22 @@ func (e export[T]) write(out io.Writer, s sheet, page paging.Page[T], next func(
 	}
 }
 
-// formulaStart also looks after each separator, since an Excel set to the other
-// language splits a cell there.
-var formulaStart = regexp.MustCompile(`(^|[,;\t\r\n])([\s"]*[=+\-@＝＋－＠])`)
-
-// inert keeps a cell from being run as a formula.
-func inert(cell string) string {
-	if plainNumber.MatchString(strings.Replace(cell, ",", ".", 1)) {
-		return cell
+func (s sheet) writeCSV(out io.Writer, fill func(addRows) error) error {
+	if _, err := io.WriteString(out, "\uFEFF"); err != nil { // or Excel garbles accents
+		return err
 	}
-	return formulaStart.ReplaceAllString(cell, "$1'$2")
+	w := csv.NewWriter(out)
+	w.Comma, w.UseCRLF = s.separator(), true
+	return fill(func(rows [][]string) error {
+		return w.WriteAll(each(rows, func(row []string) []string { return each(row, sheets.Inert) }))
+	})
+}
+
+func writeWorkbook(out io.Writer, fill func(addRows) error) error {
+	book := sheets.NewWorkbook()
+	defer book.Close()
+	if err := fill(book.Add); err != nil {
+		return err
+	}
+	return book.Finish(out)
 }

@@ -28,6 +28,9 @@ func (h *Handlers) renderLetter(c *fiber.Ctx, returned views.Returned) (err erro
 	if page.Owners, err = deadletter.Owners(c.UserContext(), h.DB, h.Config()); err != nil {
 		return err
 	}
+	if page.Awaited, err = h.tables(c).Awaited(c.UserContext(), deadletter.Filter{ID: page.ID}, nil); err != nil {
+		return err
+	}
 	return h.render(c, views.DeadLetter(page))
 }
 

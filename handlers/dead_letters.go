@@ -39,6 +39,11 @@ func (h *Handlers) DeadLetters(c *fiber.Ctx) (err error) {
 			return err
 		}
 	}
+	if list.Open && request.Cursor == "" {
+		if list.Awaited, err = h.tables(c).Awaited(ctx, filter, nil); err != nil {
+			return err
+		}
+	}
 	if list.Config = h.Config(); len(list.Letters.Items) == 0 {
 		if list.Attention, err = overview.ReadAttention(h.DB.WithContext(ctx), list.Config); err != nil {
 			return err
@@ -60,6 +65,7 @@ func (p *parameters) letterFilter(usual models.LetterState) deadletter.Filter {
 		Source:     p.text("source"),
 		System:     p.text("system"),
 		Entity:     p.text("entity"),
+		Awaits:     p.text("awaits"),
 		Superseded: p.flag("superseded"),
 		Since:      p.since(),
 	}

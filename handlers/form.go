@@ -111,3 +111,21 @@ func postedForm(c *fiber.Ctx) url.Values {
 	}
 	return values
 }
+
+// sentFile is a form's `file`. A program may send it as the body itself.
+func sentFile(c *fiber.Ctx) (name string, content []byte, err error) {
+	if fromProgram(c) && !strings.HasPrefix(c.Get(fiber.HeaderContentType), fiber.MIMEMultipartForm) {
+		return "", c.BodyRaw(), nil
+	}
+	header, err := c.FormFile("file")
+	if err != nil {
+		return "", nil, models.Invalid(models.Because(models.UploadNeeded))
+	}
+	file, err := header.Open()
+	if err != nil {
+		return "", nil, err
+	}
+	defer file.Close()
+	content, err = io.ReadAll(file)
+	return header.Filename, content, err
+}

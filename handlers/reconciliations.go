@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"io"
 	"strconv"
 	"time"
 
@@ -107,20 +106,11 @@ func (h *Handlers) Upload(c *fiber.Ctx) error {
 }
 
 func (h *Handlers) keepUpload(c *fiber.Ctx) (*reconcile.File, error) {
-	header, err := c.FormFile("file")
-	if err != nil {
-		return nil, models.Invalid(models.Because(models.UploadNeeded))
-	}
-	file, err := header.Open()
+	name, content, err := sentFile(c)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	content, err := io.ReadAll(file)
-	if err != nil {
-		return nil, err
-	}
-	return h.Reconcile.Upload(c.UserContext(), actor(c), c.Params("name"), header.Filename, content)
+	return h.Reconcile.Upload(c.UserContext(), actor(c), c.Params("name"), name, content)
 }
 
 // UploadedFile shows how a file was read, before its run.

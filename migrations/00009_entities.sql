@@ -127,4 +127,4 @@ CREATE INDEX sent_forms_by_time ON sent_forms (sent_at);
 -- Every stored row meets it, so none is read.
 ALTER TABLE dead_letters DROP CONSTRAINT dead_letters_cause_check, ADD CONSTRAINT dead_letters_cause_check CHECK (cause IN (
     'invalid_event', 'key_conflict', 'out_of_order', 'mapping_failed', 'refused', 'unauthorized', 'retries_exhausted',
-    'outcome_unknown', 'contract_drift', 'undo_failed', 'link_undone')) NOT VALID;
+    'outcome_unknown', 'contract_drift', 'undo_failed', 'link_undone', 'value_missing')) NOT VALID;

@@ -15,6 +15,7 @@ const (
 	KeyConflict      Cause = "key_conflict"
 	OutOfOrder       Cause = "out_of_order"
 	MappingFailed    Cause = "mapping_failed"
+	RowMissing       Cause = "value_missing"
 	Refused          Cause = "refused"
 	Unauthorized     Cause = "unauthorized"
 	RetriesExhausted Cause = "retries_exhausted"
@@ -26,7 +27,7 @@ const (
 
 // Causes lists every cause.
 var Causes = []Cause{
-	InvalidEvent, KeyConflict, OutOfOrder, MappingFailed, Refused,
+	InvalidEvent, KeyConflict, OutOfOrder, MappingFailed, RowMissing, Refused,
 	Unauthorized, RetriesExhausted, OutcomeUnknown, ContractDrift, UndoFailed, Unlinked,
 }
 

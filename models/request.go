@@ -10,6 +10,7 @@ type Request struct {
 	KeyHeader string            `json:"key_header,omitempty"`
 	SOAP      bool              `json:"soap,omitempty"`
 	Blanks    []Blank           `json:"blanks,omitempty"`
+	Rows      string            `json:"rows,omitempty"` // of tables, that it was built with, as mapping.EncodeUsed writes them
 }
 
 // Blank stands in a stored request for a secret that is filled in at send time.

@@ -145,10 +145,11 @@ const (
 // Verdicts lists those that a run counts.
 var Verdicts = []Verdict{Agrees, Differs, InTransit, TooOld, Nowhere, LeftOut, Probable, Unmatched}
 
-// Upload is an export of a copy, kept until its run has ended.
+// Upload is an export of a copy, kept until its run has ended; or a file for a table, until it is applied.
 type Upload struct {
 	ID             int64
 	Reconciliation string
+	ForTable       string
 	Name           string
 	Content        []byte
 	Author         string

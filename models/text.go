@@ -1,6 +1,9 @@
 package models
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Clean makes text from outside fit a text column, which takes neither NUL nor
 // invalid UTF-8.
@@ -23,4 +26,34 @@ func Clip(text string, limit int) string {
 		text = strings.ToValidUTF8(text[:limit], "") + "…"
 	}
 	return Clean(text)
+}
+
+// Nearest gives the texts that one may be a slip for, the likeliest first.
+func Nearest(typed string, known []string) (near []string) {
+	distances := map[string]int{}
+	for _, text := range known {
+		if d := editDistance(strings.ToLower(typed), strings.ToLower(text)); d < min(3, len(typed)/3+2) {
+			near, distances[text] = append(near, text), d
+		}
+	}
+	slices.SortStableFunc(near, func(a, b string) int { return distances[a] - distances[b] })
+	return near
+}
+
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
 }

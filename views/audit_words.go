@@ -31,6 +31,8 @@ func subjectIn(l *i18n.Locale, area string, record models.AuditRecord) string {
 		return joined(" ", l.System(first), rest)
 	case area == "flow":
 		return l.Flow(first)
+	case area == "table":
+		return tableInAudit(l, record.Subject)
 	case area == "receiver":
 		return ""
 	case area == "entity":

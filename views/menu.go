@@ -43,6 +43,9 @@ func menu(ctx context.Context) []menuGroup {
 			{path: "/drills", icon: "drill", label: t(ctx, "drills.title")},
 		}},
 	}
+	if f.Config != nil && len(f.Config.Tables) > 0 {
+		groups[0].items = append(groups[0].items, menuItem{path: "/tables", icon: "table", label: t(ctx, "tables.title")})
+	}
 	admin := menuGroup{t(ctx, "menu.for_admins"), []menuItem{{path: "/settings", icon: "settings", label: t(ctx, "settings.title")}}}
 	if f.Actor.Can(models.Admin) {
 		admin.items = append(admin.items, menuItem{path: "/users", icon: "person", label: t(ctx, "users.title")})

@@ -8,6 +8,7 @@ import (
 	"relevo/internal/desk/deadletter"
 	linking "relevo/internal/desk/entity/link"
 	"relevo/internal/desk/entity/trace"
+	tables "relevo/internal/desk/table"
 	"relevo/models"
 	"relevo/views/i18n"
 )
@@ -101,7 +102,7 @@ func advice(l *i18n.Locale, letter models.DeadLetter) string {
 	}
 	// Where the answer may be a refusal, no change of config tells what happened.
 	misread := cause == models.ContractDrift && !letter.Reason.Has(models.AnswerComplains, models.AnswerIsPage)
-	if letter.InDoubt && !misread && cause != models.UndoFailed {
+	if letter.InDoubt && !misread && cause != models.UndoFailed && cause != models.RowMissing {
 		cause = models.OutcomeUnknown
 	} else if letter.Superseded {
 		cause = models.OutOfOrder
@@ -159,6 +160,8 @@ func ownReason(l *i18n.Locale, reason string) string {
 		return l.T("pause.failed_over")
 	case models.PausedByLoss:
 		return l.T("pause.behind")
+	case tables.RowAdded:
+		return l.T("tables.row_added")
 	case models.LinkedByKey:
 		return l.T("link.by_key")
 	case models.LinkedByMatch:
@@ -186,8 +189,10 @@ func tellAction(l *i18n.Locale, record models.AuditRecord) Saying {
 	}
 	if reason := strings.TrimSpace(record.Reason); record.Action == deadletter.NoteAction {
 		saying.More = l.T("action.quote", "text", reason)
-	} else if own := ownReason(l, reason); own != "" && (record.Action == "database.gap" || record.Action == linking.MakeAction) {
+	} else if own := ownReason(l, reason); own != "" && (record.Action == "database.gap" || record.Action == linking.MakeAction || reason == tables.RowAdded) {
 		saying.More = own
+	} else if strings.HasPrefix(record.Action, "table.") {
+		saying.More = tellCells(l, reason)
 	} else if reason != "" {
 		saying.More = l.T("action.reason", "reason", reason)
 	}

@@ -28,10 +28,16 @@ func readSignInBody(c *fiber.Ctx) error { return readBody(c, strangerBodyLimit+2
 func readUsersBody(c *fiber.Ctx) error { return readBody(c, usersLimit(c.Path())) }
 
 func usersLimit(path string) int {
-	if strings.HasPrefix(strings.TrimPrefix(path, "/api/v1"), "/reconciliations/") {
+	if strings.HasPrefix(strings.TrimPrefix(path, "/api/v1"), "/reconciliations/") || isTableUpload(path) {
 		return uploadBodyLimit
 	}
 	return userBodyLimit
+}
+
+func isTableUpload(path string) bool {
+	rest, ofTable := strings.CutPrefix(strings.TrimPrefix(path, "/api/v1"), "/tables/")
+	_, rest, _ = strings.Cut(rest, "/")
+	return ofTable && strings.HasPrefix(rest, "uploads")
 }
 
 func readBody(c *fiber.Ctx, limit int) error {

@@ -16,6 +16,7 @@ import (
 const (
 	maxCorrelationID = 128
 	requestTimeout   = 15 * time.Second
+	uploadTimeout    = 5 * time.Minute // of a table, whose rows are all stored before the answer
 
 	contentPolicy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
@@ -44,7 +45,11 @@ func recoverPanic(c *fiber.Ctx) (err error) {
 
 // limitTime bounds a request's queries. A client that hangs up cancels nothing.
 func limitTime(c *fiber.Ctx) error {
-	ctx, cancel := context.WithTimeout(c.UserContext(), requestTimeout)
+	limit := requestTimeout
+	if isTableUpload(c.Path()) {
+		limit = uploadTimeout
+	}
+	ctx, cancel := context.WithTimeout(c.UserContext(), limit)
 	defer cancel()
 	c.SetUserContext(ctx)
 	return c.Next()

@@ -42,6 +42,7 @@ func routePages(pages fiber.Router, h *handlers.Handlers) {
 	pages.Post("/logout", h.Logout)
 	routeDeskPages(pages, h)
 	routeReconcilePages(pages, h)
+	routeTablePages(pages, h)
 	routeOperationsPages(pages, h)
 }
 
@@ -50,5 +51,6 @@ func routeAPI(api fiber.Router, h *handlers.Handlers) {
 	api.Get("/openapi.yaml", h.OpenAPI)
 	routeDeskAPI(api, h)
 	routeReconcileAPI(api, h)
+	routeTableAPI(api, h)
 	routeOperationsAPI(api, h)
 }

@@ -43,7 +43,7 @@ components:
     State: {enum: [waiting, running, done, skipped, dead, discarded, compensated]}
     LetterState: {enum: [open, replayed, resolved, discarded]}
     Cause:
-      enum: [invalid_event, key_conflict, out_of_order, mapping_failed, refused, unauthorized,
+      enum: [invalid_event, key_conflict, out_of_order, mapping_failed, value_missing, refused, unauthorized,
         retries_exhausted, outcome_unknown, contract_drift, undo_failed, link_undone]
     Time: {type: string, format: date-time}
     Texts: {type: object, additionalProperties: {type: string}}

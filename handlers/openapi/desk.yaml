@@ -300,5 +300,6 @@ components:
         cause: {$ref: "#/components/schemas/Cause"}
         actor: {type: string}
         action: {type: string}
+        rows: {type: array, description: "Of tables, with a request's first sending", items: {$ref: "#/components/schemas/UsedRow"}}
         waiting_for:
           enum: [sending, queue, earlier, lane, pause, retry, settle, after, once, node, breaker, hold, rate, budget, check]

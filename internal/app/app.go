@@ -19,6 +19,7 @@ import (
 	"relevo/internal/db/postgres"
 	"relevo/internal/db/witness"
 	"relevo/internal/demo/drill"
+	"relevo/internal/desk/table"
 	"relevo/internal/gateway/deliver"
 	"relevo/internal/gateway/names"
 	"relevo/internal/gateway/queue"
@@ -141,6 +142,9 @@ func (a *App) wire(ctx context.Context, o Options) (err error) {
 	if err := a.witness.Check(ctx); err != nil {
 		return err
 	}
+	if err := table.Adopt(ctx, a.DB, a.Config()); err != nil {
+		return err
+	}
 	lanes := queue.New(workerDB, a.Key, a.witness, o.Lease)
 	if _, err := lanes.Announce(ctx, a.Config(), o.Version); err != nil {
 		return err
@@ -211,6 +215,9 @@ func (a *App) Reload(cfg *config.Config) {
 // in force, and raises an alert, since the next start would fail on it.
 func (a *App) ReloadFile(ctx context.Context, path string) {
 	cfg, err := config.Load(path)
+	if err == nil {
+		err = table.Adopt(ctx, a.DB, cfg)
+	}
 	if err != nil {
 		a.log.Error("the config was refused, and the running one stays", "error", err)
 	} else {

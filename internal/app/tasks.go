@@ -12,6 +12,7 @@ import (
 	"relevo/internal/desk/correction"
 	"relevo/internal/desk/deadletter/bulk"
 	"relevo/internal/desk/reconcile"
+	"relevo/internal/desk/table"
 	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/receive"
 	"relevo/internal/ops/alert"
@@ -39,6 +40,8 @@ func (a *App) bulkActions() bulk.Actions {
 	return bulk.Actions{DB: a.taskDB, Key: a.Key, Config: a.Config}
 }
 
+func (a *App) tables() table.Desk { return table.Desk{DB: a.taskDB, Key: a.Key, Config: a.Config()} }
+
 // startJobs starts the background work of every feature.
 func (a *App) startJobs(ctx context.Context) (err error) {
 	// The periodic one would wait for River's leader, which may be a node that has just died.
@@ -56,6 +59,7 @@ func (a *App) startJobs(ctx context.Context) (err error) {
 	addWorker[jobs.Recover](workers, func(ctx context.Context) (bool, error) { return false, a.recoverJobs(ctx) })
 	addWorker[jobs.Unshelve](workers, func(ctx context.Context) (bool, error) { return queue.Unshelve(ctx, a.taskDB) })
 	addWorker[jobs.Purge](workers, func(ctx context.Context) (bool, error) { return retention.Purge(ctx, a.taskDB, a.Config()) })
+	addWorker[jobs.ReplayAwaiting](workers, func(ctx context.Context) (bool, error) { return false, a.tables().ReplayAwaiting(ctx) })
 	addWorker[jobs.Reread](workers, a.reread)
 	addWorker[jobs.ForgetBulkActions](workers, a.bulkActions().Forget)
 
@@ -107,6 +111,7 @@ func (a *App) recoverJobs(ctx context.Context) error {
 	for _, insertMissing := range []func(context.Context) error{
 		a.corrections(a.taskDB).RecoverJobs, a.Reconcile(a.taskDB).RecoverJobs, a.bulkActions().RecoverJobs, a.Alerts.RecoverJobs,
 		a.Polls.RecoverJobs, a.recoverUnshelving, a.recoverRereading,
+		a.tables().RecoverJobs,
 	} {
 		failures = append(failures, insertMissing(ctx))
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"relevo/internal/config"
+	"relevo/internal/desk/table"
 	"relevo/internal/gateway/flow"
 	"relevo/internal/gateway/receive"
 	"relevo/internal/gateway/remote"
@@ -24,6 +25,7 @@ type tryCommand struct {
 	draft
 	Answer  []string `sep:"none" placeholder:"STEP=FILE" help:"What a step's system would answer, for the steps after it. May be repeated."`
 	Answers string   `type:"existingdir" placeholder:"DIR" help:"A folder of such answers, each in a file that is named after its step."`
+	Table   []string `sep:"none" placeholder:"NAME=FILE" help:"A table's rows, as a CSV or Excel file. A table without one is empty. May be repeated."`
 }
 
 func (c tryCommand) Run(r *run) error {
@@ -35,7 +37,11 @@ func (c tryCommand) Run(r *run) error {
 	if err != nil {
 		return err
 	}
-	trials, rejection := receive.Try(source, request, answers)
+	files, err := c.readTables(r, source.Config)
+	if err != nil {
+		return err
+	}
+	trials, rejection := receive.Try(source, request, flow.Script{Answers: answers, Rows: table.Loader(files...)})
 	if rejection != nil {
 		return fmt.Errorf("the receiver would answer %d: %s", rejection.Status, english(rejection.Reason))
 	}
@@ -50,6 +56,9 @@ func (c tryCommand) Run(r *run) error {
 			for _, call := range rehearsal.Calls {
 				r.printCall(rehearsal.Flow, call)
 				failed = failed || call.Failed
+				if why := call.Why; why.Has(models.NoRow) && !slices.ContainsFunc(files, func(f *table.File) bool { return f.Table.Name == why.Args["table"] }) {
+					r.printf("  Give the table's rows with --table %s=FILE\n", why.Args["table"])
+				}
 			}
 		}
 		r.printf("\n")
@@ -90,6 +99,28 @@ func (c tryCommand) readAnswers(r *run, source *config.Source) (answers map[stri
 		}
 	}
 	return answers, nil
+}
+
+func (c tryCommand) readTables(r *run, cfg *config.Config) (files []*table.File, err error) {
+	for _, given := range slices.Backward(c.Table) { // the last for a table counts
+		name, path, ok := strings.Cut(given, "=")
+		if !ok {
+			return nil, fmt.Errorf("write --table as NAME=FILE, not %q", given)
+		}
+		if cfg.Tables[name] == nil {
+			return nil, fmt.Errorf("the config has no table %q", name)
+		}
+		content, err := r.readFile(path)
+		if err != nil {
+			return nil, err
+		}
+		file, why := table.Read(cfg.Tables[name], content, nil)
+		if why != nil {
+			return nil, fmt.Errorf("%s: %s", path, english(why))
+		}
+		files = append(files, file)
+	}
+	return files, nil
 }
 
 func hasStep(source *config.Source, step string) bool {

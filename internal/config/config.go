@@ -30,6 +30,7 @@ type Config struct {
 	Sources         map[string]*Source
 	Systems         map[string]*System
 	Flows           map[string]*Flow
+	Tables          map[string]*Table
 	Reconciliations map[string]*Reconciliation
 	Approvals       []Approval
 	Calendars       map[string]*Calendar
@@ -47,6 +48,8 @@ var (
 	secretScope = mapping.Scope{"$secrets", "$session"}
 	flowScope   = mapping.Scope{"$headers", "$query", "$body", "$event", "$steps", "$refs", "$item"}
 	answerScope = mapping.Scope{"$status", "$headers", "$links", "$body", "$event", "$steps", "$refs", "$item"}
+	stepScope   = withTables(flowScope)
+	resultScope = withTables(answerScope)
 	errorScope  = append(mapping.Scope{"$failure"}, answerScope...)
 )
 
@@ -84,6 +87,7 @@ func ParseWith(name string, text []byte, env func(string) (string, bool)) (*Conf
 
 func (c *Config) read(o *object) {
 	o.definitions(o.get("jq"))
+	c.readTables(o.get("tables"))
 	c.Owner = o.need("owner", "who answers for dead letters and alerts, such as ops@example.com").text("")
 	c.PublicURL = strings.TrimRight(o.get("public_url").address(), "/")
 	c.DashboardURL = cmp.Or(strings.TrimRight(o.get("dashboard_url").address(), "/"), c.PublicURL)

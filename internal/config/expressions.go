@@ -28,7 +28,7 @@ func compiled[T any](v value, scope mapping.Scope, compile func(string, mapping.
 	case err == nil:
 		return result
 	case strings.HasPrefix(err.Error(), "variable not defined"):
-		v.fail("%v; here there are %s", err, strings.Join(scope, ", "))
+		v.fail("%v; here there are %s", err, strings.Join(scope.Named(), ", "))
 	default:
 		v.fail("%v", err)
 	}

@@ -54,7 +54,7 @@ func (c *Config) readFlow(o *object) *Flow {
 	}
 	o.get("was") // see readLineages
 	f.Types = o.get("types").or("*").texts()
-	f.When = o.get("when").expr(flowScope)
+	f.When = o.get("when").expr(stepScope)
 	f.Late = choice(o.get("late"), LatePark, LateSkip, LateDeliver)
 	f.Group = o.get("group").text("")
 	if f.Milestone = o.get("milestone").text(""); f.Milestone != "" && !validName.MatchString(f.Milestone) {

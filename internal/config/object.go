@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"relevo/models"
 )
 
 // value is a place in the file, which may hold nothing. Its readers give a
@@ -152,30 +154,4 @@ func hint(typed string, known []string) string {
 	return "the choices are " + strings.Join(known, ", ")
 }
 
-func nearest(typed string, known []string) (meant string) {
-	best := min(3, len(typed)/3+2)
-	for _, name := range known {
-		if d := editDistance(strings.ToLower(typed), strings.ToLower(name)); d < best {
-			best, meant = d, name
-		}
-	}
-	return meant
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
-}
+func nearest(typed string, known []string) string { return append(models.Nearest(typed, known), "")[0] }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 
 	"relevo/internal/config/mapping"
@@ -28,4 +29,12 @@ func (r *Request) Exprs() []*mapping.Expr {
 		exprs = slices.Concat(exprs, soap.Header.Exprs(), soap.Body.Exprs(), soap.Password.Exprs())
 	}
 	return slices.DeleteFunc(exprs, func(e *mapping.Expr) bool { return e == nil })
+}
+
+func (s *Step) noteTables() {
+	exprs := append(s.Request.Exprs(), s.Once.Exprs()...)
+	for _, get := range cmp.Or(s.Lookup, &Lookup{}).Gets {
+		exprs = append(exprs, get.Request.Exprs()...)
+	}
+	s.ReadsTables = slices.ContainsFunc(exprs, (*mapping.Expr).ReadsTables)
 }

@@ -15,6 +15,7 @@ import (
 
 var (
 	recordScope  = mapping.Scope{"$key", "$copy"}
+	pickingScope = withTables(recordScope)
 	listingScope = mapping.Scope{"$key", "$copy", "$record", "$from", "$to", "$cursor", "$page"}
 	pageScope    = slices.Concat(mapping.Scope{"$status", "$headers", "$links"}, listingScope)
 )
@@ -37,6 +38,18 @@ type Reconciliation struct {
 	Facts     []Fact // in the order of the truth's `fields`
 	Fixes     map[models.CorrectionKind]*Fix
 	Ignore    []models.CorrectionKind // kinds not to report
+	// Rows is set only in the copy that rows.Reading makes.
+	Rows mapping.Loader
+
+	readsTables bool // it may, since the config has some
+}
+
+// Vars are the variables of its expressions about the record with a key.
+func (r *Reconciliation) Vars(key string) mapping.Vars {
+	if !r.readsTables {
+		return mapping.Vars{"$key": key}
+	}
+	return mapping.Vars{"$key": key, mapping.TablesVar: r.Rows.Tables()}
 }
 
 var foundKinds = []models.CorrectionKind{models.Missing, models.Different, models.Extra, models.Duplicate}
@@ -72,7 +85,7 @@ type Fix struct {
 
 func (c *Config) readReconciliation(o *object) *Reconciliation {
 	r := &Reconciliation{Name: o.key, Owner: o.get("owner").text(c.Owner), Timezone: c.Timezone, Fixes: map[models.CorrectionKind]*Fix{}}
-	r.Label = o.get("label").label()
+	r.Label, r.readsTables = o.get("label").label(), len(c.Tables) > 0
 	r.readSchedule(o.get("schedule"))
 	r.Since = o.get("since").moment(c.Timezone)
 	r.Window = o.get("window").duration(48 * time.Hour)
@@ -164,9 +177,9 @@ func (c *Config) readFix(o *object, kind models.CorrectionKind) *Fix {
 	flow := o.need("flow", "the flow that repairs it")
 	f := &Fix{
 		Flow:      pick(flow, "flow", c.Flows),
-		Event:     o.get("event").or(".").expr(recordScope),
+		Event:     o.get("event").or(".").expr(pickingScope),
 		Auto:      choice(o.get("approval"), "manager", "auto") == "auto",
-		AutoWhen:  o.get("auto_when").expr(recordScope),
+		AutoWhen:  o.get("auto_when").expr(pickingScope),
 		AutoLimit: o.get("auto_limit").count(20, 1_000_000),
 	}
 	if f.Auto && kind == models.Duplicate {

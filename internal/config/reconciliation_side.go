@@ -76,11 +76,11 @@ func (c *Config) readSide(o *object, isCopy bool) *Side {
 			s.Reference = o.get("reference").expr(recordScope)
 		}
 	}
-	s.Key = o.need("key", "jq that gives what both sides know a record by, such as .id").expr(recordScope)
+	s.Key = o.need("key", "jq that gives what both sides know a record by, such as .id").expr(pickingScope)
 	s.UpdatedAt = o.get("updated_at").expr(recordScope)
-	s.When = o.get("when").expr(recordScope)
+	s.When = o.get("when").expr(pickingScope)
 	for _, field := range o.get("fields").members() {
-		s.Fields[field.key] = field.expr(recordScope)
+		s.Fields[field.key] = field.expr(pickingScope)
 	}
 	return s
 }
@@ -110,7 +110,9 @@ func (s *Side) readRequests(o *object) {
 	}
 	gets := o.need("get", "the request that reads one record by $key, since absence from a list proves nothing")
 	for _, get := range gets.items() {
-		get.object(func(o *object) { s.Gets = append(s.Gets, readGet(o, s.System, listingScope, pageScope)) })
+		get.object(func(o *object) {
+			s.Gets = append(s.Gets, readGet(o, s.System, withTables(listingScope), withTables(pageScope)))
+		})
 	}
 	text := gets.allText()
 	s.GetsNeedRecord = strings.Contains(text, "$record") || strings.Contains(text, "$copy") || strings.Contains(text, `\(.`)

@@ -55,7 +55,7 @@ var methods = []string{"", http.MethodGet, http.MethodHead, http.MethodPost, htt
 
 // readRequest reads the keys that every kind of request has. With no method of
 // its own and none given, it is a POST if it has a body, and otherwise a GET.
-func readRequest(o *object, system *System, scope mapping.Scope, method string) (r Request) {
+func readRequest(o *object, system *System, scope mapping.Scope, method string, moreBodies ...string) (r Request) {
 	system = cmp.Or(system, &System{Secrets: map[string]string{}}) // a mistake that has been reported
 	scope = slices.Concat(scope, secretScope)
 	r.Secrets = o.collect(func() {
@@ -64,7 +64,7 @@ func readRequest(o *object, system *System, scope mapping.Scope, method string) 
 		for _, header := range o.get("headers").members() {
 			header.noteTypedSecret(credentialHeader.MatchString(header.key))
 		}
-		r.readBody(o.oneOf("json", "form", "xml", "soap"), scope)
+		r.readBody(o.oneOf(append([]string{"json", "form", "xml", "soap"}, moreBodies...)...), scope)
 	})
 	maps.Copy(system.Secrets, r.Secrets)
 	if session := system.Auth.Session; session != nil {
@@ -96,6 +96,8 @@ func (r *Request) readBody(body value, scope mapping.Scope) {
 	switch body.key {
 	case "json":
 		r.JSON = body.expr(scope)
+	case "fields":
+		r.JSON = body.body(scope)
 	case "form":
 		r.Form = body.expr(scope)
 	case "xml":

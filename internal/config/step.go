@@ -52,6 +52,7 @@ type Step struct {
 	ResultPaths   [][]string // the fields of it that they use
 	ReferenceUsed bool       // by any flow, as $refs
 	Uses          []string   // the earlier steps whose results it takes
+	ReadsTables   bool       // to build a request or its business key
 	Undo          *Step
 
 	text string // all that is written in it
@@ -76,12 +77,12 @@ func (c *Config) readStep(o *object, f *Flow) *Step {
 		name.fail("this flow already has a step %q", s.Name)
 	}
 	s.System = pick(o.need("system", "the system to call"), "system", c.Systems)
-	s.Request = readRequest(o, s.System, flowScope, http.MethodPost)
+	s.Request = readRequest(o, s.System, stepScope, http.MethodPost, "fields")
 	s.Read = o.get("read").flag(s.Request.Method == http.MethodGet || s.Request.Method == http.MethodHead)
-	s.When = o.get("when").expr(flowScope)
-	s.Each = o.get("each").expr(flowScope)
+	s.When = o.get("when").expr(stepScope)
+	s.Each = o.get("each").expr(stepScope)
 	s.OnFailure = choice(o.get("on_failure"), Park, Compensate, Continue)
-	s.Result = o.get("result").expr(answerScope)
+	s.Result = o.get("result").expr(resultScope)
 	s.Reference = o.get("reference").expr(answerScope)
 	s.SkipUnchanged = o.get("skip_unchanged").flag(false)
 	if effect := o.get("effect"); effect.set() {
@@ -90,12 +91,14 @@ func (c *Config) readStep(o *object, f *Flow) *Step {
 	s.readDoubt(o)
 
 	s.readOnce(o)
+	s.noteTables()
 	if undo := o.get("undo"); undo.set() {
 		s.Undo = &Step{Name: s.Name, System: s.System, OnFailure: Park}
 		undo.object(func(o *object) {
 			s.Undo.Label = o.get("label").label()
-			s.Undo.Request = readRequest(o, s.System, flowScope, http.MethodPost)
+			s.Undo.Request = readRequest(o, s.System, stepScope, http.MethodPost, "fields")
 			s.Undo.readDoubt(o)
+			s.Undo.noteTables()
 		})
 	}
 	for _, key := range []string{"once", "lookup", "undo", "skip_unchanged", "effect"} {
@@ -108,7 +111,7 @@ func (c *Config) readStep(o *object, f *Flow) *Step {
 
 func (s *Step) readOnce(o *object) {
 	once := o.get("once")
-	if s.Once = once.template(flowScope); s.Once != nil && !s.Once.Varies() {
+	if s.Once = once.template(stepScope); s.Once != nil && !s.Once.Varies() {
 		once.fail(`would let only one event ever through: put the record's id in it, as in create-order:\(.id)`)
 	}
 	switch onceFor := o.get("once_for"); {
@@ -130,7 +133,7 @@ func (s *Step) readDoubt(o *object) {
 	for _, lookup := range o.get("lookup").items() {
 		s.Lookup = cmp.Or(s.Lookup, &Lookup{})
 		lookup.object(func(o *object) {
-			get := readGet(o, s.System, flowScope, answerScope)
+			get := readGet(o, s.System, stepScope, resultScope)
 			get.Request.Searches = true
 			s.Lookup.Gets, s.Lookup.First = append(s.Lookup.Gets, get), o.get("first").flag(false) || s.Lookup.First
 		})

@@ -11,6 +11,8 @@ import (
 
 	"relevo/internal/config"
 	"relevo/internal/demo/pretend"
+	"relevo/internal/desk/table"
+	"relevo/models"
 )
 
 const (
@@ -37,6 +39,10 @@ func (d *Demo) makeHistory(ctx context.Context) error {
 	p.erp.usualDelay.Store(int64(45 * time.Millisecond))
 	p.crm.usualDelay.Store(int64(110 * time.Millisecond))
 
+	items := table.Desk{DB: d.DB, Key: d.Key, Config: usual, By: models.Actor{Name: "manager@example.com", Role: models.Manager}}
+	if _, _, err := items.Load(ctx, usual.Tables["skus"], "articulos.csv", pretend.Items(), false); err != nil {
+		return err
+	}
 	scenes := p.scenes()
 	for _, s := range append([]*scene{p.cast(scenes, moments(time.Now(), usual.Timezone))}, scenes...) {
 		if err := p.play(ctx, s); err != nil {

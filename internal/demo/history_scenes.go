@@ -55,12 +55,17 @@ func (p past) scenes() []*scene {
 		{orders: span(16, 29), story: plain, trouble: crmDown, attempts: 3},
 		{orders: []int{13}, story: p.conflicting, then: p.knock},
 		{orders: []int{11, 9, 6}, story: p.discontinued},
+		{orders: []int{8}, story: p.novel},
 		{orders: span(3, 4), story: plain, trouble: fault(p.CRM.System, pretend.Cut, pretend.RouteAddSale)},
 	}
 }
 
 func (p past) discontinued(at time.Time) []pretend.Webhook {
 	return []pretend.Webhook{p.Shop.PlaceDiscontinued(at)}
+}
+
+func (p past) novel(at time.Time) []pretend.Webhook {
+	return []pretend.Webhook{p.Shop.PlaceNovelty(at)}
 }
 
 // rewritten is an order whose webhook the shop got wrong.

@@ -5,7 +5,13 @@ timezone: Europe/Madrid
 jq: |
   def customer_name: "\(.customer.first_name) \(.customer.last_name)";
   def order_state: if .cancelled_at then "cancelled" else "confirmed" end;
-  def erp_lines: [.line_items[] | {sku, description: .title, quantity, price}];
+  def erp_lines: [.line_items[] | {sku: (.sku | table("skus").item), description: .title, quantity, price}];
+
+tables:
+  skus:
+    label: {es: Artículos del ERP, en: Items in the ERP}
+    columns: [sku, item]
+    edit: support
 
 sources:
   shop:

@@ -18,15 +18,16 @@ import (
 )
 
 var (
-	rounds  = flag.Int("rounds", 3, "rounds to take the median of")
-	sustain = flag.Duration("sustain", time.Minute, "length of a round of the sustained rate")
-	sample  = flag.Duration("sample", 10*time.Second, "length of any other round")
-	backlog = flag.Int("backlog", 1_000_000, "deliveries in the large backlog, and events to purge or to migrate")
-	history = flag.Int("history", 10_000_000, "events behind the pages")
-	records = flag.Int("records", 1_000_000, "records on each side of the larger reconciliation")
-	soak    = flag.Duration("soak", 20*time.Minute, "length of the long run")
-	only    = flag.String("shape", "", "a word in the names of the shapes to measure; by default all")
-	binary  = flag.String("binary", "", "the relevo to measure; by default it is built from this folder")
+	rounds    = flag.Int("rounds", 3, "rounds to take the median of")
+	sustain   = flag.Duration("sustain", time.Minute, "length of a round of the sustained rate")
+	sample    = flag.Duration("sample", 10*time.Second, "length of any other round")
+	backlog   = flag.Int("backlog", 1_000_000, "deliveries in the large backlog, and events to purge or to migrate")
+	history   = flag.Int("history", 10_000_000, "events behind the pages")
+	records   = flag.Int("records", 1_000_000, "records on each side of the larger reconciliation")
+	tableRows = flag.Int("rows", 1_000_000, "rows in the table")
+	soak      = flag.Duration("soak", 20*time.Minute, "length of the long run")
+	only      = flag.String("shape", "", "a word in the names of the shapes to measure; by default all")
+	binary    = flag.String("binary", "", "the relevo to measure; by default it is built from this folder")
 )
 
 type measure struct {
@@ -37,7 +38,7 @@ type measure struct {
 var measures = []measure{
 	{"compare", compare}, {"shapes", shapes}, {"idle", idle}, {"throughput", throughput}, {"overload", overload}, {"backlog", largeBacklog},
 	{"large", largeInputs}, {"upgrade", upgrade}, {"purge", purge}, {"reconcile", reconciling}, {"upload", uploading},
-	{"matching", matching}, {"pages", pages}, {"soak", longRun},
+	{"matching", matching}, {"tables", tables}, {"pages", pages}, {"soak", longRun},
 }
 
 func main() {

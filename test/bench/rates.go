@@ -10,9 +10,11 @@ import (
 const steadyBacklog = 2000
 
 // sustained gives the events that are both accepted and delivered in a second.
-func (s *site) sustained(length time.Duration) float64 {
+func (s *site) sustained(length time.Duration) float64 { return s.sustainedWith(length, nil) }
+
+func (s *site) sustainedWith(length time.Duration, body func(out []byte, id int64) []byte) float64 {
 	before := s.erp.arrived.Load()
-	l := &load{length: length}
+	l := &load{length: length, body: body}
 	l.hold = func() bool { return l.accepted.Load()-(s.erp.arrived.Load()-before) > steadyBacklog }
 	s.send(l)
 	rate := float64(s.erp.arrived.Load()-before) / length.Seconds()

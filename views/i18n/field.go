@@ -95,6 +95,10 @@ func (l *Locale) makePlain(code models.Code, args map[string]string) string {
 		}
 	}
 	switch code {
+	case models.NoRow, models.SeveralRows:
+		args["table"], args["column"] = l.Table(args["table"]), l.Column(args["column"])
+	case models.FieldFailed:
+		args["name"] = l.T("action.quote", "text", l.Path("."+args["name"]))
 	case models.LinkNoWrite:
 		args["name"] = l.System(args["name"])
 	case models.OldIDHeld, models.OldIDKept:

@@ -94,6 +94,17 @@ func (l *Locale) Deadline(name string) string {
 	return l.called(nil, name)
 }
 
+// Table is what people call one.
+func (l *Locale) Table(name string) string {
+	if l.config != nil && l.config.Tables[name] != nil {
+		return l.called(l.config.Tables[name].Label, name)
+	}
+	return l.called(nil, name)
+}
+
+// Column is a table's column, as it stands in a sentence.
+func (l *Locale) Column(name string) string { return lowered(l.Name(name)) }
+
 // Reconciliation is what people call one.
 func (l *Locale) Reconciliation(name string) string {
 	return l.called(l.reconciliation(name).Label, name)

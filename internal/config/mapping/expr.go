@@ -3,6 +3,7 @@
 package mapping
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -27,6 +28,11 @@ const (
 // Scope names the variables that an expression may use, each with its $.
 type Scope []string
 
+// Named are those that an expression may name.
+func (s Scope) Named() Scope {
+	return slices.DeleteFunc(slices.Clone(s), func(name string) bool { return name == TablesVar })
+}
+
 // Vars gives variables their values. One that is left out is null.
 type Vars map[string]any
 
@@ -42,7 +48,8 @@ func (v Vars) With(name string, value any) Vars {
 type Compiler struct {
 	Defs string // jq definitions that every expression may call
 	// Value gives the text of a ${…} reference.
-	Value func(reference string) (string, error)
+	Value  func(reference string) (string, error)
+	Tables Columns
 }
 
 // Expr is a compiled jq expression. A nil one gives null.
@@ -54,9 +61,12 @@ type Expr struct {
 	defs   string
 	path   []string // set if it only picks a field, which needs no jq
 
-	readsClock bool
-	secrets    map[string]string
-	decoyed    *Expr
+	body        *Field // set if it was written field by field
+	tables      Columns
+	readsTables bool
+	readsClock  bool
+	secrets     map[string]string
+	decoyed     *Expr
 }
 
 // Expr compiles a jq expression.
@@ -68,12 +78,20 @@ func (c Compiler) Expr(source string, scope Scope) (*Expr, error) {
 	if err := checkLiterals(query); err != nil {
 		return nil, err
 	}
+	calls := tableCalls(query)
+	if len(calls) > 0 && !slices.Contains(scope, TablesVar) || strings.Contains(source+c.Defs, TablesVar) {
+		return nil, errNoTablesHere
+	}
+	if err := c.Tables.checkCalls(query, calls); err != nil {
+		return nil, err
+	}
+	scope = scope.Named()
 	rewritten, _ := c.parseWithDefs(source) // a copy
 	code, err := compile(rewritten, scope)
 	if err != nil {
 		return nil, err
 	}
-	e := &Expr{Source: source, query: query, code: code, scope: scope, defs: c.Defs}
+	e := &Expr{Source: source, query: query, code: code, scope: scope, defs: c.Defs, tables: c.Tables, readsTables: len(calls) > 0}
 	e.readsClock = anyNode(query, query.FuncDefs, func(node any) bool {
 		call, isCall := node.(*gojq.Func)
 		return isCall && call.Name == "now"
@@ -99,9 +117,9 @@ func Clock() any {
 // compile changes its query.
 func compile(query *gojq.Query, scope Scope) (*gojq.Code, error) {
 	makeDecimal(query)
-	query.FuncDefs = slices.Concat(clock, query.FuncDefs)
-	variables := gojq.WithVariables(append(slices.Clone(scope), Now))
-	return gojq.Compile(query, append(slices.Concat(functions(), decimalFunctions()), variables)...)
+	query.FuncDefs = slices.Concat(clock, tableFunctions, query.FuncDefs)
+	variables := gojq.WithVariables(append(slices.Clone(scope), Now, TablesVar))
+	return gojq.Compile(query, append(slices.Concat(functions(), decimalFunctions()), rowFunction, oneFunction, variables)...)
 }
 
 // IsPath reports whether the expression only picks a field.
@@ -128,6 +146,9 @@ func (e *Expr) pick(input any) (value any, picked bool) {
 func (e *Expr) Uses(name string) bool {
 	return e != nil && (strings.Contains(e.Source, name) || strings.Contains(e.defs, name))
 }
+
+// ReadsTables reports whether the expression may read a table.
+func (e *Expr) ReadsTables() bool { return e != nil && e.readsTables }
 
 func (c Compiler) parseWithDefs(source string) (*gojq.Query, error) {
 	query, err := c.parse(source)
@@ -164,18 +185,36 @@ func (c Compiler) parse(source string) (*gojq.Query, error) {
 }
 
 // All gives every result of the expression.
-func (e *Expr) All(input any, vars Vars) ([]any, *models.Reason) {
+func (e *Expr) All(input any, vars Vars) (results []any, why *models.Reason) {
 	if e == nil {
 		return nil, nil
 	}
 	if value, picked := e.pick(input); picked {
 		return []any{value}, nil
 	}
-	values := make([]any, len(e.scope)+1)
+	if !e.readsTables {
+		results, why = e.run(input, vars, nil)
+	} else if tables, given := vars[TablesVar].(Tables); given {
+		results, why = e.runWithTables(input, vars, tables)
+	} else {
+		why = models.Because(models.RowsUnread)
+	}
+	switch {
+	case why == nil:
+		return results, nil
+	case e.body == nil || LacksRows(why):
+		return nil, why
+	}
+	return nil, cmp.Or(e.body.blame("", "", input, vars.Aside("")), why)
+}
+
+// run runs the jq. tables is nil, or a *tableRun.
+func (e *Expr) run(input any, vars Vars, tables any) ([]any, *models.Reason) {
+	values := make([]any, len(e.scope)+2)
 	for i, name := range e.scope {
 		values[i] = vars[name]
 	}
-	values[len(e.scope)] = vars[Now]
+	values[len(e.scope)], values[len(e.scope)+1] = vars[Now], tables
 	if vars[Now] == nil && e.readsClock {
 		values[len(e.scope)] = Clock()
 	}

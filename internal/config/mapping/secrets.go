@@ -103,7 +103,7 @@ func (c Compiler) withDecoys(e *Expr) *Expr {
 	if err != nil {
 		return nil
 	}
-	return &Expr{Source: e.Source, code: code, scope: e.scope, readsClock: e.readsClock}
+	return &Expr{Source: e.Source, code: code, scope: e.scope, readsClock: e.readsClock, tables: e.tables, readsTables: e.readsTables}
 }
 
 var comparers = strings.Fields("IN has contains startswith endswith test ltrimstr rtrimstr")

@@ -1,6 +1,7 @@
 package mapping
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -134,19 +135,25 @@ func (t *Template) Exprs() (exprs []*Expr) {
 // that drop such results can tell from any other failure.
 func (t *Template) Pieces(input any, vars Vars) ([]Piece, *models.Reason) {
 	pieces := make([]Piece, len(t.parts))
+	var lacking *models.Reason
 	for i, part := range t.parts {
 		pieces[i] = part
 		if part.Hole == nil {
 			continue
 		}
 		value, why := part.Hole.One(input, vars)
-		if why != nil {
-			return nil, why
-		}
-		if value == nil {
-			return nil, models.Because(models.ValueMissing, "expression", part.Hole.Source)
+		switch {
+		case LacksRows(why):
+			lacking = why
+		case why != nil:
+			return nil, cmp.Or(lacking, why)
+		case value == nil:
+			return nil, cmp.Or(lacking, models.Because(models.ValueMissing, "expression", part.Hole.Source))
 		}
 		pieces[i].Text = TextOf(value)
+	}
+	if lacking != nil {
+		return nil, lacking
 	}
 	return pieces, nil
 }

@@ -139,13 +139,19 @@ func (x *XML) Render(input any, vars Vars, fill Filler) (string, *models.Reason)
 	return strings.TrimSpace(out.String()), why
 }
 
-func renderXML(out *strings.Builder, nodes []xmlNode, input any, vars Vars, fill Filler) *models.Reason {
+func renderXML(out *strings.Builder, nodes []xmlNode, input any, vars Vars, fill Filler) (failure *models.Reason) {
+	stops := func(why *models.Reason) bool {
+		if LacksRows(why) || failure == nil {
+			failure = why
+		}
+		return why != nil && !LacksRows(why)
+	}
 	for _, node := range nodes {
 		out.WriteString(node.markup)
 		if node.value != nil {
 			pieces, why := fill(node.name, node.value, input)
-			if why != nil {
-				return why
+			if stops(why) {
+				return failure
 			}
 			for _, piece := range pieces {
 				if piece.Origin == Written {
@@ -158,17 +164,17 @@ func renderXML(out *strings.Builder, nodes []xmlNode, input any, vars Vars, fill
 		items := []any{input}
 		if node.each != nil {
 			var why *models.Reason
-			if items, why = node.each.All(input, vars); why != nil {
-				return why
+			if items, why = node.each.All(input, vars); stops(why) {
+				return failure
 			}
 		}
 		for _, item := range items {
-			if why := renderXML(out, node.children, item, vars, fill); why != nil {
-				return why
+			if stops(renderXML(out, node.children, item, vars, fill)) {
+				return failure
 			}
 		}
 	}
-	return nil
+	return failure
 }
 
 // XMLEscape makes text safe in an element or an attribute.

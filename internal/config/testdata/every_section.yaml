@@ -50,6 +50,10 @@ oidc: {issuer: 'https://login.example.com', client_id: a, roles: {admin: [it]}}
 retention: {bodies: 30d}
 retired: {systems: [old-erp]}
 approvals: [{over: 1000 EUR, managers: 2}]
+tables:
+  skus:
+    columns: [sku, item]
+    edit: support
 deadlines:
   ship:
     label:

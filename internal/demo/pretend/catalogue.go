@@ -1,5 +1,7 @@
 package pretend
 
+import "fmt"
+
 // DiscontinuedSKU is still on sale in the shop, but a new ERP refuses it.
 const DiscontinuedSKU = "LOT-NAV-24"
 
@@ -12,6 +14,17 @@ type product struct {
 }
 
 var discontinued = product{DiscontinuedSKU, "Lote de Navidad, edición anterior", "La Despensa de Íñigo", 8900, 10, 5200}
+
+var novelty = product{"ACE-PIC-5L", "Aceite de oliva virgen extra picual, garrafa de 5 l", "Almazara Sierra Mágina", 5890, 4, 4700}
+
+// Items is a file of the ERP's code for each of the shop's. It lacks the shop's novelty.
+func Items() []byte {
+	file := fmt.Appendf(nil, "sku,item\n%s,%[1]s\n", DiscontinuedSKU)
+	for n, p := range catalogue {
+		file = fmt.Appendf(file, "%s,%06d\n", p.sku, 4100+n*10)
+	}
+	return file
+}
 
 var catalogue = []product{
 	{"ACE-PIC-500", "Aceite de oliva virgen extra picual, 500 ml", "Almazara Sierra Mágina", 1250, 4, 850},

@@ -59,6 +59,9 @@ func (s *Shop) Place(at time.Time) Webhook { return s.place(at) }
 // PlaceDiscontinued makes an order that includes DiscontinuedSKU.
 func (s *Shop) PlaceDiscontinued(at time.Time) Webhook { return s.place(at, discontinued) }
 
+// PlaceNovelty makes an order that includes a product which Items lacks.
+func (s *Shop) PlaceNovelty(at time.Time) Webhook { return s.place(at, novelty) }
+
 func (s *Shop) place(at time.Time, extra ...product) Webhook {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -62,7 +62,7 @@ func (v value) shown() *string {
 
 // Subject is the record that expressions see as `.`: the truth's, if it has one.
 func (p Pair) Subject() (data any, vars mapping.Vars) {
-	vars = mapping.Vars{"$key": p.Key}
+	vars = p.Of.Vars(p.Key)
 	if len(p.Copies) > 0 {
 		data = p.Copies[0].Data
 		vars["$copy"] = data

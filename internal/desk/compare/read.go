@@ -42,7 +42,8 @@ func (rd Reader) Get(ctx context.Context, s Side, key string, known, knownCopy a
 
 // getByKey takes only records that have the very key, since searches often give near misses too.
 func (rd Reader) getByKey(ctx context.Context, s Side, key string, known, knownCopy any) (records []Record, err error) {
-	vars := mapping.Vars{"$key": key, "$record": known, "$copy": knownCopy}
+	vars := s.Of.Vars(key)
+	vars["$record"], vars["$copy"] = known, knownCopy
 	if known == nil {
 		vars["$record"] = knownCopy
 	}

@@ -50,9 +50,10 @@ func (s Side) Name() string {
 // Read fails for a record that breaks what the config expects of it. To go on
 // with a null in its place would make every record differ.
 func (s Side) Read(data any) (r Record, why *models.Reason) {
-	key, why := s.Key.Text(data, nil)
+	vars := s.Of.Vars("")
+	key, why := s.Key.Text(data, vars)
 	r = Record{Data: data, Key: models.Clean(strings.TrimSpace(key))}
-	vars := mapping.Vars{"$key": r.Key}
+	vars["$key"] = r.Key
 	var badWhen *models.Reason
 	r.Counts, badWhen = s.When.Holds(data, vars)
 	if s.Reference != nil {
@@ -60,7 +61,7 @@ func (s Side) Read(data any) (r Record, why *models.Reason) {
 		r.Reference = models.Clip(strings.TrimSpace(reference), MaxKey)
 	}
 	keyless := r.Key == "" && r.Reference != ""
-	if keyless { // a `when` that asks for a key was written to get past such records
+	if keyless && !mapping.LacksRows(why) { // a `when` that asks for a key was written to get past such records
 		why, r.Counts = nil, r.Counts || strings.Contains(s.When.Source, s.Key.Source)
 	}
 	if !r.Counts || why != nil {

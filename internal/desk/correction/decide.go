@@ -16,6 +16,7 @@ import (
 	"relevo/internal/desk/compare"
 	"relevo/internal/desk/deadletter"
 	"relevo/internal/gateway/receive"
+	"relevo/internal/gateway/rows"
 	"relevo/internal/ops/jobs"
 	"relevo/models"
 )
@@ -118,7 +119,7 @@ func (s *Service) ApproveIn(tx *gorm.DB, by models.Actor, c *models.Correction, 
 		carrier, err = deadletter.Desk{DB: tx, Key: s.Key, Config: cfg, By: by}.ApplyEdit(tx.Statement.Context, c)
 	} else if arrival, why := receive.AsCorrection(cfg.Flows[c.Flow], compare.Decode(c.Body), c.Entity); why != nil {
 		err = models.Conflict(why)
-	} else if err = arrival.PlaceAt(tx, changedAt(cfg.Reconciliations[c.Reconciliation], c)); err == nil {
+	} else if err = arrival.PlaceAt(tx, changedAt(rows.Reading(tx, cfg, c.Reconciliation), c)); err == nil {
 		carrier, err = receive.StoreCorrection(tx, s.Key, arrival, c)
 	}
 	if err != nil {

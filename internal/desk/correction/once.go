@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"relevo/internal/config"
+	"relevo/internal/config/mapping"
 	"relevo/internal/desk/compare"
 	"relevo/internal/gateway/flow"
 	"relevo/internal/gateway/receive"
@@ -14,9 +15,9 @@ import (
 // oncesToFree gives the business keys that stand in the way of making a missing record again.
 func oncesToFree(of *config.Reconciliation, fix *config.Fix, c *models.Correction) (onces []string) {
 	arrival, _ := receive.AsCorrection(fix.Flow, compare.Decode(c.Body), c.Entity) // it was read when it was approved
-	calls := flow.Try(fix.Flow, arrival.Payload(), flow.Script{}).Calls
+	calls := flow.Try(fix.Flow, arrival.Payload(), flow.Script{Rows: of.Rows}).Calls
 	steps, _ := stepsToFree(of, fix, c, arrival)
-	vars := flow.EventVars(&arrival.Event, &arrival.Body, arrival.Data)
+	vars := flow.EventVars(&arrival.Event, &arrival.Body, arrival.Data).With(mapping.TablesVar, of.Rows.Tables())
 	for _, step := range steps {
 		// A call that needs an earlier step's answer can't be rehearsed, though its `once` can be told.
 		if once, why := step.Once.Key(arrival.Data, vars); why == nil {

@@ -16,6 +16,7 @@ import (
 	"relevo/internal/gateway/flow"
 	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/receive"
+	"relevo/internal/gateway/rows"
 	"relevo/models"
 )
 
@@ -103,7 +104,7 @@ func (s *Service) addCalls(ctx context.Context, cfg *config.Config, p *Proposal,
 		rehearsals = make([]flow.Rehearsal, 1)
 		var script flow.Script
 		if c.Kind == models.Missing && !c.FromUpload {
-			script.Freed = oncesToFree(cfg.Reconciliations[c.Reconciliation], fix, c)
+			script.Freed = oncesToFree(rows.Reading(s.DB.WithContext(ctx), cfg, c.Reconciliation), fix, c)
 		}
 		delivery := flow.NewDelivery(&arrival.Event, fix.Flow)
 		delivery.CheckedUntil = new(time.Now().Add(time.Hour))

@@ -41,7 +41,7 @@ func weighCancellation(p compare.Pair, c *models.Correction, fix *config.Fix, a 
 	if !cancelled {
 		return nil
 	}
-	for _, call := range flow.Try(fix.Flow, a.Payload(), flow.Script{}).Calls {
+	for _, call := range flow.Try(fix.Flow, a.Payload(), flow.Script{Rows: p.Of.Rows}).Calls {
 		if m := call.Message; m.Request != nil && call.Step.System == p.Of.Copy.System && (saysCancelled.Match(m.Body) || saysCancelled.MatchString(m.Target)) {
 			c.Cautions = append(c.Cautions, models.Because(models.TruthCancelled))
 			return nil

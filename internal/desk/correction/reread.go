@@ -13,12 +13,13 @@ import (
 	"relevo/internal/desk/compare"
 	"relevo/internal/gateway/flow"
 	"relevo/internal/gateway/queue"
+	"relevo/internal/gateway/rows"
 	"relevo/models"
 )
 
 // check reads both sides again, and lets the delivery write only if they are as the manager saw them.
 func (f *follower) check(ctx context.Context) (again time.Duration, err error) {
-	c, fix, of := f.c, fixOf(f.cfg, f.c), f.cfg.Reconciliations[f.c.Reconciliation]
+	c, fix, of := f.c, fixOf(f.cfg, f.c), rows.Reading(f.db, f.cfg, f.c.Reconciliation)
 	stale, truthStands := models.Because(models.NoFix), false
 	if fix != nil {
 		p, err := f.reader.GetPair(ctx, of, c.Key, compare.Decode(c.Record), compare.DecodeList(c.CopyRecord))
@@ -36,6 +37,10 @@ func (f *follower) check(ctx context.Context) (again time.Duration, err error) {
 	}
 
 	again = soonest
+	var frees []string
+	if fix != nil && c.Kind == models.Missing && !c.FromUpload { // a file may be out of date, so it frees nothing
+		frees = oncesToFree(of, fix, c)
+	}
 	err = f.db.Transaction(func(tx *gorm.DB) error {
 		var ends models.CorrectionState
 		deliveries := queue.Deliveries{DB: tx, Config: f.cfg, Key: f.Key}
@@ -51,7 +56,7 @@ func (f *follower) check(ctx context.Context) (again time.Duration, err error) {
 			case !inDoubt && stale != nil:
 				ends, result = models.Stale, flow.Drop(env, work, stale)
 			default:
-				result, again = f.pass(env, work, of, fix)
+				result, again = f.pass(env, work, of, frees)
 			}
 			return result, nil
 		})
@@ -65,14 +70,11 @@ func (f *follower) check(ctx context.Context) (again time.Duration, err error) {
 }
 
 // pass lets the delivery write, unless the reads are too old, or an earlier write of the record may yet show.
-func (f *follower) pass(env flow.Env, work flow.Work, of *config.Reconciliation, fix *config.Fix) (result flow.Result, again time.Duration) {
-	check := flow.Check{At: f.now, Took: env.Now.Sub(f.now), Copy: of.Copy.System}
+func (f *follower) pass(env flow.Env, work flow.Work, of *config.Reconciliation, frees []string) (result flow.Result, again time.Duration) {
+	check := flow.Check{At: f.now, Took: env.Now.Sub(f.now), Copy: of.Copy.System, Frees: frees}
 	if check.Took > f.readTime() { // the node was frozen after its reads
 		result.Changes.None = true
 		return result, soonest
-	}
-	if f.c.Kind == models.Missing && !f.c.FromUpload { // a file may be out of date, so it frees nothing
-		check.Frees = oncesToFree(of, fix, f.c)
 	}
 	result, settled := flow.Pass(env, work, check)
 	return result, max(settled.Sub(env.Now), soonest)
@@ -80,7 +82,7 @@ func (f *follower) pass(env flow.Env, work flow.Work, of *config.Reconciliation,
 
 // readBack gives the copy its `settle` time to show the repair.
 func (f *follower) readBack(ctx context.Context) (again time.Duration, err error) {
-	c, of := f.c, f.cfg.Reconciliations[f.c.Reconciliation]
+	c, of := f.c, rows.Reading(f.db, f.cfg, f.c.Reconciliation)
 	if of == nil || of.Copy.Upload != nil {
 		return f.end(models.Failed, models.Because(models.RunOrphaned))
 	}

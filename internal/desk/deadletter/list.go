@@ -22,6 +22,7 @@ type Filter struct {
 	Source     string
 	System     string
 	Entity     string
+	Awaits     string // the tag of a table's row
 	Superseded *bool
 	Since      time.Time
 }
@@ -96,6 +97,9 @@ func (f Filter) Query(db *gorm.DB) *gorm.DB {
 	}
 	if f.Entity != "" {
 		query = query.Where("dead_letters.entity_key = ?", models.EntityKey(f.Entity))
+	}
+	if f.Awaits != "" {
+		query = query.Where("dead_letters.id IN (SELECT letter_id FROM awaited_rows WHERE tag = ?)", f.Awaits)
 	}
 	if f.Superseded != nil {
 		query = query.Where(map[bool]string{false: "NOT "}[*f.Superseded] + "superseded") // a parameter could not reach the partial index

@@ -2,12 +2,11 @@ package reconcile
 
 import (
 	"context"
-	"maps"
-	"slices"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"relevo/internal/desk/sheet"
 	"relevo/models"
 )
 
@@ -18,13 +17,7 @@ func (s *Service) Answer(ctx context.Context, by models.Actor, id int64, answerO
 	if err != nil {
 		return err
 	}
-	answers := map[string]string{}
-	maps.Copy(answers, file.answers)
-	for _, question := range file.Questions {
-		if answer := answerOn(question.Topic); slices.Contains(question.Choices, answer) {
-			answers[question.Topic] = answer
-		}
-	}
+	answers := sheet.Answered(file.answers, file.Questions, answerOn)
 	return s.DB.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
 		changed := tx.Where("id = ? AND NOT EXISTS (SELECT FROM runs WHERE upload_id = uploads.id)", id).Select("Answers").Updates(&models.Upload{Answers: answers})
 		if changed.Error != nil {

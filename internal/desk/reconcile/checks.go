@@ -8,6 +8,7 @@ import (
 
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
+	"relevo/internal/gateway/rows"
 )
 
 // Check is a reconciliation that has a record for an entity.
@@ -28,7 +29,7 @@ func (s *Service) ChecksOf(ctx context.Context, entity uuid.UUID) (checks []Chec
 		WHERE entity_key = ? ORDER BY id DESC LIMIT 1`, entity).Scan(&last).Error
 	data, _ := mapping.Decode(last.ContentType, last.Body) // then only its name can tell
 	for _, name := range s.names() {
-		of := s.Config().Reconciliations[name]
+		of := rows.Reading(s.DB.WithContext(ctx), s.Config(), name)
 		if of == nil || of.Entity == nil || of.Copy.Upload != nil {
 			continue
 		}
@@ -47,7 +48,7 @@ func keyOf(of *config.Reconciliation, entity string, lastEvent any) string {
 		before, after, _ := strings.Cut(pattern, standIn)
 		candidates = append(candidates, strings.TrimSuffix(strings.TrimPrefix(entity, before), after))
 	}
-	fromEvent, _ := of.Truth.Key.Text(lastEvent, nil)
+	fromEvent, _ := of.Truth.Key.Text(lastEvent, of.Vars(""))
 	for _, key := range append(candidates, strings.TrimSpace(fromEvent)) {
 		if again, _ := of.Entity.Key(lastEvent, mapping.Vars{"$key": key}); again == entity {
 			return key

@@ -13,6 +13,8 @@ import (
 var (
 	// A field of the input, as .name, ."a name" or .["a name"]; or else a string, which is passed over.
 	fieldShape = regexp.MustCompile(`(?:^|[^\w\])"$.])\.(?:([A-Za-z_]\w*)|\[?"((?:[^"\\]|\\.)*)")|"(?:[^"\\]|\\[^(])*"`)
+	// A field of a table's row is none of the file's.
+	ofTableRow = regexp.MustCompile(`\btable(?:_by)?\([^()]*\)\s*\|\s*\.\w+`)
 	// An expression that takes a cell apart itself gets it as it was written.
 	ownParsing = regexp.MustCompile(`\b(?:g?sub|split|splits|strptime|capture|[lr]trimstr)\b|\[\d*:\d*\]`)
 )
@@ -25,7 +27,7 @@ func wantedOf(of *config.Reconciliation) sheet.Wanted {
 			return
 		}
 		var names []string
-		for _, m := range fieldShape.FindAllStringSubmatch(expr.Source, -1) {
+		for _, m := range fieldShape.FindAllStringSubmatch(ofTableRow.ReplaceAllString(expr.Source, " "), -1) {
 			if name := m[1] + m[2]; name != "" && !slices.Contains(names, name) {
 				names = append(names, name)
 			}

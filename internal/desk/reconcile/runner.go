@@ -13,6 +13,7 @@ import (
 	"relevo/internal/config/mapping"
 	"relevo/internal/desk/compare"
 	"relevo/internal/gateway/remote/listing"
+	"relevo/internal/gateway/rows"
 	"relevo/internal/ops/alert"
 	"relevo/internal/ops/jobs"
 	"relevo/models"
@@ -53,7 +54,8 @@ func (s *Service) RecoverJobs(ctx context.Context) error {
 
 // Work takes a run to its end, and then removes its working rows.
 func (s *Service) Work(ctx context.Context, job *river.Job[jobs.Run]) error {
-	r := &runner{Service: s, run: &models.Run{}, of: s.Config().Reconciliations[job.Args.Reconciliation], db: s.DB.WithContext(ctx)}
+	r := &runner{Service: s, run: &models.Run{}, db: s.DB.WithContext(ctx)}
+	r.of = rows.Reading(r.db, s.Config(), job.Args.Reconciliation)
 	r.reader = compare.Reader{
 		DB:          s.DB,
 		Calls:       s.Reader,

@@ -9,6 +9,7 @@ import (
 
 	"relevo/internal/config"
 	"relevo/internal/desk/compare"
+	"relevo/internal/gateway/rows"
 	"relevo/models"
 )
 
@@ -17,7 +18,7 @@ func (s *Service) Upload(ctx context.Context, by models.Actor, name, fileName st
 	if err := by.Need(models.Support); err != nil {
 		return nil, err
 	}
-	of := s.Config().Reconciliations[name]
+	of := rows.Reading(s.DB.WithContext(ctx), s.Config(), name)
 	if of == nil {
 		return nil, models.NotFound()
 	}
@@ -46,7 +47,7 @@ func (s *Service) Upload(ctx context.Context, by models.Actor, name, fileName st
 func (s *Service) Preview(ctx context.Context, by models.Actor, id int64) (*File, error) {
 	var upload models.Upload
 	err := s.DB.WithContext(ctx).Where("id = ? AND author = ?", id, by.Name).Take(&upload).Error
-	of := s.Config().Reconciliations[upload.Reconciliation]
+	of := rows.Reading(s.DB.WithContext(ctx), s.Config(), upload.Reconciliation)
 	if errors.Is(err, gorm.ErrRecordNotFound) || err == nil && of == nil {
 		return nil, models.NotFound()
 	} else if err != nil {

@@ -16,7 +16,8 @@ const (
 	longestColumnName = 80
 )
 
-func columnName(cell string) string {
+// ColumnName is a header's cell as it is compared.
+func ColumnName(cell string) string {
 	return strings.ToLower(strings.Join(strings.Fields(norm.NFC.String(cell)), " "))
 }
 
@@ -27,7 +28,7 @@ func header(rows []Row, wanted Wanted) (at, matches int) {
 		for _, column := range wanted.Columns {
 			alias := wanted.Answers[askColumn+column.Name]
 			if slices.ContainsFunc(row.Cells, func(cell string) bool {
-				return columnName(cell) == column.Name || alias != "" && columnName(cell) == alias
+				return ColumnName(cell) == column.Name || alias != "" && ColumnName(cell) == alias
 			}) {
 				found++
 			}
@@ -43,7 +44,7 @@ func header(rows []Row, wanted Wanted) (at, matches int) {
 func (r *reading) nameColumns(cells []string) (names []string, why *models.Reason) {
 	times := map[string]int{}
 	for _, cell := range cells {
-		name := models.Clip(columnName(cell), longestColumnName)
+		name := models.Clip(ColumnName(cell), longestColumnName)
 		if times[name]++; times[name] > 1 && name != "" {
 			name += " (" + strconv.Itoa(times[name]) + ")"
 		}

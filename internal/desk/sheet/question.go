@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -26,6 +27,18 @@ type Question struct {
 
 // Column is the name of the wanted column that it asks for, if it asks for one.
 func (q Question) Column() (name string, asks bool) { return strings.CutPrefix(q.Topic, askColumn) }
+
+// Answered adds to some answers those that are among their question's choices.
+func Answered(earlier map[string]string, questions []Question, answerOn func(topic string) string) map[string]string {
+	answers := map[string]string{}
+	maps.Copy(answers, earlier)
+	for _, question := range questions {
+		if answer := answerOn(question.Topic); slices.Contains(question.Choices, answer) {
+			answers[question.Topic] = answer
+		}
+	}
+	return answers
+}
 
 // reading is one attempt to read a file. It notes each question that comes up.
 type reading struct {

@@ -47,6 +47,8 @@ type Wanted struct {
 	Dates   string // dmy or mdy
 	// Answers are by the topic of their question. Unlike the two above, they give way to what the file itself shows.
 	Answers map[string]string
+	// Verbatim is for a file of codes, which are kept as they are written.
+	Verbatim bool
 }
 
 // Table is how a file was read.
@@ -152,7 +154,10 @@ func (r *reading) table(f file, g grid) (t *Table, why *models.Reason) {
 	}
 
 	for i, row := range g.rows {
-		why := t.whyNot(row, g.rows[at], r.Wanted)
+		why, key := t.whyNot(row, g.rows[at], r.Wanted)
+		if r.Verbatim {
+			why = whyNotVerbatim(why, key)
+		}
 		switch {
 		case i < at:
 			t.leaveOut(row, Title)
@@ -169,20 +174,23 @@ func (r *reading) table(f file, g grid) (t *Table, why *models.Reason) {
 	if len(t.Rows) == 0 {
 		return nil, models.Because(models.FileHasNoRows)
 	}
+	if r.Verbatim {
+		t.dropFooters(g.rows[at], r.Wanted)
+	}
 	return t, nil
 }
 
 var totalLabel = regexp.MustCompile(`(?i)^(?:grand |gran |importe )?(?:(?:sub-?)?total(?:es|s)?|suma?s?)(?:[ :(].*|\b[^\d]*)$`)
 
-func (t *Table) whyNot(row, header Row, wanted Wanted) string {
-	key, isHeader := "", true
+func (t *Table) whyNot(row, header Row, wanted Wanted) (why, key string) {
+	isHeader := true
 	for _, column := range wanted.Columns {
 		if at := slices.Index(t.Columns, column.Name); at >= 0 {
 			cell := ""
 			if at < len(row.Cells) {
 				cell = row.Cells[at]
 			}
-			isHeader = isHeader && columnName(cell) == columnName(header.Cells[at])
+			isHeader = isHeader && ColumnName(cell) == ColumnName(header.Cells[at])
 			if column.Kind == Key {
 				key += cell
 			}
@@ -191,16 +199,16 @@ func (t *Table) whyNot(row, header Row, wanted Wanted) string {
 	first := row.Cells[slices.IndexFunc(row.Cells, func(cell string) bool { return cell != "" })]
 	switch {
 	case isHeader:
-		return Repeated
+		why = Repeated
 	// A count of rows may stand in the key's column, but so may the key of a customer called Total.
 	case totalLabel.MatchString(key), totalLabel.MatchString(first) && (key == "" || strings.EqualFold(strings.Trim(first, ": "), "total")):
-		return Total
+		why = Total
 	case !strings.ContainsFunc(key, func(char rune) bool { return unicode.IsLetter(char) || unicode.IsDigit(char) }): // a rule of dashes too
-		return NoKey
+		why = NoKey
 	case filled(row.Cells) == 1 && filled(t.Columns) > 1 && strings.Contains(key, " "): // a footer, such as "Page 1 of 3"
-		return Title
+		why = Title
 	}
-	return ""
+	return why, key
 }
 
 // cellName is as in B7.
@@ -222,6 +230,9 @@ func (r *reading) columnsOf(t *Table, kind Kind) (columns []int) {
 }
 
 func (r *reading) normalise(t *Table, f file) *models.Reason {
+	if r.Verbatim {
+		return r.refuseRounded(t)
+	}
 	keys, numbers := r.columnsOf(t, Key), r.columnsOf(t, Number)
 	for _, column := range keys {
 		if why := r.readKeys(t, column); why != nil {

@@ -99,13 +99,11 @@ func newReader(text string, separator rune) *csv.Reader {
 	return reader
 }
 
-var keptAsText = regexp.MustCompile(`^(?:="(.*)"|'([\d=+@-].*))$`)
-
 // plain undoes the ways in which exports keep a spreadsheet from changing a value, as in ="00123".
 func plain(cell string) string {
 	cell = strings.Trim(strings.TrimSpace(strings.ReplaceAll(cell, "\u00a0", " ")), "\ufeff\u200b")
-	if cell != "" && (cell[0] == '=' || cell[0] == '\'') {
-		return keptAsText.ReplaceAllString(cell, "$1$2")
+	if cell != "" && (cell[0] == '=' || strings.Contains(cell, "'")) {
+		return marked.ReplaceAllString(cell, "$1$2$3$4")
 	}
 	return cell
 }

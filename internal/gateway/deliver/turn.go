@@ -9,6 +9,7 @@ import (
 
 	"relevo/internal/access/mask"
 	"relevo/internal/config"
+	"relevo/internal/config/mapping"
 	"relevo/internal/db/groupcommit"
 	"relevo/internal/db/postgres"
 	"relevo/internal/gateway/flow"
@@ -181,11 +182,12 @@ func (t *turn) commit(ctx context.Context, answered bool, rule func(flow.Env, fl
 
 func (t *turn) tryCommit(ctx context.Context, answered bool, rule func(flow.Env, flow.Work) flow.Result) (result flow.Result, receipt queue.Receipt, err error) {
 	q, lease := t.workers.Queue, t.lease
+	lease.Work.Facts.Rows = mapping.Rows{} // those of a turn that was refused may be old by now
 	for err == nil {
 		env := q.Env(t.admitted, lease)
 		result = rule(env, lease.Work)
 		switch {
-		case result.Needs == flow.NeedReceipt && len(result.NeedsOnces) == 0:
+		case result.Needs == flow.NeedReceipt && len(result.NeedsOnces)+len(result.NeedsRows) == 0:
 			err = t.workers.Receiver.Fetched(ctx, env.Flow(lease.Work.Delivery.Flow).Source, lease, result.Record)
 		case !result.Complete():
 			err = q.Answer(ctx, env, lease, &result)

@@ -34,7 +34,7 @@ func Advance(env Env, work Work) Result {
 }
 
 func (t *turn) run() {
-	for !t.stopped && t.out.Complete() {
+	for !t.stopped && t.out.Complete() && len(t.tables.Unread) == 0 {
 		t.move()
 	}
 }
@@ -85,7 +85,11 @@ func (t *turn) enter(step *config.Step) {
 	if len(t.work.Steps) == 0 && !t.begin(step) {
 		return
 	}
+	t.tables.Used, t.tables.Missing = nil, nil
 	items, why := t.items(step)
+	if why == nil {
+		why = t.lacksRow(step, items)
+	}
 	switch {
 	case why != nil && t.linkFor(step) != nil: // it may go by a result that the link has left out
 		t.addRow(step, 0, nil)
@@ -139,11 +143,12 @@ func (t *turn) items(step *config.Step) (items []any, why *models.Reason) {
 		return all, why
 	}
 	for _, item := range all {
-		holds, why := step.When.Holds(input, vars.With("$item", item))
-		if why != nil {
-			return nil, why
-		}
-		if holds {
+		switch holds, bad := step.When.Holds(input, vars.With("$item", item)); {
+		case mapping.LacksRows(bad):
+			why = bad
+		case bad != nil:
+			return nil, bad
+		case holds:
 			items = append(items, item)
 		}
 	}
@@ -160,7 +165,7 @@ func (t *turn) begin(first *config.Step) bool {
 	}
 	holds, why := t.flow.When.Holds(t.input(), t.vars())
 	if why != nil {
-		t.park(first, nil, models.MappingFailed, t.masked(why, nil))
+		t.park(first, nil, causeOf(why, models.MappingFailed), t.masked(why, nil))
 	} else if !holds {
 		t.close(models.Skipped, models.Because(models.FlowDeclined))
 	}

@@ -1,6 +1,9 @@
 package flow
 
-import "relevo/models"
+import (
+	"relevo/internal/config/mapping"
+	"relevo/models"
+)
 
 // Need names facts that few deliveries go by, and that are read only when a rule asks.
 type Need uint
@@ -24,6 +27,7 @@ const (
 type Facts struct {
 	Known Need
 	Onces map[OnceKey]*models.Once // nil for a key that is unused
+	Rows  mapping.Rows             // of tables
 
 	// NeedAttempts: those that a step names as open, or as having broken the contract.
 	Attempts []*models.Attempt

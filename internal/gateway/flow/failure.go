@@ -7,11 +7,11 @@ import (
 	"relevo/models"
 )
 
-// fail ends a row that is known not to have been applied, as `on_failure` says.
+// fail ends a row that is known not to have been applied, as `on_failure` says. One that only lacks a table's row waits for it.
 func (t *turn) fail(step *config.Step, row *models.Step, cause models.Cause, why *models.Reason) {
 	t.freeOnce(row)
-	if step.OnFailure == config.Park {
-		t.parkRow(step, row, cause, why)
+	if step.OnFailure == config.Park || why.Has(models.NoRow) {
+		t.parkRow(step, row, causeOf(why, cause), why)
 		return
 	}
 	t.endRow(row, models.StepFailed, why)
@@ -61,7 +61,7 @@ func (t *turn) park(step *config.Step, row *models.Step, cause models.Cause, why
 	if step != nil {
 		letter.Owner = t.flow.OwnerOf(step)
 	}
-	t.work.Letter, t.out.Changes.Letter = letter, letter
+	t.work.Letter, t.out.Changes.Letter, t.out.Changes.Awaited = letter, letter, t.awaited(why)
 	t.out.Changes.Tallies.Count(models.TallyDead, letter.System, 0)
 }
 

@@ -61,10 +61,11 @@ type Memory struct {
 
 // Result is what a rule has come to.
 type Result struct {
-	// Needs and NeedsOnces name the facts that were lacking. If there are any, the
+	// Needs, NeedsOnces and NeedsRows name the facts that were lacking. If there are any, the
 	// rest is void: add them to the Work, and run the rule again.
 	Needs      Need
 	NeedsOnces []OnceKey
+	NeedsRows  []models.RowKey
 
 	Work    Work // as it is now
 	Changes Changes
@@ -77,7 +78,7 @@ type Result struct {
 }
 
 // Complete reports whether the rule had all the facts that it needed.
-func (r *Result) Complete() bool { return r.Needs == 0 && len(r.NeedsOnces) == 0 }
+func (r *Result) Complete() bool { return r.Needs == 0 && len(r.NeedsOnces)+len(r.NeedsRows) == 0 }
 
 // Changes are the rows to store besides the delivery's own.
 type Changes struct {
@@ -92,9 +93,10 @@ type Changes struct {
 	FinishedFor string       // the flow, if others follow it
 	Milestone   string       // that the flow has reached
 	// Sent is set where a person has had other data sent than the entity's newest: an edit, or a forced replay.
-	Sent   bool
-	Hold   bool // the lane's hold has begun or ended
-	Letter *models.DeadLetter
+	Sent    bool
+	Hold    bool // the lane's hold has begun or ended
+	Letter  *models.DeadLetter
+	Awaited []models.AwaitedRow // by a new letter
 	// LetterAction is set where Relevo has closed the letter by itself, for the audit.
 	LetterAction string
 	Doubted      []GapDoubt

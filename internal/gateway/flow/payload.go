@@ -71,12 +71,18 @@ func (t *turn) vars() mapping.Vars {
 	}
 	vars := maps.Clone(p.vars)
 	vars["$steps"], vars["$refs"] = t.results(), t.refs()
+	if len(t.env.Config.Tables) > 0 {
+		vars[mapping.TablesVar] = t.tables
+	}
 	return vars
 }
 
 // rowVars adds $item. The undo of one item sees that item's result in place of the list.
 func (t *turn) rowVars(row *models.Step) mapping.Vars {
 	vars := t.vars()
+	if pinned := t.pinnedRows(row); pinned != "" {
+		vars[mapping.TablesVar] = t.tables.Pinned(pinned)
+	}
 	if row.ItemValue == nil {
 		return vars
 	}

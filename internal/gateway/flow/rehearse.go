@@ -8,6 +8,7 @@ import (
 
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
+	"relevo/internal/config/mapping"
 	"relevo/internal/gateway/remote"
 	"relevo/models"
 )
@@ -22,6 +23,8 @@ type Script struct {
 	AsItStands bool
 	// Alongside are the flows that the same event goes through, which are taken to finish.
 	Alongside []*config.Flow
+	// Rows gives Try the rows of tables. Without it, they are empty.
+	Rows mapping.Loader
 }
 
 // Rehearsal is the requests that a flow would make for an event.
@@ -50,8 +53,15 @@ func Try(flow *config.Flow, payload *Payload, script Script) Rehearsal {
 	key, _ := secret.NewKey("the hashes of a trial are never kept") // it is long enough
 	env := Env{Config: flow.Source.Config, Key: key, Conditions: &Conditions{}, Now: payload.Event.ReceivedAt, FirstID: 1, Random: func() uint64 { return 0 }}
 	work := Work{Delivery: *NewDelivery(payload.Event, flow), Payload: payload, Facts: Facts{Known: ^NeedReceipt}}
-	_, rehearsal := Rehearse(env, work, script)
-	return rehearsal
+	for {
+		result, rehearsal := Rehearse(env, work, script)
+		if len(result.NeedsRows) == 0 {
+			return rehearsal
+		}
+		if work.Facts.Rows.Read(script.Rows, result.NeedsRows) != nil {
+			return Rehearsal{Flow: flow, Calls: []RehearsedCall{{Step: flow.Steps[0], Why: models.Because(models.RowsUnread), Failed: true}}}
+		}
+	}
 }
 
 // rehearser runs a turn as if every lane were free, and plays the systems.
@@ -122,7 +132,7 @@ func (r *rehearser) move() bool {
 	if len(t.work.Steps) == 0 { // the flow's own `when` has stopped it
 		r.calls = append(r.calls, RehearsedCall{Step: step, Why: t.delivery.Reason, Failed: t.delivery.State == models.Dead && !r.needsRefs(t.delivery.Reason)})
 	}
-	return t.out.Needs == 0 && t.delivery.FinishedAt == nil && t.delivery.Wait == models.WaitTurn
+	return t.out.Needs == 0 && len(t.tables.Unread) == 0 && t.delivery.FinishedAt == nil && t.delivery.Wait == models.WaitTurn
 }
 
 // note adds the rows that the last move has built or ended.
@@ -145,7 +155,7 @@ func (r *rehearser) note(step *config.Step) {
 
 // addGuards adds the business key, and the lookups that doubt would lead to.
 func (r *rehearser) addGuards(call *RehearsedCall, row *models.Step) {
-	step, input, vars := call.Step, r.turn.input(), r.turn.rowVars(row)
+	step, input, vars := call.Step, r.turn.input(), r.turn.rowVars(row).Aside("") // it has been built with all their rows
 	if step.Once != nil {
 		call.Once, _ = step.Once.Key(input, vars) // the row has been built with it
 	}
@@ -183,13 +193,13 @@ func (r *rehearser) conclude(call *RehearsedCall, row *models.Step) bool {
 	case row.State == models.StepSkipped:
 		call.Why = row.Reason
 		r.unanswered[row.Name] = len(call.Awaits) > 0
-	case row.State == models.StepFailed && (len(call.Awaits) > 0 || r.needsRefs(row.Reason)):
+	case row.State == models.StepFailed && !row.Reason.Has(models.NoRow) && (len(call.Awaits) > 0 || r.needsRefs(row.Reason)):
 		// It lacks only what a real delivery would have, so the steps after it are shown too.
 		call.Why, row.State, r.unanswered[row.Name] = row.Reason, models.StepSkipped, true
 		t.delivery.FinishedAt, t.delivery.Undoing = nil, false
 	case row.State == models.StepFailed:
 		call.Why, call.Failed = row.Reason, true
-		return call.Step.OnFailure == config.Continue
+		return call.Step.OnFailure == config.Continue && !row.Reason.Has(models.NoRow)
 	case t.delivery.Wait == models.WaitRetry || t.delivery.Wait == models.WaitSettle:
 		call.Why, call.Failed = t.delivery.Reason, true // the same answer would come until the attempts ran out
 	}

@@ -26,14 +26,16 @@ func (t *turn) accept(step *config.Step, row *models.Step, attempt *models.Attem
 
 	why = t.masked(why, v.Data)
 	attempt.Meaning, attempt.Reason = models.MeaningDrift, why
-	t.out.Changes.Drifted = step.System
+	if !why.Has(models.NoRow) {
+		t.out.Changes.Drifted = step.System
+	}
 	if !row.Writes {
 		t.fail(step, row, models.ContractDrift, why)
 		return
 	}
 	t.doubt(row, attempt)
 	row.DriftAttempt = &attempt.ID
-	t.parkRow(step, row, models.ContractDrift, why)
+	t.parkRow(step, row, causeOf(why, models.ContractDrift), why)
 }
 
 func (t *turn) readResult(step *config.Step, row *models.Step, v remote.Verdict) (result any, reference string, why *models.Reason) {

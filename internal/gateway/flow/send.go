@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"relevo/internal/config"
+	"relevo/internal/config/mapping"
 	"relevo/internal/gateway/remote"
 	"relevo/models"
 )
@@ -29,7 +30,7 @@ func (t *turn) proceed(step *config.Step, row *models.Step) {
 		t.judgeAgain(step, row)
 		return
 	}
-	if t.awaitsCheck(step, row) || row.Request == nil && !t.build(step, row) || row.Writes && !t.mayWrite(step, row) {
+	if t.renewsForTables(step, row) || t.awaitsCheck(step, row) || row.Request == nil && !t.build(step, row) || row.Writes && !t.mayWrite(step, row) {
 		return
 	}
 	t.doubtIfForgotten(step, row)
@@ -90,15 +91,7 @@ func (t *turn) build(step *config.Step, row *models.Step) bool {
 		t.facts(NeedWrites)
 		return false
 	}
-	asCame, vars := t.work.Payload.Body, t.rowVars(row)
-	if t.flow.Fetches || row.Undo {
-		asCame = nil
-	}
-	message, why := remote.Build(step.System, &step.Request, t.input(), vars, asCame)
-	var once string
-	if why == nil && step.Once != nil {
-		once, why = step.Once.Key(t.input(), vars)
-	}
+	message, once, why := t.compose(step, row)
 	if why != nil {
 		t.fail(step, row, models.MappingFailed, t.masked(why, nil))
 		return false
@@ -109,6 +102,7 @@ func (t *turn) build(step *config.Step, row *models.Step) bool {
 	if row.Writes {
 		row.Key = t.newKey()
 	}
+	message.Rows, t.tables.Used = mapping.EncodeUsed(t.tables.Used), nil
 	t.setMessage(row, message)
 	return true
 }

@@ -6,6 +6,7 @@ import (
 
 	"relevo/internal/access/mask"
 	"relevo/internal/config"
+	"relevo/internal/config/mapping"
 	"relevo/internal/gateway/remote"
 	"relevo/models"
 )
@@ -20,6 +21,7 @@ type turn struct {
 	event    *models.Event
 	flow     *config.Flow // nil if the config does not have it
 	names    models.Names
+	tables   mapping.Tables
 
 	lane     string // the system whose lane is held, if one is
 	mayCall  bool
@@ -32,14 +34,14 @@ func newTurn(env Env, work Work) *turn {
 	t := &turn{env: env, work: work, event: work.Payload.Event, names: env.Conditions.Names, lastID: env.FirstID - 1}
 	t.work.Steps = slices.Clone(work.Steps)
 	t.work.Memory.Marks, t.work.Memory.Refs = slices.Clone(work.Memory.Marks), slices.Clone(work.Memory.Refs)
-	t.delivery = &t.work.Delivery
+	t.delivery, t.tables = &t.work.Delivery, work.Facts.Rows.Tables()
 	t.flow = t.flowNamed(t.delivery.Flow)
 	return t
 }
 
 // result ends the turn. Of its facts, only the business keys that it went by are kept for the next.
 func (t *turn) result() Result {
-	t.out.Work = t.work
+	t.out.Work, t.out.NeedsRows = t.work, t.tables.Unread
 	t.out.Work.Facts = Facts{}
 	if len(t.out.Changes.Onces) > 0 {
 		t.out.Work.Facts.Onces = make(map[OnceKey]*models.Once, len(t.out.Changes.Onces))

@@ -9,6 +9,7 @@ import (
 
 	"relevo/internal/db/postgres"
 	"relevo/internal/gateway/flow"
+	"relevo/internal/gateway/rows"
 	"relevo/models"
 )
 
@@ -17,8 +18,11 @@ func (q *Queue) Answer(ctx context.Context, env flow.Env, l *Lease, asked *flow.
 	return answer(q.db.WithContext(ctx), env, &l.Work, asked, q.witness.Node)
 }
 
-// answer reads business keys first and alone, since other facts go by them.
+// answer reads tables' rows first and alone, and then business keys, since other facts go by them.
 func answer(db *gorm.DB, env flow.Env, w *flow.Work, asked *flow.Result, node uuid.UUID) error {
+	if len(asked.NeedsRows) > 0 {
+		return w.Facts.Rows.Read(rows.Loader(db, env.Config), asked.NeedsRows)
+	}
 	if len(asked.NeedsOnces) > 0 {
 		var read onces
 		p := postgres.NewPipe(db)

@@ -10,6 +10,7 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/db/postgres"
 	"relevo/internal/gateway/flow"
+	"relevo/internal/gateway/rows"
 	"relevo/models"
 )
 
@@ -57,6 +58,9 @@ func (q *Queue) Review(ctx context.Context, cfg *config.Config, r *Review) error
 	woken, err := ds.review(r.EntityKey)
 	for _, system := range woken {
 		q.wake(system)
+	}
+	if err == nil && len(cfg.Tables) > 0 {
+		err = rows.Review(ds.DB, r.EntityKey)
 	}
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"relevo/internal/access/secret"
 	"relevo/internal/db/postgres"
 	"relevo/internal/gateway/register"
+	"relevo/internal/gateway/rows"
 	"relevo/models"
 )
 
@@ -146,6 +147,9 @@ func WriteLetter(p *postgres.Pipe, l *models.DeadLetter) {
 	if l.ID != 0 {
 		p.Queue(`UPDATE dead_letters SET (state, closed_at, superseded, superseded_by) = ($2, $3, $4, $5) WHERE id = $1`,
 			l.ID, l.State, l.ClosedAt, l.Superseded, postgres.JSON(l.SupersededBy))
+		if l.Reason.Has(models.NoRow) && (l.State == models.LetterReplayed || l.State == models.LetterResolved) {
+			rows.StopAwaiting(p, l.ID)
+		}
 		return
 	}
 	p.Queue(`

@@ -10,6 +10,7 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/db/postgres"
 	"relevo/internal/gateway/flow"
+	"relevo/internal/gateway/rows"
 	"relevo/internal/ops/alert"
 	"relevo/models"
 )
@@ -22,17 +23,17 @@ func (g *group) write(p *postgres.Pipe) error {
 	if err := g.tellPeople(p); err != nil {
 		return err
 	}
-	var rows changedRows
+	var changed changedRows
 	var reviewed []uuid.UUID
 	for i, c := range g.stored {
 		c.firstID = g.firstIDs[i]
-		rows.add(p, c)
+		changed.add(p, c)
 		if d := &c.result.Work.Delivery; d.FinishedAt != nil || d.Wait == models.WaitAfter || len(c.result.Changes.Marks) > 0 || c.lease == nil {
 			reviewed = append(reviewed, d.EntityKey)
 		}
 	}
 	if len(g.stored) > 0 {
-		rows.write(p, g.stored[0].env.Key)
+		changed.write(p, g.stored[0].env.Key)
 	}
 	g.writeEntities(p)
 	g.writeLanes(p)
@@ -229,6 +230,7 @@ func (r *changedRows) add(p *postgres.Pipe, c *commit) {
 	}
 	if changes.Letter != nil {
 		WriteLetter(p, changes.Letter)
+		rows.Await(p, d.ID, changes.Awaited)
 	}
 	if c.work.Delivery.FinishedAt != nil || d.FinishedAt != nil {
 		r.events = append(r.events, int64(d.EventID))

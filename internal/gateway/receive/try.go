@@ -13,16 +13,16 @@ type Trial struct {
 	Rehearsals []flow.Rehearsal // one for each of its flows
 }
 
-// Try shows what a request would cause. It stores and sends nothing. answers
-// stand in for the systems', by step; "fetch" is the record of a notice.
-func Try(source *config.Source, request Request, answers map[string][]byte) ([]Trial, *Rejection) {
+// Try shows what a request would cause. It stores and sends nothing. Among the script's
+// answers, "fetch" is the record of a notice.
+func Try(source *config.Source, request Request, script flow.Script) ([]Trial, *Rejection) {
 	reading, rejection := Read(source, request, time.Now())
 	var trials []Trial
 	for pending := reading.Arrivals; len(pending) > 0; pending = pending[1:] {
 		trial := Trial{Arrival: pending[0]}
 		trial.Event.ReceivedAt = time.Now()
 		for _, through := range trial.Flows {
-			rehearsal := flow.Try(through, trial.Payload(), flow.Script{Answers: answers})
+			rehearsal := flow.Try(through, trial.Payload(), script)
 			trial.Rehearsals = append(trial.Rehearsals, rehearsal)
 			if rehearsal.Record != nil {
 				pending = append(pending, ReadFetched(source, &trial.Event, &trial.Body, rehearsal.Record)...)

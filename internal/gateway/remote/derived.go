@@ -40,7 +40,7 @@ func (b *builder) rerun(expr *mapping.Expr, input any) *rerun {
 	}
 	own, _ := b.vars[secretsName].(map[string]any)
 	own = maps.Clone(own)
-	vars := b.vars.With(secretsName, own)
+	vars := b.vars.Aside("").With(secretsName, own)
 	for name, secret := range r.real {
 		r.decoys[name] = mapping.Decoy(name, secret)
 		if member, isOwn := strings.CutPrefix(name, secretsName+"."); isOwn {
@@ -87,6 +87,9 @@ func (b *builder) markDerived(r *rerun, path []any, value any, in place) string 
 		}
 		given["."], given[mapping.Now] = r.input, b.vars[mapping.Now]
 	}
+	if tables, has := b.vars[mapping.TablesVar].(mapping.Tables); has && r.expr.ReadsTables() {
+		given[mapping.TablesVar] = mapping.EncodeUsed(tables.Used)
+	}
 	derivation.Given = mapping.Encode(given)
 	if r.decoy == nil {
 		derivation.Digest = mapping.Fingerprint(given["."])
@@ -110,6 +113,7 @@ func derive(d *models.Derivation, system *config.System, session any) (any, erro
 	if own := system.Auth.Session; own != nil {
 		vars[secretsName] = mapping.Object(own.Secrets)
 	}
+	vars[mapping.TablesVar] = mapping.Rows{}.Tables().Pinned(mapping.TextOf(vars[mapping.TablesVar]))
 	scope := slices.DeleteFunc(slices.Collect(maps.Keys(vars)), func(name string) bool { return name == "." || name == mapping.Now })
 	compiler := mapping.Compiler{Defs: d.Definitions, Value: func(name string) (string, error) { return secretOf(system, name) }}
 	expr, err := compiler.Expr(d.Source, scope)

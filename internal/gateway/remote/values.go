@@ -117,7 +117,7 @@ func (b *builder) guardSection(s *section, guarded []mapping.Piece, input any) *
 
 // runTagged gives null if the expression fails on tagged data.
 func (b *builder) runTagged(expr *mapping.Expr, input any, chars string) any {
-	vars := maps.Clone(b.vars)
+	vars := b.vars.Aside(chars)
 	for name, value := range vars {
 		if expr.Uses(name) && name != secretsName {
 			vars[name] = mapping.Tag(value, chars)

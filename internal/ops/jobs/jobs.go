@@ -44,6 +44,8 @@ type (
 	Unshelve struct{}
 	// Reread reads stored events into their entities again.
 	Reread struct{}
+	// ReplayAwaiting replays the dead letters whose tables now have the rows that they wait for.
+	ReplayAwaiting struct{}
 	// CheckAlerts fires and resolves alerts.
 	CheckAlerts struct{}
 	// Purge removes what retention no longer keeps.
@@ -62,6 +64,7 @@ func (Poll) Kind() string              { return "polls" }
 func (Schedules) Kind() string         { return "runs:schedules" }
 func (Unshelve) Kind() string          { return "resume" }
 func (Reread) Kind() string            { return "entities" }
+func (ReplayAwaiting) Kind() string    { return "tables" }
 func (CheckAlerts) Kind() string       { return "alerts.check" }
 func (Purge) Kind() string             { return "retention" }
 func (ForgetBulkActions) Kind() string { return "forget-bulk-actions" }
@@ -95,6 +98,7 @@ func (Poll) InsertOpts() river.InsertOpts           { return unique(pollsQueue) 
 func (Schedules) InsertOpts() river.InsertOpts      { return unique(river.QueueDefault) }
 func (Purge) InsertOpts() river.InsertOpts          { return unique(river.QueueDefault) }
 func (Reread) InsertOpts() river.InsertOpts         { return unique(river.QueueDefault) }
+func (ReplayAwaiting) InsertOpts() river.InsertOpts { return unique(bulkQueue) }
 func (Recover) InsertOpts() river.InsertOpts        { return unique(river.QueueDefault) }
 
 // InsertOpts is not unique, so that a check that died with its node delays no other.

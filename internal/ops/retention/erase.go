@@ -2,6 +2,8 @@ package retention
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -11,7 +13,9 @@ import (
 	"relevo/internal/access/mask"
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
+	"relevo/internal/config/mapping"
 	"relevo/internal/db/postgres"
+	"relevo/internal/desk/table"
 	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/register"
 	"relevo/models"
@@ -38,14 +42,14 @@ func Erase(ctx context.Context, db *gorm.DB, cfg *config.Config, key *secret.Key
 		return 0, models.Invalid(models.Because(models.ReasonNeeded))
 	}
 	entity = strings.TrimSpace(entity)
-	e := &erasure{cfg: cfg, key: key, entity: models.EntityKey(entity), name: models.Clean(entity), masker: new(mask.Masker)}
+	e := &erasure{by: by, cfg: cfg, key: key, entity: models.EntityKey(entity), name: models.Clean(entity), masker: new(mask.Masker)}
 	err = db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
 		e.tx = tx
 		if err := queue.LockEntities(tx, e.entity); err != nil {
 			return err
 		}
 		for _, step := range []func() error{
-			e.load, e.check, e.learn, e.eraseFreeText, e.eraseQuotes, e.eraseEvents, e.eraseEntity,
+			e.load, e.check, e.learn, e.eraseRows, e.eraseFreeText, e.eraseQuotes, e.eraseEvents, e.eraseEntity,
 			e.eraseResults, e.eraseRuns, e.eraseCorrections, e.eraseRest,
 		} {
 			if err := step(); err != nil {
@@ -59,6 +63,7 @@ func Erase(ctx context.Context, db *gorm.DB, cfg *config.Config, key *secret.Key
 
 type erasure struct {
 	tx     *gorm.DB
+	by     models.Actor
 	cfg    *config.Config
 	key    *secret.Key
 	entity uuid.UUID
@@ -148,6 +153,26 @@ func (e *erasure) learn() error {
 
 func (e *erasure) eventIDs() []int64 {
 	return models.Column(e.events, func(event models.Event) int64 { return int64(event.ID) }).Elements
+}
+
+// eraseRows removes the tables' rows that its requests found by something personal, such as an e-mail address.
+func (e *erasure) eraseRows() error {
+	var used []string
+	err := e.tx.Raw(`SELECT DISTINCT request ->> 'rows' FROM steps WHERE request ->> 'rows' IS NOT NULL AND `+stepsOfEvents, models.Array(e.eventIDs())).Scan(&used).Error
+	keys := map[string][]string{}
+	for _, text := range used {
+		for _, u := range mapping.DecodeUsed(text) {
+			if t := e.cfg.Tables[u.Table]; t != nil && u.Row != nil && e.masker.Forget(u.Value) == mask.Hidden {
+				keys[t.Name] = append(keys[t.Name], mapping.TextOf(u.Row[t.Key()]))
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(keys)) {
+		if err == nil {
+			err = table.Erase(e.tx, e.by, e.cfg.Tables[name], keys[name])
+		}
+	}
+	return err
 }
 
 // eraseEvents leaves each event its number and amount, and search only what is not about a person.

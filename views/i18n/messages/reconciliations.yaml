@@ -273,13 +273,13 @@ reason.run_ended: {en: "The run has already ended.", es: "La ejecución ya ha te
 reason.interval_backwards:
   en: "There is nothing to compare: the interval ends before it starts, or lies outside the file or before “since”."
   es: "No hay nada que comparar: el intervalo acaba antes de empezar, o queda fuera del archivo o antes de «since»."
-reason.upload_needed: {en: "This reconciliation needs a file.", es: "Esta conciliación necesita un archivo."}
+reason.upload_needed: {en: "This needs a file.", es: "Hace falta un archivo."}
 reason.upload_not_taken:
   en: "This reconciliation reads both systems itself, and takes no file."
   es: "Esta conciliación lee los dos sistemas por sí misma y no admite archivos."
 reason.file_too_large:
-  en: "The file is larger than {{.limit}}. Export a shorter interval."
-  es: "El archivo ocupa más de {{.limit}}. Exporta un intervalo más corto."
+  en: "The file is larger than {{.limit}}. Export a shorter interval, or split it."
+  es: "El archivo ocupa más de {{.limit}}. Exporta un intervalo más corto, o divídelo."
 reason.file_unreadable:
   en: "This is neither CSV nor an .xlsx workbook without a password. Save it as one of those."
   es: "No es un CSV ni un libro .xlsx sin contraseña. Guárdalo en uno de esos formatos."

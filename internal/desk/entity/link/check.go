@@ -17,6 +17,7 @@ import (
 	"relevo/internal/gateway/flow"
 	"relevo/internal/gateway/register"
 	"relevo/internal/gateway/remote"
+	"relevo/internal/gateway/rows"
 	"relevo/models"
 )
 
@@ -79,9 +80,10 @@ func (d Desk) check(ctx context.Context, c *Claim, inquiry flow.Inquiry) error {
 func (d Desk) lookUp(ctx context.Context, c *Claim, inquiry flow.Inquiry) error {
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
+	vars := inquiry.Vars.With(mapping.TablesVar, rows.Loader(d.DB.WithContext(ctx), d.Config).Tables())
 	for i, message := range inquiry.Lookups {
 		get := &c.step.Lookup.Gets[i]
-		question := remote.Ask(c.step.System, &get.Request, inquiry.Vars)
+		question := remote.Ask(c.step.System, &get.Request, vars)
 		question.Message, question.Reads, question.Needed = message, true, true
 		call := remote.Call{System: c.step.System, Message: message, Correlation: inquiry.Subject.Event.CorrelationID}
 		answer, verdict, err := d.Calls.Read(limited, call, question)

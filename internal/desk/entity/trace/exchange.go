@@ -57,6 +57,9 @@ func (r Reader) Exchange(id int64) (*Exchange, error) {
 			step.Body = body.Body
 		}
 		exchange.setRequest(masker, step.Request, step.Body)
+		if step.Request != nil {
+			exchange.Entry.Attempt.Rows = r.usedRows(masker, step.Request.Rows)
+		}
 		if step.Request != nil && step.Request.KeyHeader != "" {
 			exchange.Request.Headers[step.Request.KeyHeader] = step.Key.String()
 		}

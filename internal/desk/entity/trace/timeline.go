@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"relevo/internal/config/mapping"
 	"relevo/models"
 )
 
@@ -58,9 +59,10 @@ type Attempt struct {
 	Writes    bool
 	Undo      bool
 	Reference string
-	Number    int           // among its step's sends, from 1
-	Pause     time.Duration // since the step's attempt before
-	Took      time.Duration // zero if no answer came
+	Number    int               // among its step's sends, from 1
+	Pause     time.Duration     // since the step's attempt before
+	Took      time.Duration     // zero if no answer came
+	Rows      []mapping.UsedRow // of tables; a timeline has them with a request's first sending
 }
 
 // Failed reports whether the attempt has ended, and not well.
@@ -117,7 +119,7 @@ func (w *work) calls() (entries []Entry) {
 	for _, step := range w.steps {
 		delivery := w.deliveryOf(step)
 		base := stepEntry(w.events[delivery.EventID], delivery, step)
-		entries = append(entries, attemptEntries(base, step, attempts[step.ID])...)
+		entries = append(entries, w.attemptEntries(base, step, attempts[step.ID])...)
 
 		// A step whose `when` is false is routine, and would bury the rest.
 		ended := step.State != models.StepPending && step.State != models.StepFailed && step.FinishedAt != nil
@@ -132,13 +134,15 @@ func (w *work) calls() (entries []Entry) {
 	return entries
 }
 
-func attemptEntries(base Entry, step models.Step, attempts []models.Attempt) (entries []Entry) {
+func (w *work) attemptEntries(base Entry, step models.Step, attempts []models.Attempt) (entries []Entry) {
 	sends := 0
 	for i, attempt := range attempts {
 		entry := attemptEntry(base, step, attempt)
 		if attempt.Purpose == models.Send {
 			sends++
-			entry.Attempt.Number = sends
+			if entry.Attempt.Number = sends; sends == 1 {
+				entry.Attempt.Rows = w.rows[step.ID]
+			}
 		}
 		if i > 0 && attempts[i-1].FinishedAt != nil {
 			entry.Attempt.Pause = attempt.StartedAt.Sub(*attempts[i-1].FinishedAt)

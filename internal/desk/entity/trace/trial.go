@@ -37,7 +37,7 @@ func (r Reader) Try(source *config.Source, base string, draft receive.Draft) ([]
 	if err != nil {
 		return nil, err
 	}
-	tried, rejection := receive.Try(source, request, nil)
+	tried, rejection := receive.Try(source, request, flow.Script{})
 	if rejection != nil {
 		return nil, models.Invalid(rejection.Reason)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"relevo/internal/access/mask"
 	"relevo/internal/config"
+	"relevo/internal/config/mapping"
 	"relevo/models"
 )
 
@@ -26,6 +27,7 @@ type work struct {
 	lanes      []models.Lane
 	systems    []models.System
 	pauses     []models.Pause
+	rows       map[int64][]mapping.UsedRow // by step
 }
 
 func (r Reader) loadWork(events []models.Event) (*work, error) {
@@ -51,6 +53,7 @@ func (r Reader) loadWork(events []models.Event) (*work, error) {
 		into(&w.lanes, r.DB.Where("system = ANY(ARRAY(SELECT name FROM systems)) AND entity_key IN ?", distinct(entities))),
 		into(&w.systems, r.DB),
 		into(&w.pauses, r.DB),
+		func() error { return r.loadUsedRows(w, events) },
 	} {
 		if err := load(); err != nil {
 			return nil, err

@@ -1,0 +1,151 @@
+package mapping
+
+import (
+	"maps"
+	"slices"
+
+	"relevo/models"
+)
+
+// TablesVar in a Scope lets its expressions read tables. Its value in Vars is a Tables.
+const TablesVar = "$_tables"
+
+// Row is a table's row as jq sees it: a text for each column.
+type Row = map[string]any
+
+// Found has the rows for each key that was asked for. Two are enough to tell that there are several.
+type Found map[models.RowKey][]Row
+
+// A Loader reads rows. A key that it leaves out has none, and a nil one has none at all.
+type Loader func(keys []models.RowKey) (Found, error)
+
+// Rows are those that have been read so far.
+type Rows struct {
+	found Found
+	reads int
+}
+
+// Read adds the rows of some keys.
+func (r *Rows) Read(load Loader, keys []models.RowKey) (err error) {
+	var found Found
+	if load != nil {
+		if found, err = load(keys); err != nil {
+			return err
+		}
+	}
+	if r.reads++; r.found == nil {
+		r.found = make(Found, len(keys))
+	}
+	for _, key := range keys {
+		r.found[key] = found[key]
+	}
+	return nil
+}
+
+// Tables is what some expressions know of the tables, and what they have asked of them. It serves one goroutine.
+type Tables struct {
+	*Asked
+	rows   *Rows
+	loads  bool
+	load   Loader
+	pinned string
+	tags   string
+}
+
+// Asked is what expressions have asked of the tables.
+type Asked struct {
+	// Unread has the keys whose rows are not among those read. While it has any, no result counts.
+	Unread  []models.RowKey
+	Missing []models.RowKey
+	Used    []UsedRow
+}
+
+// UsedRow is a row as a request was built with it. Row is nil where a default stood in.
+type UsedRow struct {
+	models.RowKey
+	Row Row
+}
+
+// Tables has expressions go by these rows, and note the others in Unread.
+func (r Rows) Tables() Tables { return Tables{Asked: &Asked{}, rows: &r} }
+
+// Tables has expressions read the rows that they need.
+func (load Loader) Tables() Tables {
+	return Tables{Asked: &Asked{}, rows: &Rows{}, loads: true, load: load}
+}
+
+// Pinned lays the rows that EncodeUsed has written over those of today.
+func (t Tables) Pinned(used string) Tables {
+	t.pinned = used
+	return t
+}
+
+// StillHas reports whether the rows that EncodeUsed has written are as they were.
+func (t Tables) StillHas(used string) bool {
+	same := true
+	for _, was := range DecodeUsed(used) {
+		rows, read := t.rows.found[was.RowKey]
+		if !read {
+			t.Unread = append(t.Unread, was.RowKey)
+		}
+		same = same && len(rows) < 2 && maps.Equal(append(rows, nil)[0], was.Row)
+	}
+	return same
+}
+
+// Aside is the variables for a second run on altered data, which leaves no trace in what has been Asked.
+// The rows have tags around each of chars, as Tag puts them.
+func (v Vars) Aside(chars string) Vars {
+	tables, has := v[TablesVar].(Tables)
+	if !has {
+		return maps.Clone(v)
+	}
+	tables.Asked, tables.tags = &Asked{}, chars
+	return v.With(TablesVar, tables)
+}
+
+// EncodeUsed writes rows down, each once. It is one text, which costs a busy database far less than objects would.
+func EncodeUsed(used []UsedRow) string {
+	if len(used) == 0 {
+		return ""
+	}
+	list, seen := make([]any, 0, len(used)), make(map[models.RowKey]bool, len(used))
+	for _, u := range used {
+		if !seen[u.RowKey] {
+			seen[u.RowKey], list = true, append(list, []any{u.Table, u.Column, u.Value, u.Row})
+		}
+	}
+	return string(Encode(list))
+}
+
+// DecodeUsed reads what EncodeUsed wrote.
+func DecodeUsed(text string) (used []UsedRow) {
+	if text == "" {
+		return nil
+	}
+	decoded, _ := DecodeJSON([]byte(text))
+	list, _ := decoded.([]any)
+	for _, item := range list {
+		parts, _ := item.([]any)
+		u := UsedRow{RowKey: models.RowKey{Table: TextOf(parts[0]), Column: TextOf(parts[1]), Value: TextOf(parts[2])}}
+		if row, _ := parts[3].(Row); len(row) > 0 {
+			u.Row = row
+		}
+		used = append(used, u)
+	}
+	return used
+}
+
+// mostMissing bounds the values that one dead letter names.
+const mostMissing = 20
+
+func (a *Asked) noteMissing(keys []models.RowKey) {
+	for _, key := range keys {
+		if len(a.Missing) < mostMissing && !slices.Contains(a.Missing, key) {
+			a.Missing = append(a.Missing, key)
+		}
+	}
+}
+
+// LacksRows reports whether it is worth going on after a failure, to learn of all the rows at once.
+func LacksRows(why *models.Reason) bool { return why.Has(models.NoRow, models.RowsUnread) }

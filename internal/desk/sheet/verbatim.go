@@ -1,0 +1,65 @@
+package sheet
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"relevo/models"
+)
+
+// whyNotVerbatim leaves out only what can't be a row, since any text may be a key, even "Total" or "#".
+func whyNotVerbatim(why, key string) string {
+	if why == Repeated || why == NoKey && (key == "" || len(key) > 2 && strings.Trim(key, "-=_") == "") {
+		return why
+	}
+	if key == "" {
+		return NoKey
+	}
+	return ""
+}
+
+// dropFooters takes from the end the totals and notes that have nothing beside them.
+func (t *Table) dropFooters(header Row, wanted Wanted) {
+	for len(t.Rows) > 1 && len(wanted.Columns) > 1 {
+		last := t.Rows[len(t.Rows)-1]
+		why, _ := t.whyNot(last, header, wanted)
+		if filled(last.Cells) > 1 || why != Total && why != Title {
+			return
+		}
+		t.leaveOut(last, why)
+		t.Rows = t.Rows[:len(t.Rows)-1]
+	}
+}
+
+// refuseRounded finds a code that a spreadsheet has taken for a number, and has cut short.
+func (r *reading) refuseRounded(t *Table) *models.Reason {
+	for _, column := range slices.Concat(r.columnsOf(t, Key), r.columnsOf(t, Text)) {
+		for _, row := range t.Rows {
+			if cell := row.Cells[column]; strings.Contains(cell, "E+") && rounded.MatchString(cell) {
+				return complain(models.KeyRounded, row, column)
+			}
+		}
+	}
+	return nil
+}
+
+// Narrow leaves each row the cells of some columns that it has, in their order.
+func (t *Table) Narrow(columns []Column) {
+	from, names := make([]int, len(columns)), make([]string, len(columns))
+	for i, column := range columns {
+		from[i], names[i] = slices.Index(t.Columns, column.Name), column.Name
+	}
+	var cells []string
+	for i := range t.Rows {
+		row := &t.Rows[i]
+		cells, row.Cells = append(cells[:0], row.Cells...), row.Cells[:len(from)]
+		for to, at := range from {
+			row.Cells[to] = cells[at]
+		}
+	}
+	t.Columns = names
+}
+
+// Place is the row's number, after its sheet's name if there are several.
+func (r Row) Place() string { return strings.TrimPrefix(r.sheet+"!"+strconv.Itoa(r.Number), "!") }

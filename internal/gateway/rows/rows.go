@@ -1,0 +1,132 @@
+// Package rows reads the rows that mappings ask tables for. It serves any driver of flow, and reconciliations.
+package rows
+
+import (
+	"sync"
+
+	"github.com/jackc/pgx/v5"
+	"gorm.io/gorm"
+
+	"relevo/internal/config"
+	"relevo/internal/config/mapping"
+	"relevo/internal/db/postgres"
+	"relevo/models"
+)
+
+// Each gives the place of a key among those asked for, and a row that it finds.
+const (
+	byKey = `
+		SELECT n, key, cells::text FROM unnest($1::text[], $2::text[]) WITH ORDINALITY AS asked(name, value, n),
+		LATERAL (SELECT key, cells FROM table_rows WHERE table_name = name AND key = value LIMIT 1) AS found`
+	// IS TRUE keeps the plan off the primary key, by which it would read the whole table.
+	byColumn = `
+		SELECT n, key, cells::text FROM unnest($1::text[], $2::text[], $3::text[]) WITH ORDINALITY AS asked(name, value, column_name, n),
+		LATERAL (SELECT key, cells FROM (
+			SELECT key, cells FROM table_rows WHERE (table_name = name) IS TRUE AND cells @> jsonb_build_object(column_name, value) OFFSET 0) AS alike
+		LIMIT 2) AS found`
+)
+
+// allowBitmaps is for the workers' connections, since the index of cells can be read in no other way.
+const allowBitmaps = `SELECT set_config('enable_bitmapscan', 'on', true)`
+
+// Loader reads the rows as they are at that moment, in one trip to the database.
+func Loader(db *gorm.DB, cfg *config.Config) mapping.Loader {
+	return func(keys []models.RowKey) (mapping.Found, error) {
+		p := postgres.NewPipe(db)
+		found := Read(p, cfg, keys)
+		return found, p.Flush()
+	}
+}
+
+// Read gives what is filled in when the pipe is flushed.
+func Read(p *postgres.Pipe, cfg *config.Config, keys []models.RowKey) mapping.Found {
+	found := make(mapping.Found, len(keys))
+	var keyed, others asked
+	for _, key := range keys {
+		if _, seen := found[key]; seen {
+			continue
+		}
+		if found[key] = nil; cfg.ByKey(key) {
+			keyed.add(key)
+		} else {
+			others.add(key)
+		}
+	}
+	if len(keyed.keys) > 0 {
+		p.Queue(byKey, keyed.tables, keyed.values).Query(keyed.into(found, cfg))
+	}
+	if len(others.keys) > 0 {
+		p.Queue(allowBitmaps)
+		p.Queue(byColumn, others.tables, others.values, others.columns).Query(others.into(found, cfg))
+	}
+	return found
+}
+
+// asked is some keys, also by the column.
+type asked struct {
+	keys                    []models.RowKey
+	tables, columns, values []string
+}
+
+func (a *asked) add(key models.RowKey) {
+	a.keys, a.tables = append(a.keys, key), append(a.tables, key.Table)
+	a.columns, a.values = append(a.columns, key.Column), append(a.values, key.Value)
+}
+
+func (a *asked) into(found mapping.Found, cfg *config.Config) func(pgx.Rows) error {
+	return func(stored pgx.Rows) error {
+		var (
+			place int
+			key   string
+			cells []byte
+		)
+		_, err := pgx.ForEachRow(stored, []any{&place, &key, &cells}, func() error {
+			decoded, err := mapping.DecodeJSON(cells)
+			wanted, row := a.keys[place-1], mapping.Row{}
+			for _, column := range cfg.Tables[wanted.Table].Columns {
+				row[column] = mapping.TextOf(mapping.At(decoded, column))
+			}
+			row[cfg.Tables[wanted.Table].Key()] = key
+			found[wanted] = append(found[wanted], row)
+			return err
+		})
+		return err
+	}
+}
+
+// mostRemembered bounds the memory of a Reading.
+const mostRemembered = 20_000
+
+// Reading is a reconciliation that can read tables, for one short stretch of work. Its records
+// ask for the same few rows over and over, so it reads each once. It is nil if the config has no such one.
+func Reading(db *gorm.DB, cfg *config.Config, name string) *config.Reconciliation {
+	if cfg.Reconciliations[name] == nil {
+		return nil
+	}
+	var mu sync.Mutex
+	of, load, remembered := *cfg.Reconciliations[name], Loader(db, cfg), mapping.Found{}
+	of.Rows = func(keys []models.RowKey) (mapping.Found, error) {
+		mu.Lock()
+		defer mu.Unlock()
+		found := make(mapping.Found, len(keys))
+		var unread []models.RowKey
+		for _, key := range keys {
+			rows, read := remembered[key]
+			if found[key] = rows; !read {
+				unread = append(unread, key)
+			}
+		}
+		fresh, err := load(unread)
+		if err != nil {
+			return nil, err
+		}
+		if len(remembered) > mostRemembered {
+			clear(remembered)
+		}
+		for key, rows := range fresh {
+			found[key], remembered[key] = rows, rows
+		}
+		return found, nil
+	}
+	return &of
+}
