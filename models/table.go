@@ -37,6 +37,9 @@ type AwaitedRow struct {
 
 // CellText is a text as tables keep and compare it: the spaces around it don't count, nor how its accents are encoded.
 func CellText(text string) string {
+	if !strings.ContainsFunc(text, func(char rune) bool { return char <= ' ' || char > '~' }) {
+		return text
+	}
 	isSpace := func(char rune) bool { return unicode.IsSpace(char) || char == '\ufeff' || char == '\u200b' }
 	return norm.NFC.String(Clean(strings.ReplaceAll(strings.TrimFunc(text, isSpace), "\u00a0", " ")))
 }

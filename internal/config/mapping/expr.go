@@ -117,6 +117,7 @@ func Clock() any {
 // compile changes its query.
 func compile(query *gojq.Query, scope Scope) (*gojq.Code, error) {
 	makeDecimal(query)
+	inlineTables(query)
 	query.FuncDefs = slices.Concat(clock, tableFunctions, query.FuncDefs)
 	variables := gojq.WithVariables(append(slices.Clone(scope), Now, TablesVar))
 	return gojq.Compile(query, append(slices.Concat(functions(), decimalFunctions()), rowFunction, oneFunction, variables)...)

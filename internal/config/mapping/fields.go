@@ -3,6 +3,7 @@ package mapping
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,12 +31,17 @@ func (c Compiler) Fields(body Field, scope Scope) (*Expr, error) {
 	return e, err
 }
 
+// plainLookup gives one value or fails the run, so it needs no guard.
+var plainLookup = regexp.MustCompile(`^(\.\w+)+\s*\|\s*table\("[\w.-]+"\)\.\w+$`)
+
 func (f Field) source() string {
 	var parts []string
 	source := "null"
 	switch {
 	case f.Value.IsPath():
 		source = f.Value.Source
+	case f.Value != nil && plainLookup.MatchString(f.Value.Source):
+		source = "(" + f.Value.Source + ")"
 	case f.Value != nil: // left bare, one that gave nothing would take its whole line away
 		source = "([" + enclosed(f.Value) + "] | _one)"
 	case f.Members != nil:

@@ -14,20 +14,34 @@ import (
 // An expression that reads tables runs twice. The first run only finds out its keys, so that one query can read
 // all their rows. Whatever goes wrong with a table is noted beside the run, where no `try`, `?` or `//` can catch it.
 
-// tableFunctions rest on _row, which gives a row, true to have the default, or null to go no further.
+// tableFunctions rest on _row, which gives a row, true to have the default, or nothing to go no further.
 var tableFunctions = mustParse(`
-	def table(name): _row($_tables; name; null; false) // empty;
-	def table(name; default): _row($_tables; name; null; true) as $row | if $row == true then default else $row // empty end;
-	def table_by(name; column): _row($_tables; name; column // ""; false) // empty;
+	def table(name): _row($_tables; name; null; false);
+	def table(name; default): _row($_tables; name; null; true) as $row | if $row == true then default else $row end;
+	def table_by(name; column): _row($_tables; name; column // ""; false);
 	.`).FuncDefs
 
-var rowFunction = gojq.WithFunction("_row", 4, 4, func(input any, args []any) any {
+var rowFunction = gojq.WithIterFunction("_row", 4, 4, func(input any, args []any) gojq.Iter {
 	run, isRun := args[0].(*tableRun)
 	if !isRun {
-		return errors.New("no table can be read here")
+		return gojq.NewIter(errors.New("no table can be read here"))
 	}
-	return run.row(input, TextOf(args[1]), args[2], args[3] == true)
+	if row := run.row(input, TextOf(args[1]), args[2], args[3] == true); row != nil {
+		return gojq.NewIter(row)
+	}
+	return gojq.NewIter[any]()
 })
+
+// inlineTables writes out the usual call, which then costs half as much.
+func inlineTables(query *gojq.Query) {
+	for _, call := range tableCalls(query) {
+		if len(call.Args) == 1 {
+			name := call.Args[0]
+			*call = *tableFunctions[0].Body.Term.Func
+			call.Args = slices.Replace(slices.Clone(call.Args), 1, 2, name)
+		}
+	}
+}
 
 const (
 	// standInCell fills a row that has not been read. It gets through most of what is done to a text or an amount.
@@ -43,14 +57,15 @@ type tableRun struct {
 	pins     []UsedRow
 	standsIn bool // a row that has not been read gives a stand-in, and not nothing
 
-	asked   Asked
-	failure *models.Reason
+	standIns map[string]Row // by table
+	asked    Asked
+	failure  *models.Reason
 }
 
 // runWithTables is run for an expression that reads them.
 func (e *Expr) runWithTables(input any, vars Vars, tables Tables) ([]any, *models.Reason) {
 	for standsIn := true; ; {
-		run := &tableRun{Tables: tables, expr: e, pins: DecodeUsed(tables.pinned), standsIn: standsIn}
+		run := &tableRun{Tables: tables, expr: e, pins: DecodeUsed(tables.pinned), standsIn: standsIn, standIns: map[string]Row{}}
 		results, why := e.run(input, vars, run)
 		switch {
 		case len(run.asked.Unread) == 0:
@@ -153,11 +168,13 @@ func (r *tableRun) standIn(key models.RowKey) any {
 	if !r.standsIn || key.Value == standInCell {
 		return nil
 	}
-	row := Row{}
-	for _, column := range r.expr.tables[key.Table] {
-		row[column] = standInCell
+	if r.standIns[key.Table] == nil {
+		r.standIns[key.Table] = Row{}
+		for _, column := range r.expr.tables[key.Table] {
+			r.standIns[key.Table][column] = standInCell
+		}
 	}
-	return row
+	return r.standIns[key.Table]
 }
 
 // keyText is empty for what can be no key. A number has its plainest spelling, so that 7.0 finds 7.

@@ -1,8 +1,11 @@
 package mapping
 
 import (
+	"bytes"
 	"maps"
+	"net/url"
 	"slices"
+	"strings"
 
 	"relevo/models"
 )
@@ -33,12 +36,17 @@ func (r *Rows) Read(load Loader, keys []models.RowKey) (err error) {
 			return err
 		}
 	}
-	if r.reads++; r.found == nil {
-		r.found = make(Found, len(keys))
+	r.reads++
+	if r.found == nil && !slices.ContainsFunc(keys, func(key models.RowKey) bool { return found[key] == nil }) {
+		r.found = found
+		return nil
 	}
+	all := make(Found, len(r.found)+len(keys)) // the first may be others' too
+	maps.Copy(all, r.found)
 	for _, key := range keys {
-		r.found[key] = found[key]
+		all[key] = found[key]
 	}
+	r.found = all
 	return nil
 }
 
@@ -104,32 +112,46 @@ func (v Vars) Aside(chars string) Vars {
 	return v.With(TablesVar, tables)
 }
 
-// EncodeUsed writes rows down, each once. It is one text, which costs a busy database far less than objects would.
+// EncodeUsed writes rows down, each once, as in "skus,,A,item=4,sku=A skus,,B". One text with
+// nothing to escape costs a busy database far less than objects would.
 func EncodeUsed(used []UsedRow) string {
-	if len(used) == 0 {
-		return ""
-	}
-	list, seen := make([]any, 0, len(used)), make(map[models.RowKey]bool, len(used))
+	var text []byte
+	var columns []string
+	add := func(before byte, part string) { text = append(append(text, before), url.QueryEscape(part)...) }
+	seen := make(map[models.RowKey]bool, len(used))
 	for _, u := range used {
-		if !seen[u.RowKey] {
-			seen[u.RowKey], list = true, append(list, []any{u.Table, u.Column, u.Value, u.Row})
+		if seen[u.RowKey] {
+			continue
+		}
+		seen[u.RowKey] = true
+		add(' ', u.Table)
+		add(',', u.Column)
+		add(',', u.Value)
+		columns = slices.AppendSeq(columns[:0], maps.Keys(u.Row))
+		slices.Sort(columns)
+		for _, column := range columns {
+			add(',', column)
+			add('=', TextOf(u.Row[column]))
 		}
 	}
-	return string(Encode(list))
+	return string(bytes.TrimSpace(text))
 }
 
 // DecodeUsed reads what EncodeUsed wrote.
 func DecodeUsed(text string) (used []UsedRow) {
-	if text == "" {
-		return nil
+	plain := func(part string) string {
+		part, _ = url.QueryUnescape(part) // we escaped it
+		return part
 	}
-	decoded, _ := DecodeJSON([]byte(text))
-	list, _ := decoded.([]any)
-	for _, item := range list {
-		parts, _ := item.([]any)
-		u := UsedRow{RowKey: models.RowKey{Table: TextOf(parts[0]), Column: TextOf(parts[1]), Value: TextOf(parts[2])}}
-		if row, _ := parts[3].(Row); len(row) > 0 {
-			u.Row = row
+	for row := range strings.FieldsSeq(text) {
+		parts := strings.Split(row, ",")
+		u := UsedRow{RowKey: models.RowKey{Table: plain(parts[0]), Column: plain(parts[1]), Value: plain(parts[2])}}
+		if len(parts) > 3 {
+			u.Row = Row{}
+		}
+		for _, cell := range parts[3:] {
+			column, value, _ := strings.Cut(cell, "=")
+			u.Row[plain(column)] = plain(value)
 		}
 		used = append(used, u)
 	}

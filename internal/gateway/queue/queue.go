@@ -19,6 +19,7 @@ import (
 	"relevo/internal/db/groupcommit"
 	"relevo/internal/db/witness"
 	"relevo/internal/gateway/flow"
+	"relevo/internal/gateway/rows"
 	"relevo/models"
 )
 
@@ -40,6 +41,7 @@ type Queue struct {
 	witness   *witness.Witness
 	leaseTime time.Duration
 	committer *groupcommit.Committer[*commit]
+	rows      rows.Shared
 	snapshot  atomic.Pointer[snapshot]
 	closed    atomic.Bool
 	released  atomic.Int64 // lanes, since the last vacuum
@@ -61,6 +63,7 @@ func New(db *gorm.DB, key *secret.Key, w *witness.Witness, lease time.Duration) 
 		leases: map[uuid.UUID]*Lease{}, systems: map[string]*gate{},
 	}
 	q.snapshot.Store(&snapshot{conditions: &flow.Conditions{}, readAt: time.Now(), now: time.Now()})
+	q.rows = rows.NewShared(db, 2)
 	q.committer = groupcommit.New(db, w.SendingTransaction, MaxOpenTx, q.commitGroup)
 	return q
 }

@@ -2,6 +2,10 @@
 package rows
 
 import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/jackc/pgx/v5"
@@ -9,6 +13,7 @@ import (
 
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
+	"relevo/internal/db/groupcommit"
 	"relevo/internal/db/postgres"
 	"relevo/models"
 )
@@ -33,13 +38,55 @@ const allowBitmaps = `SELECT set_config('enable_bitmapscan', 'on', true)`
 func Loader(db *gorm.DB, cfg *config.Config) mapping.Loader {
 	return func(keys []models.RowKey) (mapping.Found, error) {
 		p := postgres.NewPipe(db)
-		found := Read(p, cfg, keys)
+		found := read(p, cfg, keys)
 		return found, p.Flush()
 	}
 }
 
-// Read gives what is filled in when the pipe is flushed.
-func Read(p *postgres.Pipe, cfg *config.Config, keys []models.RowKey) mapping.Found {
+// Shared lets a node's workers read their rows together, as they commit together. None gets a row that was read before it asked.
+type Shared struct {
+	trips *groupcommit.Committer[*request]
+}
+
+type request struct {
+	cfg   *config.Config
+	keys  []models.RowKey
+	found mapping.Found
+}
+
+// NewShared reads on up to maxOpen of db's connections.
+func NewShared(db *gorm.DB, maxOpen int) Shared {
+	inOneTrip := func(db *gorm.DB, work func(*postgres.Pipe) error) error {
+		p := postgres.NewPipe(db)
+		return cmp.Or(work(p), p.Flush())
+	}
+	return Shared{groupcommit.New(db, inOneTrip, maxOpen, func(p *postgres.Pipe, group []*request) error {
+		keys := map[*config.Config][]models.RowKey{}
+		for _, r := range group {
+			keys[r.cfg] = append(keys[r.cfg], r.keys...)
+		}
+		found := map[*config.Config]mapping.Found{}
+		for cfg := range keys {
+			found[cfg] = read(p, cfg, keys[cfg])
+		}
+		for _, r := range group {
+			r.found = found[r.cfg]
+		}
+		return nil
+	})}
+}
+
+// Loader is the function of that name, for one of many.
+func (s Shared) Loader(ctx context.Context, cfg *config.Config) mapping.Loader {
+	return func(keys []models.RowKey) (mapping.Found, error) {
+		r := &request{cfg: cfg, keys: keys}
+		err := s.trips.Commit(ctx, r)
+		return r.found, err
+	}
+}
+
+// read gives what is filled in when the pipe is flushed.
+func read(p *postgres.Pipe, cfg *config.Config, keys []models.RowKey) mapping.Found {
 	found := make(mapping.Found, len(keys))
 	var keyed, others asked
 	for _, key := range keys {
@@ -82,13 +129,21 @@ func (a *asked) into(found mapping.Found, cfg *config.Config) func(pgx.Rows) err
 		)
 		_, err := pgx.ForEachRow(stored, []any{&place, &key, &cells}, func() error {
 			decoded, err := mapping.DecodeJSON(cells)
-			wanted, row := a.keys[place-1], mapping.Row{}
-			for _, column := range cfg.Tables[wanted.Table].Columns {
-				row[column] = mapping.TextOf(mapping.At(decoded, column))
+			wanted := a.keys[place-1]
+			columns := cfg.Tables[wanted.Table].Columns
+			row, isRow := decoded.(mapping.Row)
+			if !isRow {
+				return err
 			}
-			row[cfg.Tables[wanted.Table].Key()] = key
+			maps.DeleteFunc(row, func(column string, _ any) bool { return !slices.Contains(columns, column) })
+			row[columns[0]] = key
+			for _, column := range columns {
+				if row[column] == nil {
+					row[column] = ""
+				}
+			}
 			found[wanted] = append(found[wanted], row)
-			return err
+			return nil
 		})
 		return err
 	}
