@@ -98,6 +98,12 @@ type EventBody struct {
 	Notice      []byte // JSON of the notice that this record was fetched for, if it was
 }
 
+// Relevo's own notes among a body's headers. No sender can forge one, since a header's name ends at its first colon.
+const (
+	PolledHeader     = ":polled"      // marks a polled record, and has its date as it was spelled
+	SameChangeHeader = ":same-change" // names the event that told of this change first, by the other way
+)
+
 // EntityKey is the fixed-size stand-in for an entity's name in indexes and locks.
 func EntityKey(entity string) uuid.UUID { return uuid.UUID(Hash(entity)[:16]) }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -20,6 +21,9 @@ const (
 	senders    = 4
 	// neverPicked is the order, counting back from the last, that the warehouse overlooks.
 	neverPicked = 185
+	// polledFor is how long the ERP's shipments have been polled. Before that, someone marked them in the shop.
+	polledFor = 6 * time.Hour
+	shipments = "erp-shipments"
 )
 
 // busyness is how much the shop sells in each hour of its day.
@@ -49,29 +53,39 @@ func (d *Demo) makeHistory(ctx context.Context) error {
 			return fmt.Errorf("making the demo's history: %w", err)
 		}
 	}
-	if err := p.ship(ctx); err != nil {
-		return err
-	}
-	return d.backdate(ctx)
+	return p.ship(ctx)
 }
 
-// ship has the warehouse send each order that has reached the ERP, within a day.
+// ship has the warehouse send each order that has reached the ERP, within a day. The
+// last of them leave once the rest of the week has been moved back, and the poll finds them.
 func (p past) ship(ctx context.Context) error {
-	var taken []string
-	if err := p.DB.WithContext(ctx).Raw(`SELECT name FROM entities JOIN refs ON entity_key = key WHERE system = 'erp'`).Scan(&taken).Error; err != nil {
+	var stories [][]pretend.Webhook
+	polled := map[string]time.Time{}
+	for n, order := range p.Shop.Orders() {
+		ref, at := strconv.Itoa(order.OrderNumber), order.CreatedAt.Add(time.Duration(8+n%14)*time.Hour)
+		switch {
+		case at.After(time.Now()) || pastOrders-n == neverPicked:
+		case at.After(p.App.Config().Sources[shipments].Poll.Since.Add(-time.Second)):
+			polled[ref] = at
+		default:
+			if _, shipped := p.ERP.Ship(ref, at); !shipped {
+				continue
+			}
+			if hook, err := p.Shop.Ship(order.ID, at); err == nil { // or else it is cancelled
+				stories = append(stories, []pretend.Webhook{hook})
+			}
+		}
+	}
+	if err := p.tell(ctx, stories); err != nil {
 		return err
 	}
-	var stories [][]pretend.Webhook
-	for n, order := range p.Shop.Orders() {
-		at := order.CreatedAt.Add(time.Duration(8+n%14) * time.Hour)
-		if at.After(time.Now()) || pastOrders-n == neverPicked || !slices.Contains(taken, fmt.Sprint("order:", order.ID)) {
-			continue
-		}
-		if hook, err := p.Shop.Ship(order.ID, at); err == nil { // or else it is cancelled
-			stories = append(stories, []pretend.Webhook{hook})
-		}
+	if err := p.backdate(ctx); err != nil {
+		return err
 	}
-	return p.tell(ctx, stories)
+	for ref, at := range polled {
+		p.ERP.Ship(ref, at)
+	}
+	return nil
 }
 
 // moments are the times of the week's orders, in order.

@@ -27,6 +27,21 @@ sources:
           required: [id, order_number, total_price, currency, line_items]
           properties:
             total_price: {type: string}
+  # The ERP sends no webhooks. A real poll would run every minute or so.
+  erp-shipments:
+    label: {es: Envíos del ERP, en: ERP shipments}
+    poll:
+      system: erp
+      every: 5s
+      list: {path: /shipments, query: {since: \($from), page: \($page)}, items: '.items[]'}
+      key: .id
+      updated_at: .updated_at
+      since: ${POLLED_SINCE}
+      type: '"shipment.created"'
+    event:
+      entity: order:\(.external_id)
+      aliases: [.tracking]
+      milestones: {shipped: .updated_at}
 
 systems:
   shop:
@@ -73,7 +88,7 @@ flows:
         label: {es: Pedido, en: Order}
         system: erp
         path: /orders
-        json: '{ref: .order_number, customer_id: $steps.customer.id, total: .total_price, currency, lines: erp_lines}'
+        json: '{ref: .order_number, external_id: .id, customer_id: $steps.customer.id, total: .total_price, currency, lines: erp_lines}'
         once: create-order:\(.id)
         lookup: {path: /orders, query: {ref: \(.order_number)}, found: .items}
         expect: {schema: {type: object, required: [id]}}
@@ -141,6 +156,17 @@ flows:
           action: urn:crm/RemoveSale
           security: {user: relevo, password: '${CRM_PASSWORD}'}
           body: <RemoveSale xmlns="urn:crm"><SaleId>\($refs.crm)</SaleId></RemoveSale>
+
+  shipment:
+    label: {es: Envío, en: Shipment}
+    source: erp-shipments
+    steps:
+      - name: fulfil
+        label: {es: Número de seguimiento, en: Tracking number}
+        system: shop
+        method: PUT
+        path: /orders/\(.external_id)/fulfillment.json
+        json: '{tracking_number: .tracking}'
 
 deadlines:
   ship-in-two-days:

@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"log/slog"
@@ -10,11 +11,14 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"relevo/internal/desk/deadletter"
 	"relevo/internal/desk/deadletter/bulk"
+	"relevo/internal/gateway/receive/poll"
 	"relevo/models"
 	"relevo/test/apptest"
 	"relevo/test/apptest/browser"
@@ -43,6 +47,7 @@ func TestTheDemo(t *testing.T) {
 	}
 
 	tr.checkHistory(t)
+	tr.checkShipment(t)
 	if *images != "" {
 		tr.takeScreenshots(t)
 		return
@@ -76,6 +81,25 @@ func (tr tour) checkHistory(t *testing.T) {
 		must(t, tr.DB.Raw(query).Scan(&holds).Error)
 		apptest.Equal(t, query, holds, true)
 	}
+}
+
+// checkShipment has the ERP send the newest order that it can, and tell nobody.
+func (tr tour) checkShipment(t *testing.T) {
+	for _, order := range slices.Backward(tr.Shop.Orders()) {
+		if _, shipped := tr.ERP.Ship(strconv.Itoa(order.OrderNumber), time.Now()); !shipped {
+			continue
+		}
+		_, err := tr.Polls.Start(t.Context(), models.Actor{Name: tr.Users[0].Email, Role: models.Support}, shipments, poll.Order{Kind: models.PassChanges})
+		must(t, err)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		must(t, tr.Shop.Await(ctx, func() bool {
+			now, _ := tr.Shop.Order(order.ID)
+			return now.FulfillmentStatus != nil
+		}))
+		return
+	}
+	t.Fatal("the ERP has no order to send")
 }
 
 func (tr tour) signIn(t *testing.T, role models.Role) *browser.Tab {
@@ -128,7 +152,9 @@ func (tr tour) leaveTraces(t *testing.T) []string {
 		Selection: bulk.Selection{Action: models.BulkReplay, Letters: deadletter.Filter{Cause: models.OutcomeUnknown}}, Rate: 0.001,
 	})
 	must(t, err)
-	return []string{fmt.Sprint("/bulk-actions/", action.ID), fmt.Sprint("/corrections/", edit)}
+	preview, err := tr.Polls.Start(t.Context(), by, shipments, poll.Order{Kind: models.PassPreview, From: time.Now().AddDate(0, 0, -3)})
+	must(t, err)
+	return []string{fmt.Sprint("/polls/", preview.ID), fmt.Sprint("/bulk-actions/", action.ID), fmt.Sprint("/corrections/", edit)}
 }
 
 func checkPage(t *testing.T, b *browser.Tab, path string) {

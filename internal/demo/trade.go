@@ -18,6 +18,7 @@ func (d *Demo) Trade(ctx context.Context) {
 	defer ticker.Stop()
 	for n := 0; ctx.Err() == nil; n++ {
 		d.takeOrder(ctx, n, time.Now())
+		d.shipOrder()
 		select {
 		case <-ticker.C:
 		case <-ctx.Done():
@@ -52,6 +53,12 @@ func (d *Demo) takeOrder(ctx context.Context, n int, at time.Time) {
 	for _, hook := range d.usualStory(n, created) {
 		d.send(ctx, hook)
 	}
+}
+
+// shipOrder has the warehouse send the order of half a minute ago, which only the poll finds out.
+func (d *Demo) shipOrder() {
+	orders := d.Shop.Orders()
+	d.ERP.Ship(strconv.Itoa(orders[max(len(orders)-10, 0)].OrderNumber), time.Now())
 }
 
 // usualStory is an order's webhooks. Now and then the shop repeats itself, or a

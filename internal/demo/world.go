@@ -29,6 +29,7 @@ type World struct {
 // NewWorld starts the three systems.
 func NewWorld(ctx context.Context, seed uint64) (*World, error) {
 	w := &World{env: map[string]string{"OPENED": "2999-01-01"}, gateways: map[string]*gateway{}}
+	w.env["POLLED_SINCE"] = time.Now().Add(-polledFor).UTC().Format(time.RFC3339)
 	for _, name := range []string{"SHOP_SECRET", "SHOP_TOKEN", "ERP_SECRET", "CRM_PASSWORD"} {
 		w.env[name] = rand.Text()
 	}

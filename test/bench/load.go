@@ -36,8 +36,11 @@ var orderLines = sync.OnceValue(func() string {
 
 // order starts with when it was sent, for the destination to read.
 func order(out []byte, id int64, eventType string) []byte {
-	return fmt.Appendf(out, `{"sent":%d,"id":"evt_%d","type":%q,"order":{"id":%[2]d,"number":"A-%[2]d","name":"Ana Muñoz","email":"ana%[2]d@example.com",`+
-		`"total":"34.50","currency":"EUR","lines":[%[4]s]}}`, time.Now().UnixMicro(), id, eventType, orderLines())
+	return fmt.Appendf(out, `{"sent":%d,"id":"evt_%d","type":%q,"order":%s}`, time.Now().UnixMicro(), id, eventType, orderObject(id))
+}
+
+func orderObject(id int64) string {
+	return fmt.Sprintf(`{"id":%d,"number":"A-%[1]d","name":"Ana Muñoz","email":"ana%[1]d@example.com","total":"34.50","currency":"EUR","lines":[%s]}`, id, orderLines())
 }
 
 // times gathers latencies, in milliseconds.

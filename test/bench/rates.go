@@ -9,6 +9,9 @@ import (
 // steadyBacklog is where senders are held back, so that the backlog does not grow.
 const steadyBacklog = 2000
 
+// liveRate is events a second that leave the cores idle.
+const liveRate = 200
+
 // sustained gives the events that are both accepted and delivered in a second.
 func (s *site) sustained(length time.Duration) float64 { return s.sustainedWith(length, nil) }
 
@@ -29,13 +32,12 @@ func (s *site) accepting() float64 {
 	return float64(l.accepted.Load()) / sample.Seconds()
 }
 
-// delays gives the p95 from sending to the 200 and to the destination, in milliseconds, at a rate that leaves the cores idle.
+// delays gives the p95 from sending to the 200 and to the destination, in milliseconds, at liveRate.
 func (s *site) delays() (toAccept, toArrive float64) {
-	const rate = 200
-	s.send(&load{length: time.Second, rate: rate}) // to open the connections
+	s.send(&load{length: time.Second, rate: liveRate}) // to open the connections
 	s.sleep(200 * time.Millisecond)
 	s.erp.lag.p95()
-	l := &load{length: *sample, rate: rate}
+	l := &load{length: *sample, rate: liveRate}
 	s.send(l)
 	return l.acceptTime.p95(), s.erp.lag.p95()
 }

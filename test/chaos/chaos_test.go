@@ -41,7 +41,7 @@ func run(t *testing.T, seed uint64) {
 	began := time.Now()
 	shop := newShop(seed, *eventCount)
 	systems := map[string]*system{"keyed": newSystem(seed, true), "lookup": newSystem(seed+1, false), "plain": newSystem(seed+2, false)}
-	c := newCluster(t, shop, systems)
+	c := newCluster(t, shop, newWarehouse(seed), systems)
 
 	stormy, calm := context.WithCancel(t.Context())
 	var people sync.WaitGroup
@@ -74,11 +74,13 @@ func run(t *testing.T, seed uint64) {
 	for _, s := range systems {
 		s.heal()
 	}
+	c.warehouse.heal()
 	c.awaitBacklog(0, true)
 	c.awaitPeople()
 	calm()
 	people.Wait()
 
+	c.awaitPoll()
 	c.awaitBacklog(0, false)
 	figures := check(t, c)
 	t.Logf("%s; faults: %v; %v", figures, struck, time.Since(began).Round(time.Second))

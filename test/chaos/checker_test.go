@@ -51,6 +51,7 @@ func check(t *testing.T, c *cluster) (figures string) {
 		checkWebhook(c, hook, ids, byID[ids[0]], breaks)
 	}
 	checkCancellations(c, byID, breaks)
+	checkParcels(c, breaks)
 	writes, mishaps, excused := 0, 0, 0
 	for name, s := range c.systems {
 		for _, effects := range s.log {

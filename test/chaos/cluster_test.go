@@ -70,19 +70,20 @@ func runNode() {
 }
 
 type cluster struct {
-	t        *testing.T
-	dir      string
-	server   *embedded.Server
-	db       *gorm.DB
-	shop     *shop
-	systems  map[string]*system
-	nodes    []*node
-	token    string
-	env      []string
-	client   *http.Client
-	settings settings
-	crash    sync.Mutex
-	lost     []span // of time, that the database has lost
+	t         *testing.T
+	dir       string
+	server    *embedded.Server
+	db        *gorm.DB
+	shop      *shop
+	warehouse *warehouse
+	systems   map[string]*system
+	nodes     []*node
+	token     string
+	env       []string
+	client    *http.Client
+	settings  settings
+	crash     sync.Mutex
+	lost      []span // of time, that the database has lost
 }
 
 // node is a process, and its own way to the database.
@@ -100,9 +101,9 @@ func (c *cluster) must(err error) {
 	}
 }
 
-func newCluster(t *testing.T, shop *shop, systems map[string]*system) *cluster {
+func newCluster(t *testing.T, shop *shop, warehouse *warehouse, systems map[string]*system) *cluster {
 	t.Helper()
-	c := &cluster{t: t, dir: t.TempDir(), shop: shop, systems: systems}
+	c := &cluster{t: t, dir: t.TempDir(), shop: shop, warehouse: warehouse, systems: systems}
 	c.client = &http.Client{Timeout: 2 * time.Second, Transport: &http.Transport{MaxIdleConnsPerHost: 32}}
 	server, err := embedded.Start(t.Context(), c.dir, slog.New(slog.DiscardHandler))
 	c.must(err)
@@ -113,7 +114,7 @@ func newCluster(t *testing.T, shop *shop, systems map[string]*system) *cluster {
 	t.Cleanup(func() { postgres.Close(c.db) })
 	c.token = c.addAdmin()
 
-	handlers := map[string]http.Handler{"shop": shop}
+	handlers := map[string]http.Handler{"shop": shop, "warehouse": warehouse}
 	for name, s := range systems {
 		handlers[name] = s
 	}

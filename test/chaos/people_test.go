@@ -51,6 +51,10 @@ func (c *cluster) actAsPerson(ctx context.Context, random *rand.Rand) {
 	for ; ctx.Err() == nil; time.Sleep(200 * time.Millisecond) {
 		for _, letter := range api("GET /dead-letters?state=open&superseded=false&limit=20&cause="+causes[random.IntN(len(causes))], "").Items {
 			act := func(action, body string) { api("POST /dead-letters/"+letter.ID+"/"+action, body) }
+			if letter.Flow == "carry" { // whose writes are all safe to repeat
+				act("replay", why)
+				continue
+			}
 			var order int
 			_, _ = fmt.Sscanf(letter.Entity, "order:%d", &order)
 			held, sure := c.systems[strings.TrimRight(letter.System, "0123456789")].holds(order)

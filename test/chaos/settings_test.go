@@ -20,8 +20,21 @@ sources:
       entity: order:\(.order.id)
       sequence: {{if .Released}}.order.revision{{else}}[.order.revision, .order.tie]{{end}}
       milestones: {cancelled: 'if .type == "cancelled" then true else null end'}
+{{- if not .Released}}
+  parcels:
+    poll:
+      system: warehouse
+      every: 1s
+      list: {path: /parcels, query: {since: \($from), page: \($page), edit: {{.Reloads}} }, items: '.[]'}
+      key: .id
+      updated_at: .updated
+      overlap: 2s
+      since: 2020-01-01
+    event: {entity: 'parcel:\(.id)', sequence: .revision}
+{{- end}}
 systems:
   shop: {url: '${shop}'}
+  warehouse: {url: '${warehouse}', timeout: 1s, settle: 3s, retry: {first: 50ms, max: 1s}, breaker: {cooldown: 300ms}}
   keyed{{.Renames}}:
     was: [{{.Former "keyed"}}]
     url: ${keyed}
@@ -54,6 +67,12 @@ flows:
     types: [cancelled]
     after: {flow: create, within: 8s}
     steps: *updates
+{{- if not .Released}}
+  carry:
+    source: parcels
+    late: skip
+    steps: [{name: put, system: warehouse, method: PUT, path: '/carried/\(.id)'}]
+{{- end}}
 reconciliations:
   orders:
     entity: order:\($key)

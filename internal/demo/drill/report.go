@@ -8,7 +8,7 @@ import (
 )
 
 // Names lists the drills, in the order that they are told.
-var Names = []string{"lost-answer", "duplicates", "out-of-order", "timeout", "incompatible", "partial-failure", "lost-webhook", "killed"}
+var Names = []string{"lost-answer", "duplicates", "out-of-order", "timeout", "incompatible", "partial-failure", "lost-webhook", "poll", "killed"}
 
 // State is how far a drill has got.
 type State string

@@ -14,6 +14,15 @@ sources:
           required: [id, order_number, total_price]
           properties:
             total_price: {type: string}
+  erp-shipments:
+    poll:
+      system: erp
+      list: {path: /shipments, query: {since: \($from), page: \($page), per_page: 2}, items: '.items[]'}
+      key: .id
+      updated_at: .updated_at
+      since: 2020-01-01
+    event:
+      entity: order:\(.external_id)
 
 systems:
   shop:
@@ -41,7 +50,7 @@ flows:
       - name: order
         system: erp
         path: /orders
-        json: '{ref: .order_number, total: .total_price, currency}'
+        json: '{ref: .order_number, external_id: .id, total: .total_price, currency}'
         once: create-order:\(.id)
         lookup: {path: /orders, query: {ref: \(.order_number)}, found: .items}
         reference: .id
@@ -64,6 +73,11 @@ flows:
     after: {flow: new-order, within: 24h}
     steps:
       - {name: update, system: erp, method: PUT, path: '/orders/\($refs.erp)', json: '{total: .total_price}'}
+
+  shipment:
+    source: erp-shipments
+    steps:
+      - {name: fulfil, system: shop, method: PUT, path: '/orders/\(.external_id)/fulfillment.json', json: '{tracking_number: .tracking}'}
 
 reconciliations:
   orders:

@@ -30,6 +30,7 @@ var stories = map[string]func(*stage){
 	"incompatible":    incompatible,
 	"partial-failure": partialFailure,
 	"lost-webhook":    lostWebhook,
+	"poll":            polling,
 	"killed":          killed,
 }
 

@@ -20,6 +20,7 @@ const (
 	RoutePatchOrder     = "PATCH /api/orders/{id}"
 	RouteCancelOrder    = "POST /api/orders/{id}/cancel"
 	RouteDeleteOrder    = "DELETE /api/orders/{id}"
+	RouteListShipments  = "GET /api/shipments"
 )
 
 // ERPOptions sets up an ERP.
@@ -40,7 +41,7 @@ type ERPOptions struct {
 //	                                {"access_token", "token_type", "expires_in"}
 //	GET    /api/customers?email=    {"items": [Customer]}
 //	POST   /api/customers           {"email", "name", "company", "phone", "city"}; 201 Customer, id "CL-00001"
-//	POST   /api/orders              {"ref", "total", "currency", "customer_id", "note", "state",
+//	POST   /api/orders              {"ref", "total", "currency", "customer_id", "external_id", "note", "state",
 //	                                 "lines": [{"sku", "description", "quantity", "price"}]}
 //	                                201 SalesOrder, id "PV-00001". Only ref and total are required;
 //	                                they and price may be text or numbers
@@ -51,6 +52,8 @@ type ERPOptions struct {
 //	PUT    /api/orders/{id}         the fields to change (PATCH too); SalesOrder
 //	POST   /api/orders/{id}/cancel  SalesOrder, with state "cancelled"
 //	DELETE /api/orders/{id}         204, also when it is already gone
+//	GET    /api/shipments           ?since= &until= &page=1 &per_page=50
+//	                                {"items": [Shipment], "next_page": 2 or null}
 //
 // Errors are {"error": {"code", "message"}}, in Spanish. A discontinued SKU is
 // 422 "articulo_descatalogado". Under ChangedContract records have "codigo" in
@@ -66,6 +69,7 @@ type ERP struct {
 	orders       []*SalesOrder
 	ordersByID   map[string]*SalesOrder
 	ordersByRef  map[string][]*SalesOrder
+	shipments    []Shipment
 	nextCustomer int
 	nextOrder    int
 }
@@ -96,6 +100,7 @@ func NewERP(options ERPOptions) *ERP {
 		e.write(RoutePatchOrder, e.withOrder(e.updateOrder)),
 		e.write(RouteCancelOrder, e.withOrder(cancelOrder)),
 		e.write(RouteDeleteOrder, e.deleteOrder),
+		e.read(RouteListShipments, e.listShipments),
 	)
 	return e
 }

@@ -11,6 +11,7 @@ import (
 // orderForm is what a caller may say about an order. What it leaves out stays.
 type orderForm struct {
 	Ref        reference   `json:"ref"`
+	ExternalID reference   `json:"external_id"`
 	CustomerID string      `json:"customer_id"`
 	State      string      `json:"state"`
 	Currency   string      `json:"currency"`
@@ -34,6 +35,7 @@ func (r *reference) UnmarshalJSON(data []byte) error {
 // fill returns the order as the form leaves it.
 func (f orderForm) fill(order SalesOrder) SalesOrder {
 	order.CustomerID = cmp.Or(f.CustomerID, order.CustomerID)
+	order.ExternalID = cmp.Or(string(f.ExternalID), order.ExternalID)
 	order.State = cmp.Or(f.State, order.State)
 	order.Currency = cmp.Or(f.Currency, order.Currency)
 	order.Note = cmp.Or(f.Note, order.Note)

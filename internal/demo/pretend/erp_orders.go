@@ -18,7 +18,8 @@ const (
 // SalesOrder is the ERP's record of an order.
 type SalesOrder struct {
 	ID         string      `json:"id"`
-	Ref        string      `json:"ref"` // the caller's name for it; not unique
+	Ref        string      `json:"ref"`                   // the caller's name for it; not unique
+	ExternalID string      `json:"external_id,omitempty"` // the caller's id for it
 	CustomerID string      `json:"customer_id"`
 	State      string      `json:"state"`
 	Currency   string      `json:"currency"`
@@ -109,6 +110,10 @@ func (e *ERP) listOrders(c *call) answer {
 	if err != nil {
 		return malformed(err)
 	}
+	return pageOf(query, orders)
+}
+
+func pageOf[T any](query url.Values, records []T) answer {
 	number, err := readNumber(query, "page", 1, math.MaxInt32)
 	if err != nil {
 		return malformed(err)
@@ -118,10 +123,10 @@ func (e *ERP) listOrders(c *call) answer {
 		return malformed(err)
 	}
 	page := struct {
-		Items []*SalesOrder `json:"items"`
-		Next  *int          `json:"next_page"`
-	}{Items: orders[min((number-1)*size, len(orders)):min(number*size, len(orders))]}
-	if number*size < len(orders) {
+		Items []T  `json:"items"`
+		Next  *int `json:"next_page"`
+	}{Items: records[min((number-1)*size, len(records)):min(number*size, len(records))]}
+	if number*size < len(records) {
 		page.Next = new(number + 1)
 	}
 	return jsonAnswer(http.StatusOK, page)

@@ -25,6 +25,7 @@ type ShopOptions struct {
 //	                                  {"orders": [Order], "next_page_info": CURSOR or null}, and a Link header
 //	GET /admin/api/orders/count.json  the same filters; {"count": 2, "last_updated_at": TIME or null}
 //	GET /admin/api/orders/{id}.json   {"order": Order}, or 404
+//	PUT /admin/api/orders/{id}/fulfillment.json  marks the order as shipped, and sends no webhook
 //
 // Errors are {"errors": TEXT}. Under ChangedContract the API's orders have
 // "total" in place of "total_price".
@@ -46,6 +47,7 @@ func NewShop(options ShopOptions) *Shop {
 		route{name: RouteShopOrders, handle: s.withToken(s.listOrders)},
 		route{name: RouteShopCount, handle: s.withToken(s.countOrders)},
 		route{name: RouteShopOrder, handle: s.withToken(s.getOrder)},
+		route{name: RouteShopFulfil, writes: true, handle: s.withToken(s.fulfil)},
 	)
 	return s
 }

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // The shop's routes, for Fault.Route and Requests.
@@ -15,6 +16,7 @@ const (
 	RouteShopOrders = "GET /admin/api/orders.json"
 	RouteShopCount  = "GET /admin/api/orders/count.json"
 	RouteShopOrder  = "GET /admin/api/orders/{file}"
+	RouteShopFulfil = "PUT /admin/api/orders/{id}/fulfillment.json"
 )
 
 func (s *Shop) withToken(handle func(*call) answer) func(*call) answer {
@@ -87,6 +89,16 @@ func (s *Shop) getOrder(c *call) answer {
 		return shopError(http.StatusNotFound, "Not Found")
 	}
 	return jsonAnswer(http.StatusOK, map[string]*Order{"order": order})
+}
+
+func (s *Shop) fulfil(c *call) answer {
+	id, err := strconv.ParseInt(c.PathValue("id"), 10, 64)
+	order := s.find(id)
+	if err != nil || order == nil {
+		return shopError(http.StatusNotFound, "Not Found")
+	}
+	c.apply(func() { order.FulfillmentStatus, order.UpdatedAt = new("fulfilled"), shopTime(time.Now()) })
+	return jsonAnswer(http.StatusOK, map[string]any{"fulfillment": map[string]any{"order_id": id, "status": "success"}})
 }
 
 func readOrderFilter(query url.Values) (func(*Order) bool, error) {

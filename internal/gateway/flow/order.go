@@ -120,9 +120,14 @@ func (t *turn) endHold(row *models.Step) {
 	}
 }
 
+// dropsRepeats is true of every step for a change that has already come by the other way, webhook or poll.
+func (t *turn) dropsRepeats(step *config.Step) bool {
+	return step.SkipUnchanged || !step.Read && t.work.Payload.Body.Headers[models.SameChangeHeader] != ""
+}
+
 // skipsUnchanged drops a write that equals the entity's last to the system.
 func (t *turn) skipsUnchanged(step *config.Step, row *models.Step) bool {
-	if !step.SkipUnchanged || row.Tries > 0 || row.InDoubt() || t.delivery.CheckedUntil != nil { // a correction knows better
+	if !t.dropsRepeats(step) || row.Tries > 0 || row.InDoubt() || t.delivery.CheckedUntil != nil { // a correction knows better
 		return false
 	}
 	last := t.lastWrite(row)

@@ -87,7 +87,7 @@ func nextAction(k knowledge) action {
 
 // build fixes the row's request and key, for as long as it may have been applied.
 func (t *turn) build(step *config.Step, row *models.Step) bool {
-	if step.SkipUnchanged && !t.knows(NeedWrites) { // asked now, so that the request is not built twice
+	if t.dropsRepeats(step) && !t.knows(NeedWrites) { // asked now, so that the request is not built twice
 		t.facts(NeedWrites)
 		return false
 	}

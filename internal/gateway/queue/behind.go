@@ -29,11 +29,56 @@ func laneDueAt(d *models.Delivery) time.Time {
 	return d.DueAt
 }
 
-// mostBehind bounds the calls that are made behind live ones, whose commits they share.
-const mostBehind = 16
+// Deliveries that go behind share the node's processor and commits with live ones, however quick their system is.
+const (
+	mostBehind = 16 // calls at a time
+	// intakeRest lets a poll take in its next page first, if that is coming at once.
+	intakeRest = 250 * time.Millisecond
+	// Between two claims of them there is a liveRest, if a live lane has opened within liveWithin.
+	liveRest   = 25 * time.Millisecond
+	liveWithin = time.Second
+)
 
-// spare is how many lanes that go behind may be leased. None is leased ahead, and a
-// quarter of the system's places stay free, so that a live event waits for none. It must be called with q.mu held.
+// noteOpened gives the systems of the lanes that nobody holds, and that are due.
+func (q *Queue) noteOpened(lanes []*models.Lane) (waiting []string) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	now := time.Now()
+	for _, lane := range lanes {
+		if lane.DueAt.Year() > now.Year()+yearsBehind/2 {
+			continue // the next poll finds it
+		}
+		if q.liveAt = now; lane.Fence == nil {
+			waiting = append(waiting, lane.System)
+		}
+	}
+	return waiting
+}
+
+// YieldToIntake is for a poll that has just stored a page whose deliveries go behind.
+func (q *Queue) YieldToIntake() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.intakeAt = time.Now()
+}
+
+func (q *Queue) noteSpared(system string) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.gateOf(system).sparedAt = time.Now()
+}
+
+// restBehind is how long no lane that goes behind may be claimed. It must be called with q.mu held, as must spare.
+func (q *Queue) restBehind(g *gate) time.Duration {
+	rest := intakeRest - time.Since(q.intakeAt)
+	if time.Since(q.liveAt) < liveWithin {
+		rest = max(rest, liveRest-time.Since(g.sparedAt))
+	}
+	return max(rest, 0)
+}
+
+// spare is how many of those lanes may be leased. None is leased ahead, and a quarter
+// of the system's places stay free, so that a live event waits for none.
 func (q *Queue) spare(system *config.System, allowed remote.Allowance) int {
 	g := q.gateOf(system.Name)
 	free := system.Concurrency - system.Concurrency/4 - q.othersCalls(g.state, q.snapshot.Load().clock())

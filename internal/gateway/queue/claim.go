@@ -60,7 +60,9 @@ func (q *Queue) observe(system *config.System, b *backlog) (allowed remote.Allow
 
 	allowed, rest = q.allowance(system), time.Hour
 	var behind *time.Time
-	if g.behind = b.Behind; b.Behind {
+	if g.behind = b.Behind; b.Behind && q.restBehind(g) > 0 {
+		rest = max(q.restBehind(g), shortestRest)
+	} else if b.Behind {
 		behind, spare = &now, q.spare(system, allowed)
 	}
 	for _, next := range []struct {
@@ -115,6 +117,9 @@ func (q *Queue) Claim(ctx context.Context, system *config.System) (leases []*Lea
 	allowed, spare, rest := q.observe(system, backlogs[0])
 	if rest > 0 {
 		return nil, rest, nil
+	}
+	if spare > 0 {
+		q.noteSpared(system.Name)
 	}
 	if leases, err = q.leaseLanes(p, system.Name, allowed, spare); err != nil || len(leases) == 0 {
 		return nil, 5 * shortestRest, err // what is due is locked for the moment

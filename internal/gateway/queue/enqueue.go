@@ -80,12 +80,9 @@ func (o *opening) write(p *postgres.Pipe) {
 // committed gives the offers that have become leases.
 func (o *opening) committed() (leases []*Lease) {
 	fences := make(map[uuid.UUID]bool, len(o.opened))
-	var waiting []string
 	for _, lane := range o.opened {
 		if lane.Fence != nil {
 			fences[*lane.Fence] = true
-		} else if lane.DueAt.Year() < time.Now().Year()+yearsBehind/2 { // the others are found by the next poll
-			waiting = append(waiting, lane.System)
 		}
 	}
 	for i, l := range o.offers {
@@ -95,7 +92,7 @@ func (o *opening) committed() (leases []*Lease) {
 		}
 	}
 	o.q.hold(leases, o.began)
-	o.q.noteBacklog(waiting)
+	o.q.noteBacklog(o.q.noteOpened(o.opened))
 	return leases
 }
 

@@ -15,15 +15,16 @@ import (
 // has the last word, under the system's row lock; the gate only keeps the node from leasing
 // lanes that would be refused. Queue.mu guards it.
 type gate struct {
-	state   *models.System // as last read; nil until then
-	leases  int
-	calls   int       // in flight
-	toldAt  time.Time // when the system's row last had calls
-	told    int       // and what it had
-	backlog bool      // lanes are due, so new work goes behind them
-	behind  bool      // lanes wait for room to spare
-	wake    chan struct{}
-	line    line
+	state    *models.System // as last read; nil until then
+	leases   int
+	calls    int       // in flight
+	toldAt   time.Time // when the system's row last had calls
+	told     int       // and what it had
+	backlog  bool      // lanes are due, so new work goes behind them
+	behind   bool      // lanes wait for room to spare
+	sparedAt time.Time // when some were last given it
+	wake     chan struct{}
+	line     line
 }
 
 // gateOf must be called with q.mu held.

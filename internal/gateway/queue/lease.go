@@ -62,7 +62,7 @@ func (q *Queue) Drop(l *Lease) {
 	q.leasedBytes -= l.weight
 	delete(q.leases, l.fence())
 	g.leases--
-	if g.backlog || g.behind && g.leases <= mostBehind/2 {
+	if g.backlog || g.behind && g.leases <= mostBehind/2 && q.restBehind(g) == 0 {
 		signal(g.wake)
 	}
 }

@@ -51,6 +51,8 @@ type Queue struct {
 	systems map[string]*gate
 	// leasedBytes is the size of the leases' small work.
 	leasedBytes int
+	// When a live lane last opened, and a poll last stored a page that goes behind.
+	liveAt, intakeAt time.Time
 }
 
 // New makes a queue. db should come from postgres.OpenByKey. lease is how long a lane stays

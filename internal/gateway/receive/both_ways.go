@@ -16,7 +16,7 @@ import (
 )
 
 // A source with webhooks and a poll hears of most changes twice, under two keys. This file
-// has the second skip the flows that the first went through.
+// has the second skip the flows that the first went through. In any other flow, it skips the writes that repeat the first's.
 
 // SameChange is why a webhook was skipped.
 const SameChange models.Code = "same_change" // first: the polled event
@@ -74,7 +74,7 @@ func readHistory(p *postgres.Pipe, arrivals []*Arrival) *history {
 	}
 	if len(entities) > 0 {
 		postgres.Select(p, &h.reports, `
-			SELECT event.*, headers->>'`+polledHeader+`' AS updated, content_type, body,
+			SELECT event.*, headers->>'`+models.PolledHeader+`' AS updated, content_type, body,
 				ARRAY(SELECT flow FROM deliveries WHERE event_id = event.id AND (state <> 'skipped') IS TRUE) AS flows
 			FROM unnest($1::uuid[]) AS entity(wanted), LATERAL (
 				SELECT id, entity_key, source, key, type, sequence, received_at FROM stored_events WHERE entity_key = wanted ORDER BY id DESC LIMIT $2) AS event
@@ -126,6 +126,9 @@ func (h *history) absorbs(a *Arrival, renamed models.Names) bool {
 		isFlow := func(name string) bool { return renamed.Same(models.FlowName, name, flow.Name) }
 		return slices.ContainsFunc(same, func(r *report) bool { return slices.ContainsFunc(r.Flows, isFlow) })
 	}, models.Because(SameChange, "first", same[0].ID.String()))
+	headers := map[string]string{models.SameChangeHeader: same[0].ID.String()}
+	maps.Copy(headers, a.Body.Headers) // which a batch's events share
+	a.Body.Headers = headers
 	a.result = Result{ID: same[0].ID, Key: a.Event.Key, Outcome: Duplicate}
 	return len(a.Flows) == 0 && !a.polled.AskedAt.IsZero()
 }

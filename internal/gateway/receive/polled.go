@@ -16,10 +16,6 @@ import (
 	"relevo/models"
 )
 
-// polledHeader marks the body of a polled event, and holds the record's date as it was
-// spelled. No sender can forge it, since a header's name ends at its first colon.
-const polledHeader = ":polled"
-
 // Record is one item of a poll's list.
 type Record struct {
 	Data        any
@@ -68,7 +64,7 @@ type Polled struct {
 
 // AsPolled reads a record as an event of its source.
 func AsPolled(source *config.Source, renamed models.Names, record *Record, how Polled) *Arrival {
-	body := models.EventBody{Headers: map[string]string{polledHeader: models.Clean(record.Updated)}}
+	body := models.EventBody{Headers: map[string]string{models.PolledHeader: models.Clean(record.Updated)}}
 	a := newArrival(source, body, asContent(record.Data), how.Correlation)
 	a.record, a.polled = record, how
 	a.identify(nil)
@@ -88,7 +84,7 @@ func AsPolled(source *config.Source, renamed models.Names, record *Record, how P
 
 // isPolled is true too of what a person tries or sends for a source that only has a poll.
 func (a *Arrival) isPolled() bool {
-	_, marked := a.Body.Headers[polledHeader]
+	_, marked := a.Body.Headers[models.PolledHeader]
 	return a.Source.Poll != nil && (marked || !a.Source.TakesWebhooks())
 }
 
@@ -129,6 +125,9 @@ func (a *Arrival) listedDate() *time.Time {
 func (r *Receiver) StorePolled(p *postgres.Pipe, arrivals []*Arrival) (committed func(context.Context), err error) {
 	enqueued, err := (&storing{pipe: p, key: r.key, queue: r.queue}).store(arrivals)
 	return func(ctx context.Context) {
+		if arrivals[0].polled.Behind {
+			r.queue.YieldToIntake()
+		}
 		enqueued.Start()
 		r.receipt(ctx, arrivals[0].Source, arrivals) // logs them
 	}, err

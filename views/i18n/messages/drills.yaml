@@ -67,6 +67,10 @@ drill.lost-webhook: {en: "The shop never tells of an order", es: "La tienda nunc
 drill.lost-webhook.promise:
   en: "Reconciliation finds it, and a manager approves the correction."
   es: "La conciliación lo encuentra y un responsable aprueba la corrección."
+drill.poll: {en: "The ERP ships orders and tells nobody", es: "El ERP envía pedidos y no avisa a nadie"}
+drill.poll.promise:
+  en: "The poll brings each shipment to the shop once, though the list fails and one shows late."
+  es: "La consulta periódica lleva cada envío a la tienda una sola vez, aunque la lista falle y uno aparezca tarde."
 drill.killed: {en: "Relevo is killed in the middle of a call", es: "Relevo se cae en mitad de una llamada"}
 drill.killed.promise:
   en: "Another node finishes the order, without doubling it."
@@ -129,6 +133,18 @@ drill_step.thaw:
   en: "The frozen node wakes in the middle of its successor’s call. It must not interfere."
   es: "El nodo congelado despierta en mitad de la llamada de su sucesor. No debe interferir."
 drill_step.repeat: {en: "The shop sends order {{.order}} once more.", es: "La tienda envía el pedido {{.order}} una vez más."}
+drill_step.send_several: {en: "The shop sends {{.count}} orders.", es: "La tienda envía {{.count}} pedidos."}
+drill_step.ship_together:
+  en: "The ERP ships {{.count}} of them in the same second, and lists them two to a page."
+  es: "El ERP expide {{.count}} en el mismo segundo y los lista de dos en dos."
+drill_step.list_down: {en: "Its list of shipments is down when Relevo polls it.", es: "Su lista de envíos está caída cuando Relevo la consulta."}
+drill_step.list_back: {en: "An alert has fired. The list comes back.", es: "Ha saltado una alerta. La lista vuelve a funcionar."}
+drill_step.ship_late:
+  en: "The shipment of order {{.order}} shows late, dated before those that have been read."
+  es: "El envío del pedido {{.order}} aparece tarde, con fecha anterior a los ya leídos."
+drill_step.pass: {en: "How the pass ends", es: "Cómo termina la pasada"}
+drill_step.shop_shipped: {en: "Orders that the shop shows as shipped", es: "Pedidos que la tienda muestra como enviados"}
+drill_step.shop_told: {en: "Times the shop was told of a shipment", es: "Veces que se avisó a la tienda de un envío"}
 drill_step.final: {en: "The shop, the ERP and the CRM are compared.", es: "Se comparan la tienda, el ERP y el CRM."}
 drill_step.next_order: {en: "The shop sends a new order, {{.order}}.", es: "La tienda envía un pedido nuevo, el {{.order}}."}
 
@@ -165,6 +181,7 @@ drill_word.duplicate: {en: "duplicate", es: "repetido"}
 drill_word.invalid: {en: "invalid", es: "no válido"}
 drill_word.waiting: {en: "waiting", es: "en espera"}
 drill_word.done: {en: "done", es: "hecho"}
+drill_word.failed: {en: "failed", es: "fallido"}
 drill_word.skipped: {en: "skipped", es: "omitido"}
 drill_word.dead: {en: "set aside", es: "apartado"}
 drill_word.allowed: {en: "allowed", es: "admitida"}

@@ -1,6 +1,6 @@
 receiver.subtitle:
-  en: "Where your shop and other senders deliver their webhooks."
-  es: "Donde tu tienda y otros remitentes entregan sus webhooks."
+  en: "Where your shop and other senders deliver their webhooks, and where Relevo polls those that send none."
+  es: "Donde tu tienda y otros remitentes entregan sus webhooks, y donde Relevo consulta a los que no los envían."
 receiver.accepting: {en: "The receiver is accepting events.", es: "El receptor está aceptando eventos."}
 receiver.accepting_more:
   en: "Each one is stored before its sender gets an answer."

@@ -52,13 +52,21 @@ func TestAChangeThatComesBothWaysTakesEffectOnce(t *testing.T) {
 	}
 }
 
-func TestAFlowThatOnlyOneWayReachesStillRuns(t *testing.T) {
+func TestTheWebhooksOwnFlowMakesOnlyTheWritesThatThePollsHasNot(t *testing.T) {
 	w := newWorld(t)
-	w.Start(withWebhooks("flows:\n", "flows:\n  notify: {source: orders, types: [order.updated], steps: [{name: mail, system: shop, method: DELETE}]}\n"))
+	w.Start(withWebhooks("    source: orders\n", "    source: orders\n    types: [changed]\n") + `
+  notify:
+    source: orders
+    types: [order.updated]
+    steps:
+      - {name: copy, system: shop, path: /orders, repeatable: false, json: '.data.order | {id, status}'}
+      - {name: clear, system: shop, method: DELETE}`)
 	open := w.erp.set(1, "open", ago(time.Hour))
 	w.poll()
 	w.hook("a", open)
-	Equal(t, "the shop's calls", w.shop.Routes(), "POST /orders, DELETE /")
+	w.hook("b", w.erp.set(1, "paid", ago(time.Minute)))
+	w.poll()
+	Equal(t, "the shop's calls", w.shop.Routes(), "POST /orders, DELETE /, POST /orders, DELETE /")
 }
 
 func TestAPageThatAWebhookHasOvertakenIsNotDelivered(t *testing.T) {

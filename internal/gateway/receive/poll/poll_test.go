@@ -212,3 +212,26 @@ func TestAfterARestoreARecordWithNoDateMayHaveBeenDelivered(t *testing.T) {
 	Equal(t, "the shop's writes", w.shop.writes(), "2 open")
 	Equal(t, "letters in doubt", w.Count("dead_letters WHERE cause = 'outcome_unknown'"), 1)
 }
+
+func TestAReconciliationRepairsThroughAPolledSourcesFlow(t *testing.T) {
+	w := newWorld(t)
+	w.erp.set(1, "open", ago(time.Hour))
+	w.erp.set(2, "paid", ago(time.Hour))
+	w.shop.set(1, "open", ago(time.Hour))
+	w.shop.set(2, "open", ago(time.Hour))
+	w.Start(settings + `
+reconciliations:
+  orders:
+    truth: &side
+      system: erp
+      list: {path: /orders, query: {page: \($page)}, items: '.items[]'}
+      get: {path: /orders, query: {page: 1, id: \($key)}, found: .items}
+      key: .id
+      updated_at: .updated
+      fields: {status: .status}
+    copy: {<<: *side, system: shop}
+    fix: {different: {flow: copy, approval: auto}}`)
+	w.API(models.Support, "POST /reconciliations/orders/runs", "")
+	w.Await("the repair", func() bool { return w.Count("corrections WHERE state = 'applied'") == 1 })
+	Equal(t, "the shop's writes", w.shop.writes(), "2 paid")
+}

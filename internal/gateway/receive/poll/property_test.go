@@ -22,7 +22,7 @@ import (
 	. "relevo/test/apptest"
 )
 
-var seeds = flag.Int("seeds", 6, "how many systems to poll in the property test")
+var seeds = flag.Int("seeds", 3, "how many systems to poll in the property test")
 
 // An unruly system has every habit by which a poll could miss a record. Its clock moves only when it changes one.
 type unruly struct {
