@@ -56,6 +56,7 @@ type entryJSON struct {
 	Actor        string          `json:"actor,omitempty"`
 	Action       string          `json:"action,omitempty"`
 	WaitingFor   trace.WaitKind  `json:"waiting_for,omitempty"`
+	Version      int64           `json:"config_version,string,omitempty"`
 	Rows         []usedRowJSON   `json:"rows,omitempty"`
 }
 
@@ -109,7 +110,7 @@ func entryOf(l *i18n.Locale, e trace.Entry) entryJSON {
 	}
 	switch {
 	case e.Attempt != nil:
-		entry.Purpose, entry.Meaning, entry.Status = e.Attempt.Purpose, e.Attempt.Meaning, e.Attempt.Status
+		entry.Purpose, entry.Meaning, entry.Status, entry.Version = e.Attempt.Purpose, e.Attempt.Meaning, e.Attempt.Status, e.Attempt.Version
 		entry.Rows = each(e.Attempt.Rows, func(u mapping.UsedRow) usedRowJSON { return usedRowJSON{u.Table, u.Column, u.Value, u.Row} })
 		if e.Attempt.Took > 0 {
 			entry.DurationMS = new(e.Attempt.Took.Milliseconds())

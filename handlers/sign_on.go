@@ -12,7 +12,7 @@ import (
 const ticketCookie = "relevo_sign_on"
 
 func (h *Handlers) signOn(c *fiber.Ctx) auth.SignOn {
-	return auth.SignOn{DB: h.DB, Key: h.Key, Settings: h.Config().OIDC, Callback: h.site(c) + "/login/sso/callback"}
+	return auth.SignOn{DB: h.DB, Key: h.Key, Settings: h.Config().OIDC, Transport: h.Config().Transport(), Callback: h.site(c) + "/login/sso/callback"}
 }
 
 // BeginSignOn sends the browser to the identity provider.

@@ -9,6 +9,7 @@ type Request struct {
 	Headers   map[string]string `json:"headers,omitempty"`
 	KeyHeader string            `json:"key_header,omitempty"`
 	SOAP      bool              `json:"soap,omitempty"`
+	Version   int64             `json:"version,omitempty"` // of the config that built it
 	Blanks    []Blank           `json:"blanks,omitempty"`
 	Rows      string            `json:"rows,omitempty"` // of tables, that it was built with, as mapping.EncodeUsed writes them
 }

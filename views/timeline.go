@@ -70,7 +70,7 @@ func entryID(e trace.Entry) string {
 
 // entryContext is the small print of an entry.
 func entryContext(ctx context.Context, e trace.Entry, entity uuid.UUID) string {
-	var linked, step, number, pause string
+	var linked, step, number, pause, version string
 	l := locale(ctx)
 	if !e.About(entity) {
 		linked = entityName(l, e.Event.Entity, "")
@@ -88,8 +88,11 @@ func entryContext(ctx context.Context, e trace.Entry, entity uuid.UUID) string {
 		if a.Pause >= time.Second {
 			pause = t(ctx, "entry.pause", "span", l.Span(a.Pause))
 		}
+		if a.Version > 0 && frame(ctx).Config.Version > 1 { // with only one, there is nothing to tell apart
+			version = t(ctx, "entry.version", "version", strconv.FormatInt(a.Version, 10))
+		}
 	}
-	return joined(" · ", linked, step, number, pause)
+	return joined(" · ", linked, step, number, pause, version)
 }
 
 // linkedName is empty for an entity that is not among the linked ones.

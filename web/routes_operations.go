@@ -46,4 +46,5 @@ func routeOperationsAPI(api fiber.Router, h *handlers.Handlers) {
 	api.Get("/alerts", h.APIAlerts)
 	api.Post("/alerts/:id/acknowledge", h.APIAcknowledge)
 	api.Post("/erasures", h.APIErase)
+	api.Get("/config/versions", h.APIVersions)
 }

@@ -300,6 +300,7 @@ components:
         cause: {$ref: "#/components/schemas/Cause"}
         actor: {type: string}
         action: {type: string}
+        config_version: {type: string, description: "That built a request, with its first sending"}
         rows: {type: array, description: "Of tables, with a request's first sending", items: {$ref: "#/components/schemas/UsedRow"}}
         waiting_for:
           enum: [sending, queue, earlier, lane, pause, retry, settle, after, once, node, breaker, hold, rate, budget, check]

@@ -19,9 +19,7 @@ import (
 	"relevo/internal/db/postgres"
 	"relevo/internal/db/witness"
 	"relevo/internal/demo/drill"
-	"relevo/internal/desk/table"
 	"relevo/internal/gateway/deliver"
-	"relevo/internal/gateway/names"
 	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/receive"
 	"relevo/internal/gateway/receive/poll"
@@ -42,8 +40,8 @@ const (
 // Options are what a node is started with.
 type Options struct {
 	Storage
-	Config      *config.Config
-	SecretKey   string // if empty, the one in DataDir
+	Config      *config.Config // from a file; if nil, the stored one runs
+	SecretKey   string         // if empty, the one in DataDir
 	Listen      string
 	HooksListen string // optional
 	Log         *slog.Logger
@@ -64,23 +62,24 @@ type App struct {
 	Jobs     *jobs.Client
 	Alerts   *watch.Watcher
 
-	log     *slog.Logger
-	taskDB  *gorm.DB // the pool of the background tasks
-	alertDB *gorm.DB // that of the alerts and of the jobs' queues, which no task can keep waiting
-	config  atomic.Pointer[config.Config]
-	witness *witness.Witness
-	workers *deliver.Workers
-	reader  deliver.Reader
-	servers []*web.Server
-	cancel  context.CancelFunc
-	running sync.WaitGroup
-	stop    func() error
+	log       *slog.Logger
+	taskDB    *gorm.DB // the pool of the background tasks
+	alertDB   *gorm.DB // that of the alerts and of the jobs' queues, which no task can keep waiting
+	config    atomic.Pointer[config.Config]
+	reloading sync.Mutex
+	stamp     string // of the versions and secrets that the running config was read with
+	witness   *witness.Witness
+	workers   *deliver.Workers
+	reader    deliver.Reader
+	servers   []*web.Server
+	cancel    context.CancelFunc
+	running   sync.WaitGroup
+	stop      func() error
 }
 
 // Start returns once the node is serving. ctx bounds only the start.
 func Start(ctx context.Context, o Options) (a *App, err error) {
 	a = &App{log: o.Log}
-	a.config.Store(o.Config)
 	// Listening comes first, so that a port in use is reported before anything else has started.
 	listeners, err := listen(ctx, o.Listen, o.HooksListen)
 	defer func() {
@@ -104,21 +103,17 @@ func Start(ctx context.Context, o Options) (a *App, err error) {
 	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	a.cancel, a.stop = cancel, sync.OnceValue(a.shutDown)
 	a.running.Go(func() { a.witness.Watch(life) })
+	a.running.Go(func() { a.followVersions(life) })
 	a.workers.Start(ctx)
 	a.serve(listeners, o)
 	return a, nil
 }
 
 func (a *App) wire(ctx context.Context, o Options) (err error) {
-	if o.SecretKey != "" {
-		a.Key, err = secret.NewKey(o.SecretKey)
-	} else {
-		a.Key, err = secret.FromDir(o.DataDir)
-	}
-	if err != nil {
+	if a.Key, err = secret.Claimed(a.DB.WithContext(ctx), o.SecretKey, o.DataDir); err != nil {
 		return err
 	}
-	if err := a.Key.Claim(a.DB.WithContext(ctx)); err != nil {
+	if err := a.readFirstConfig(ctx, o.Config); err != nil {
 		return err
 	}
 	workerDB, err := a.pool(ctx, postgres.OpenByKey, workerConns)
@@ -140,9 +135,6 @@ func (a *App) wire(ctx context.Context, o Options) (err error) {
 	a.Client = remote.NewClient(workerDB, a.Key)
 	a.witness = witness.New(a.alertDB, func(tx *gorm.DB) error { return queue.Behind(tx, a.Config()) })
 	if err := a.witness.Check(ctx); err != nil {
-		return err
-	}
-	if err := table.Adopt(ctx, a.DB, a.Config()); err != nil {
 		return err
 	}
 	lanes := queue.New(workerDB, a.Key, a.witness, o.Lease)
@@ -191,40 +183,6 @@ func addressOf(listener net.Listener) string {
 		host = "localhost"
 	}
 	return "http://" + net.JoinHostPort(host, port)
-}
-
-// Config is the running config.
-func (a *App) Config() *config.Config { return a.config.Load() }
-
-// Reload puts another config in force. Work in flight ends under the one that it began with.
-func (a *App) Reload(cfg *config.Config) {
-	ctx, cancel := context.WithTimeout(context.Background(), tasksTimeout)
-	defer cancel()
-	// First, so that the receiver knows a renamed source's keys. The workers try again until it works.
-	if _, err := names.Register(a.DB.WithContext(ctx), cfg); err != nil {
-		a.log.Warn("could not note the config's names", "error", err)
-	}
-	if err := receive.Adopt(ctx, a.DB, cfg); err != nil {
-		a.log.Error("the config's deadlines are not in force: read it again", "error", err)
-	}
-	a.config.Store(cfg)
-	a.configureJobs(ctx)
-}
-
-// ReloadFile reads the config again. One that is refused leaves the running one
-// in force, and raises an alert, since the next start would fail on it.
-func (a *App) ReloadFile(ctx context.Context, path string) {
-	cfg, err := config.Load(path)
-	if err == nil {
-		err = table.Adopt(ctx, a.DB, cfg)
-	}
-	if err != nil {
-		a.log.Error("the config was refused, and the running one stays", "error", err)
-	} else {
-		a.Reload(cfg)
-		a.log.Info("the config was read again", "digest", cfg.Digest)
-	}
-	a.noteTask(ctx, reloadTask(), err)
 }
 
 // Stop answers the requests and finishes the calls that are in flight, and then stops.

@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"errors"
-	"os"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -153,10 +152,4 @@ func (a *App) noteTask(ctx context.Context, task string, failure error) {
 	if err := alert.NoteTask(a.alertDB.WithContext(ctx), a.Config(), task, failure != nil); err != nil {
 		a.log.Debug("a task's end was not noted", "task", task, "error", err)
 	}
-}
-
-// reloadTask names this machine's reading of the config, as the subject of job_failed.
-func reloadTask() string {
-	host, _ := os.Hostname() // only a label
-	return "config on " + host
 }

@@ -3,10 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"os"
-	"path/filepath"
 
 	"relevo/internal/access/secret"
 	"relevo/internal/app"
@@ -30,8 +28,8 @@ func (c backupCommand) Run(r *run) error {
 	if err != nil {
 		return err
 	}
-	if _, err := os.Stat(filepath.Join(storage.DataDir, "postgres")); storage.DatabaseURL == "" && errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no database in %s: name it with --data-dir or --database-url", storage.DataDir)
+	if err := r.needDatabase(); err != nil {
+		return err
 	}
 	var key string
 	if r.SecretKey == "" && !c.WithoutKey {
@@ -44,7 +42,7 @@ func (c backupCommand) Run(r *run) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(c.write(r, d, key), d.Close()); err != nil || c.File == "-" {
+	if err := errors.Join(c.write(r, d, storage.DataDir, key), d.Close()); err != nil || c.File == "-" {
 		return err
 	}
 	if key == "" {
@@ -55,13 +53,12 @@ func (c backupCommand) Run(r *run) error {
 	return nil
 }
 
-func (c backupCommand) write(r *run, d *app.Database, keyText string) error {
+func (c backupCommand) write(r *run, d *app.Database, dir, keyText string) (err error) {
 	if keyText != "" { // or a backup with the wrong key would be found out only by its restore
-		key, err := secret.NewKey(keyText)
-		if err != nil {
+		if _, err := r.claimKey(d); err != nil {
 			return err
 		}
-		if err := key.Claim(d.DB.WithContext(r)); err != nil {
+		if keyText, err = secret.Read(dir); err != nil { // claiming it may have finished a rotation
 			return err
 		}
 	}

@@ -4,19 +4,21 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-
-	"relevo/internal/config"
+	"strings"
 )
 
 type checkCommand struct{}
 
 func (checkCommand) Run(r *run) error {
-	cfg, err := config.Load(r.Config)
+	cfg, err := r.load()
 	if err != nil {
 		return err
 	}
-	r.printf("%s is valid: %s, %s, %s.\n", r.Config,
+	r.printf("%s is valid: %s, %s, %s.\n", cfg.Origin.Name,
 		counted(len(cfg.Sources), "source"), counted(len(cfg.Systems), "system"), counted(len(cfg.Flows), "flow"))
+	if len(cfg.SecretUses) > 0 && !cfg.Confined {
+		r.printf("The database must have %s: %s.\n", counted(len(cfg.SecretUses), "secret"), strings.Join(slices.Sorted(maps.Keys(cfg.SecretUses)), ", "))
+	}
 	for _, name := range slices.Sorted(maps.Keys(cfg.Sources)) {
 		if len(cfg.Sources[name].Flows) == 0 {
 			r.printf("No flow takes the events of %s, so they will only be stored.\n", name)

@@ -2,22 +2,27 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
 	"net"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	"gorm.io/gorm"
 
 	"relevo/examples"
+	"relevo/internal/access/secret"
 	"relevo/internal/app"
 	"relevo/internal/config"
 	"relevo/internal/db/embedded"
@@ -59,6 +64,19 @@ type commands struct {
 		Create tokenCreateCommand `cmd:"" help:"Print a new API token, with that user's role."`
 	} `cmd:"" help:"Manage API tokens."`
 
+	Stored struct {
+		Import   importCommand   `cmd:"" help:"Publish a file as the stored config, which every node with no file of its own takes up."`
+		Export   exportCommand   `cmd:"" help:"Print a version, without its secrets."`
+		History  historyCommand  `cmd:"" help:"List the versions that have run."`
+		Rollback rollbackCommand `cmd:"" help:"Publish an earlier version again."`
+	} `cmd:"" name:"config" help:"Manage the stored config, and see the versions."`
+	Secret struct {
+		Set secretSetCommand `cmd:"" help:"Keep a secret in the database, for a config to name. The value comes from a prompt or from standard input."`
+	} `cmd:"" help:"Manage the secrets that the database keeps."`
+	Key struct {
+		Rotate keyRotateCommand `cmd:"" help:"Change the secret key. Nothing is lost. Stop every node first."`
+	} `cmd:"" help:"Manage the secret key."`
+
 	Backup   backupCommand   `cmd:"" help:"Write the database and the secret key to one file. Relevo may be running."`
 	Restore  restoreCommand  `cmd:"" help:"Load a backup into an empty database, with every system paused."`
 	Failover failoverCommand `cmd:"" help:"Say that the database may have lost commits: pause every system, and doubt the waiting writes."`
@@ -67,7 +85,7 @@ type commands struct {
 
 // flags are taken by every command, so that one environment serves them all.
 type flags struct {
-	Config      string `env:"RELEVO_CONFIG" default:"relevo.yaml" placeholder:"FILE" help:"The config (default ${default})."`
+	Config      string `env:"RELEVO_CONFIG" placeholder:"FILE" help:"The config. By default relevo.yaml, or if there is none the stored one."`
 	Listen      string `env:"RELEVO_LISTEN" default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Address of the dashboard, the API and the receiver (default ${default})."`
 	HooksListen string `env:"RELEVO_HOOKS_LISTEN" placeholder:"HOST:PORT" help:"A second address, which serves only the receiver."`
 	DatabaseURL string `env:"RELEVO_DATABASE_URL" placeholder:"URL" help:"Your own PostgreSQL. Without it, a private one runs in the data directory."`
@@ -94,8 +112,9 @@ func (f flags) Validate() error {
 type run struct {
 	context.Context
 	flags
-	in       io.Reader
-	out, err io.Writer
+	namesConfig bool // so that no other stands in for it
+	in          io.Reader
+	out, err    io.Writer
 }
 
 type exit int
@@ -128,7 +147,9 @@ func Run(args []string, in io.Reader, out, errOut io.Writer) (code int) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
-	if err := command.Run(&run{ctx, line.flags, in, out, errOut}); err != nil {
+	r := &run{ctx, line.flags, line.Config != "", in, out, errOut}
+	r.Config = cmp.Or(r.Config, "relevo.yaml")
+	if err := command.Run(r); err != nil {
 		fmt.Fprintln(errOut, explain(err))
 		return exitFailed
 	}
@@ -176,6 +197,34 @@ func (r *run) withDatabase(do func(*app.Database) error) error {
 		return err
 	}
 	return errors.Join(do(database), database.Close())
+}
+
+// withKey is withDatabase for a command that needs the secret key.
+func (r *run) withKey(do func(*gorm.DB, *secret.Key) error) error {
+	return r.withDatabase(func(d *app.Database) error {
+		key, err := r.claimKey(d)
+		if err != nil {
+			return err
+		}
+		return do(d.DB.WithContext(r), key)
+	})
+}
+
+func (r *run) claimKey(d *app.Database) (*secret.Key, error) {
+	storage, err := r.storage()
+	if err != nil {
+		return nil, err
+	}
+	return secret.Claimed(d.DB.WithContext(r), r.SecretKey, storage.DataDir)
+}
+
+// needDatabase keeps a command that only reads from making one.
+func (r *run) needDatabase() error {
+	storage, err := r.storage()
+	if _, missing := os.Stat(filepath.Join(storage.DataDir, "postgres")); err == nil && storage.DatabaseURL == "" && errors.Is(missing, fs.ErrNotExist) {
+		return fmt.Errorf("there is no database in %s: name it with --data-dir or --database-url", storage.DataDir)
+	}
+	return err
 }
 
 // operator is whoever can run commands against the database, and so can do anything.

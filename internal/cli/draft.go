@@ -31,15 +31,15 @@ type draft struct {
 }
 
 // sign makes the request that the source's sender would make.
-func (d draft) sign(r *run) (*config.Source, receive.Request, error) {
-	cfg, err := config.Load(r.Config)
+func (d draft) sign(r *run, load func() (*config.Config, error)) (*config.Source, receive.Request, error) {
+	cfg, err := load()
 	if err != nil {
 		return nil, receive.Request{}, err
 	}
 	source := cfg.Sources[d.Source]
 	if source == nil {
 		return nil, receive.Request{}, fmt.Errorf("there is no source %q in %s; it has %s",
-			d.Source, r.Config, strings.Join(slices.Sorted(maps.Keys(cfg.Sources)), ", "))
+			d.Source, cfg.Origin.Name, strings.Join(slices.Sorted(maps.Keys(cfg.Sources)), ", "))
 	}
 	event := receive.Draft{Type: d.Type, Headers: map[string]string{}}
 	if event.Body, err = r.readFile(d.File); err != nil {

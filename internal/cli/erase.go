@@ -1,8 +1,9 @@
 package cli
 
 import (
+	"gorm.io/gorm"
+
 	"relevo/internal/access/secret"
-	"relevo/internal/app"
 	"relevo/internal/config"
 	"relevo/internal/ops/retention"
 )
@@ -13,35 +14,18 @@ type eraseCommand struct {
 }
 
 func (c eraseCommand) Run(r *run) error {
-	key, err := r.key()
-	if err != nil {
+	if err := r.needDatabase(); err != nil {
 		return err
 	}
-	cfg, err := config.Load(r.Config)
+	cfg, err := r.load()
 	if err != nil {
 		cfg = &config.Config{} // it only adds to what is known to be personal
 	}
-	return r.withDatabase(func(d *app.Database) error {
-		if err := key.Claim(d.DB.WithContext(r)); err != nil {
-			return err
-		}
-		events, err := retention.Erase(r, d.DB, cfg, key, operator, c.Entity, c.Reason)
+	return r.withKey(func(db *gorm.DB, key *secret.Key) error {
+		events, err := retention.Erase(r, db, cfg, key, operator, c.Entity, c.Reason)
 		if err == nil {
 			r.printf("Erased the personal data of %s.\n", counted(events, "event"))
 		}
 		return err
 	})
-}
-
-// key is the secret key, which must exist already.
-func (r *run) key() (*secret.Key, error) {
-	text := r.SecretKey
-	storage, err := r.storage()
-	if err == nil && text == "" {
-		text, err = secret.Read(storage.DataDir)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return secret.NewKey(text)
 }

@@ -18,7 +18,7 @@ func (sendCommand) Help() string {
 }
 
 func (c sendCommand) Run(r *run) error {
-	source, signed, err := c.sign(r)
+	source, signed, err := c.sign(r, r.loadWithSecrets)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"os/signal"
@@ -15,6 +16,7 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/demo/drill"
 	"relevo/internal/demo/drills"
+	"relevo/internal/desk/versions"
 )
 
 // softMemoryLimit is where garbage is collected sooner, since it would otherwise grow as large as
@@ -39,9 +41,9 @@ func (serveCommand) Run(r *run) error {
 	signal.Notify(hangups, syscall.SIGHUP)
 	defer signal.Stop(hangups)
 
-	cfg, err := config.Load(r.Config)
-	if err != nil {
-		return err
+	cfg, noFile := config.Load(r.Config)
+	if noFile != nil && !r.mayBeStored(noFile) {
+		return noFile
 	}
 	storage, err := r.storage()
 	if err != nil {
@@ -54,7 +56,9 @@ func (serveCommand) Run(r *run) error {
 		Storage: storage, Config: cfg, SecretKey: r.SecretKey, Listen: r.Listen, HooksListen: r.HooksListen,
 		Log: log, Version: buildVersion(), Drills: board,
 	})
-	if err != nil {
+	if errors.Is(err, versions.ErrRanFromFile) {
+		return fmt.Errorf("%w; and %w, so it has no stored one to run", noFile, err)
+	} else if err != nil {
 		return err
 	}
 	if err := r.welcome(node); err != nil {
@@ -64,7 +68,9 @@ func (serveCommand) Run(r *run) error {
 	for {
 		select {
 		case <-hangups:
-			node.ReloadFile(r, r.Config)
+			if cfg != nil {
+				node.ReloadFile(r, r.Config)
+			}
 		case <-r.Done():
 			log.Info("stopping, once the calls in flight have finished")
 			return node.Stop()
@@ -78,6 +84,9 @@ func (r *run) welcome(node *app.App) error {
 		return err
 	}
 	r.printf("Relevo is running at %s\n", node.Address)
+	if node.Config().Confined {
+		r.printf("There is no %s, so it runs the stored config. An admin changes that at %s/setup\n", r.Config, node.Address)
+	}
 	for _, source := range slices.Sorted(maps.Keys(node.Config().Sources)) {
 		of := node.Config().Sources[source]
 		if of.TakesWebhooks() {

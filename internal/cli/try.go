@@ -29,7 +29,7 @@ type tryCommand struct {
 }
 
 func (c tryCommand) Run(r *run) error {
-	source, request, err := c.sign(r)
+	source, request, err := c.sign(r, r.load)
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,6 @@ import (
 
 	"relevo/internal/access/auth"
 	"relevo/internal/app"
-	"relevo/internal/config"
 	"relevo/models"
 )
 
@@ -23,7 +22,7 @@ type userAddCommand struct {
 }
 
 func (c userAddCommand) Run(r *run) error {
-	password, err := r.readPassword()
+	password, err := r.readPassword("Password")
 	if err != nil {
 		return err
 	}
@@ -36,9 +35,17 @@ func (c userAddCommand) Run(r *run) error {
 	})
 }
 
-func (r *run) readPassword() (string, error) {
-	file, isFile := r.in.(*os.File)
-	if !isFile || !term.IsTerminal(int(file.Fd())) {
+// terminal is standard input, if it is one.
+func (r *run) terminal() *os.File {
+	if file, isFile := r.in.(*os.File); isFile && term.IsTerminal(int(file.Fd())) {
+		return file
+	}
+	return nil
+}
+
+func (r *run) readPassword(what string) (string, error) {
+	file := r.terminal()
+	if file == nil {
 		line, err := bufio.NewReader(r.in).ReadString('\n')
 		if errors.Is(err, io.EOF) {
 			err = nil
@@ -46,7 +53,7 @@ func (r *run) readPassword() (string, error) {
 		return strings.TrimRight(line, "\r\n"), err
 	}
 	var typed [2]string
-	for i, prompt := range []string{"Password: ", "Once more: "} {
+	for i, prompt := range []string{what + ": ", "Once more: "} {
 		fmt.Fprint(r.err, prompt)
 		text, err := term.ReadPassword(int(file.Fd()))
 		if fmt.Fprintln(r.err); err != nil {
@@ -55,7 +62,7 @@ func (r *run) readPassword() (string, error) {
 		typed[i] = string(text)
 	}
 	if typed[0] != typed[1] {
-		return "", errors.New("the two passwords differ")
+		return "", errors.New("the two differ")
 	}
 	return typed[0], r.Err()
 }
@@ -66,7 +73,7 @@ type userResetCommand struct {
 
 func (c userResetCommand) Run(r *run) error {
 	site := "http://" + r.Listen
-	if cfg, err := config.Load(r.Config); err == nil { // only to know the address
+	if cfg, err := r.load(); err == nil { // only to know the address
 		site = cmp.Or(cfg.DashboardURL, site)
 	}
 	return r.withDatabase(func(d *app.Database) error {

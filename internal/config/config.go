@@ -4,12 +4,7 @@ package config
 
 import (
 	"cmp"
-	"encoding/hex"
-	"errors"
-	"fmt"
-	"io/fs"
 	"net/netip"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -22,6 +17,12 @@ import (
 // Config is the whole file.
 type Config struct {
 	Digest          string // tells one version of the file from another
+	Version         int64  // set once it is about to run
+	Text            string // as written, with any secret that it spells out
+	Included        []Included
+	Origin          Origin              // which gives a draft what this config has read, and nothing else
+	SecretUses      map[string][]string // for each ${secret:NAME}, the addresses to which it may be sent
+	Confined        bool                // see Origin.Stored
 	Owner           string
 	PublicURL       string // with no final slash; empty if it is not set
 	DashboardURL    string // likewise; PublicURL unless it is set
@@ -53,39 +54,8 @@ var (
 	errorScope  = append(mapping.Scope{"$failure"}, answerScope...)
 )
 
-// Load reads the config in a file.
-func Load(path string) (*Config, error) {
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no config at %s: `relevo init` writes one, and --config names another", path)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return Parse(path, text)
-}
-
-// Parse reads a config. Files that it names are found beside name. The error is
-// a Mistakes.
-func Parse(name string, text []byte) (*Config, error) {
-	return ParseWith(name, text, os.LookupEnv)
-}
-
-// ParseWith is Parse with another environment for ${NAME}.
-func ParseWith(name string, text []byte, env func(string) (string, bool)) (*Config, error) {
-	l := newLoader(name, env)
-	c := &Config{Digest: hex.EncodeToString(models.Hash(string(text))[:6])}
-	if root, ok := l.parse(text); ok {
-		root.object(c.read)
-		c.Shown = shown(root.node)
-	}
-	if err := l.err(); err != nil {
-		return nil, err
-	}
-	return c, nil
-}
-
 func (c *Config) read(o *object) {
+	o.get("include") // see parseWhole
 	o.definitions(o.get("jq"))
 	c.readTables(o.get("tables"))
 	c.Owner = o.need("owner", "who answers for dead letters and alerts, such as ops@example.com").text("")

@@ -2,10 +2,7 @@ package config
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -45,22 +42,32 @@ func (ms Mistakes) Error() string {
 // loader is the state of one reading. It goes on after a mistake, so that the
 // user hears of all of them at once.
 type loader struct {
-	file     string
-	env      func(string) (string, bool)
+	from     Origin
+	parsing  string // the file
 	compiler mapping.Compiler
 	mistakes Mistakes
 	// filled has the ${…} values used since it was last replaced. See collect.
 	filled map[string]string
+
+	uses      map[string][]string
+	included  []Included
+	envRead   map[string]string
+	filesRead map[string][]byte
 }
 
-func newLoader(file string, env func(string) (string, bool)) *loader {
-	l := &loader{file: file, env: env, filled: map[string]string{}}
+func newLoader(from Origin) *loader {
+	l := &loader{from: from, filled: map[string]string{}, envRead: map[string]string{}, filesRead: map[string][]byte{}}
 	l.compiler.Value = l.valueOf
 	return l
 }
 
-func (l *loader) report(line int, key, cause string) {
-	mistake := Mistake{l.file, line, key, strings.ReplaceAll(cause, "\n", " ")}
+// report is for a mistake in the file that is being parsed.
+func (l *loader) report(line int, cause string) {
+	l.note(Mistake{File: l.parsing, Line: line, Cause: cause})
+}
+
+func (l *loader) note(mistake Mistake) {
+	mistake.Cause = strings.ReplaceAll(mistake.Cause, "\n", " ")
 	if !slices.Contains(l.mistakes, mistake) {
 		l.mistakes = append(l.mistakes, mistake)
 	}
@@ -70,23 +77,24 @@ func (l *loader) err() error {
 	if len(l.mistakes) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(l.mistakes, func(a, b Mistake) int { return cmp.Compare(a.Line, b.Line) })
+	slices.SortStableFunc(l.mistakes, func(a, b Mistake) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
 	return l.mistakes
 }
 
 func (l *loader) valueOf(reference string) (value string, err error) {
-	name := reference[len("${") : len(reference)-len("}")]
-	if path, isFile := strings.CutPrefix(name, "file:"); isFile {
-		text, err := l.readFile(path)
-		if err != nil {
-			return "", err
-		}
-		value = strings.TrimRight(text, "\n")
-	} else if value, _ = l.env(name); value == "" {
-		return "", fmt.Errorf("the environment variable %s is not set", name)
+	switch kind, name, _ := strings.Cut(reference[len("${"):len(reference)-len("}")], ":"); {
+	case name == "":
+		value, err = l.readEnv(kind)
+	case kind == "file":
+		value, err = l.readFile(name)
+		value = strings.TrimRight(value, "\n")
+	default:
+		value, err = l.readSecret(name, l.uses[name])
 	}
-	l.filled[reference] = value
-	return value, nil
+	if err == nil {
+		l.filled[reference] = value
+	}
+	return value, err
 }
 
 // collect gives the ${…} values that read used.
@@ -97,18 +105,6 @@ func (l *loader) collect(read func()) map[string]string {
 	inner := l.filled
 	l.filled = outer
 	return inner
-}
-
-// readFile reads a text file that the config names.
-func (l *loader) readFile(path string) (string, error) {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(l.file), path)
-	}
-	raw, err := os.ReadFile(path)
-	if failure, ok := errors.AsType[*os.PathError](err); ok {
-		return "", fmt.Errorf("can't read %s: %w", path, failure.Err)
-	}
-	return asText(raw), err
 }
 
 func asText(raw []byte) string {

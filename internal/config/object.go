@@ -22,11 +22,11 @@ type value struct {
 func (v value) set() bool { return v.kind != absent }
 
 func (v value) fail(format string, args ...any) {
-	v.report(v.line, v.path, fmt.Sprintf(format, args...))
+	v.note(Mistake{v.fileOf(v.node), v.line, v.path, fmt.Sprintf(format, args...)})
 }
 
 func (v value) member(key string) value {
-	found := node{line: v.line, key: key}
+	found := node{file: v.file, line: v.line, key: key}
 	if at := slices.IndexFunc(v.children, func(n node) bool { return n.key == key }); at >= 0 {
 		found = v.children[at]
 	}
@@ -70,7 +70,7 @@ func (v value) object(read func(*object)) {
 	o := &object{value: v}
 	members := v.members()
 	if v.set() && v.kind != mapped {
-		o.loader = newLoader(v.file, v.env) // what is missing from it would only be noise
+		o.loader = newLoader(v.from) // what is missing from it would only be noise
 	}
 	read(o)
 	for _, member := range members {

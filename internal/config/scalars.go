@@ -27,6 +27,9 @@ func (v value) text(fallback string) string {
 		return fallback
 	}
 	text, err := v.compiler.Fill(v.written())
+	if err == nil && v.from.Stored {
+		err = checkHost(text)
+	}
 	if err != nil {
 		v.fail("%v", err)
 		return fallback
@@ -48,11 +51,13 @@ func parsed[T any](v value, fallback T, shape string, parse func(string) (T, boo
 		return fallback
 	}
 	result, ok := parse(text)
-	if !ok {
-		v.fail("must be %s", shape)
-		return fallback
+	if ok {
+		return result
 	}
-	return result
+	if !v.isStoodIn() {
+		v.fail("must be %s", shape)
+	}
+	return fallback
 }
 
 // choice reads one of a few words, the first of which is the default.

@@ -24,7 +24,7 @@ func checkAgainstSchema(t *testing.T, text string) *models.Reason {
 	if err != nil {
 		t.Fatal(err)
 	}
-	root, _ := newLoader("relevo.yaml", likelyValue).parse([]byte(text))
+	root, _ := newLoader(Origin{Env: likelyValue}).parse("relevo.yaml", []byte(text))
 	return schema.Check(root.asJSON())
 }
 
@@ -58,7 +58,7 @@ func TestTheSchemaHasExactlyTheKeysThatTheLoaderReads(t *testing.T) {
 	if why := checkAgainstSchema(t, string(text)); why != nil {
 		t.Fatal(why)
 	}
-	parsed, _ := newLoader("relevo.yaml", likelyValue).parse(text)
+	parsed, _ := newLoader(Origin{Env: likelyValue}).parse("relevo.yaml", text)
 	config, schema, compared := parsed.asJSON(), readShape(t, []byte(examples.Schema)), map[*shape]bool{}
 
 	var walk func(s *shape, value any)

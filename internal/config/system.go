@@ -12,14 +12,15 @@ import (
 
 // System is an API that Relevo calls.
 type System struct {
-	Name    string
-	Label   Label
-	Owner   string // empty unless it names its own
-	URL     string // with no final slash
-	Auth    Auth
-	TLS     *tls.Config
-	Headers map[string]string
-	Expect  Expect
+	Name     string
+	Label    Label
+	Owner    string // empty unless it names its own
+	URL      string // with no final slash
+	Auth     Auth
+	TLS      *tls.Config
+	Confined bool // see Origin.Stored
+	Headers  map[string]string
+	Expect   Expect
 
 	KeyHeader string
 	KeysKept  time.Duration // zero unless the system honours keys
@@ -55,7 +56,7 @@ type Breaker struct {
 var secretHeader = regexp.MustCompile(`(?i)secret|token|pass|key|auth|credential`)
 
 func (c *Config) readSystem(o *object) *System {
-	s := &System{Name: o.key, Headers: map[string]string{}, Secrets: map[string]string{}}
+	s := &System{Name: o.key, Confined: c.Confined, Headers: map[string]string{}, Secrets: map[string]string{}}
 	o.get("was") // see readLineages
 	s.Label = o.get("label").label()
 	s.Owner = o.get("owner").text("")
@@ -140,7 +141,7 @@ func (s *System) readTLS(o *object) {
 // pem reads PEM text, from the file that v names unless v holds it.
 func (v value) pem() []byte {
 	text := v.text("")
-	if text == "" {
+	if text == "" || v.isStoodIn() {
 		return nil
 	}
 	if strings.Contains(text, "-----BEGIN") {

@@ -10,6 +10,7 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
 )
 
 type kind int
@@ -25,18 +26,21 @@ const (
 // 0123 and 1.10 stay as they were typed.
 type node struct {
 	kind     kind
-	line     int
-	key      string // its name, if it is a member of a mapping
+	file     string
+	line     int             // of its key, if it has one
+	start    *token.Position // of a scalar
+	key      string          // its name, if it is a member of a mapping
 	spelling string
 	plain    bool // a number or a boolean, as far as YAML is concerned
 	children []node
 }
 
-func (l *loader) parse(raw []byte) (root value, ok bool) {
+func (l *loader) parse(name string, raw []byte) (root value, ok bool) {
 	text := asText(raw)
+	l.parsing, root.loader = name, l
 	for i, line := range strings.Split(text, "\n") {
 		if !utf8.ValidString(line) {
-			l.report(i+1, "", "this line is not UTF-8: save the file with that encoding")
+			l.report(i+1, "this line is not UTF-8: save the file with that encoding")
 			return root, false
 		}
 	}
@@ -49,11 +53,11 @@ func (l *loader) parse(raw []byte) (root value, ok bool) {
 		return doc.Body == nil || doc.Body.Type() == ast.DirectiveType
 	})
 	if len(docs) == 0 {
-		l.report(1, "", "the file is empty: `relevo init` writes one to start from")
+		l.report(1, "the file is empty: `relevo init` writes one to start from")
 		return root, false
 	}
 	if len(docs) > 1 {
-		l.report(docs[1].Body.GetToken().Position.Line, "", "a second YAML document starts here: remove the --- above it")
+		l.report(docs[1].Body.GetToken().Position.Line, "a second YAML document starts here: remove the --- above it")
 	}
 	return value{l, l.convert(docs[0].Body, map[string]node{}), ""}, true
 }
@@ -76,11 +80,11 @@ func (l *loader) reportSyntax(text string, err error) {
 			cause += fmt.Sprintf(" (line %d has a no-break space, as text pasted from a web page may: type a plain one)", at+1)
 		}
 	}
-	l.report(line, "", cause)
+	l.report(line, cause)
 }
 
 func (l *loader) convert(from ast.Node, anchors map[string]node) node {
-	n := node{line: from.GetToken().Position.Line}
+	n := node{file: l.parsing, line: from.GetToken().Position.Line, start: from.GetToken().Position}
 	switch from := from.(type) {
 	case *ast.NullNode:
 	case *ast.StringNode:
@@ -95,7 +99,7 @@ func (l *loader) convert(from ast.Node, anchors map[string]node) node {
 	case *ast.AliasNode:
 		anchored, known := anchors[from.Value.GetToken().Value]
 		if !known {
-			l.report(n.line, "", "this * names no anchor: put a value that starts with * in quotes")
+			l.report(n.line, "this * names no anchor: put a value that starts with * in quotes")
 			return n
 		}
 		return anchored

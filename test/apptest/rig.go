@@ -113,7 +113,7 @@ func (r *Rig) Start(configText string) *app.App {
 // Reload gives the first node another config.
 func (r *Rig) Reload(configText string) {
 	r.T.Helper()
-	r.Node.Reload(r.Config(configText))
+	r.Must(r.Node.Reload(r.Config(configText)))
 }
 
 type logWriter struct{ rig *Rig }

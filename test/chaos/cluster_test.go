@@ -65,7 +65,8 @@ func runNode() {
 	for range hangups {
 		cfg, err := config.Load(os.Getenv("CONFIG"))
 		must(err)
-		node.Reload(cfg)
+		for retry := time.Tick(100 * time.Millisecond); node.Reload(cfg) != nil; <-retry { // while the database is away
+		}
 	}
 }
 

@@ -36,17 +36,19 @@ const TicketLife = 10 * time.Minute
 
 const ticketOwner = "sign-on ticket"
 
-var (
-	errSignOn  = models.Forbidden(models.Because(SignOnFailed))
-	oidcClient = &http.Client{Timeout: 10 * time.Second}
-)
+var errSignOn = models.Forbidden(models.Because(SignOnFailed))
 
 // SignOn is single sign-on, by OpenID Connect's code flow with PKCE.
 type SignOn struct {
-	DB       *gorm.DB
-	Key      *secret.Key
-	Settings *config.OIDC
-	Callback string // the address that the provider sends the browser back to
+	DB        *gorm.DB
+	Key       *secret.Key
+	Settings  *config.OIDC
+	Transport http.RoundTripper
+	Callback  string // the address that the provider sends the browser back to
+}
+
+func (s SignOn) calling(ctx context.Context) context.Context {
+	return oidc.ClientContext(ctx, &http.Client{Transport: s.Transport, Timeout: 10 * time.Second})
 }
 
 // A ticket ties the provider's answer to the browser that asked. It travels
@@ -58,7 +60,7 @@ type ticket struct {
 
 // Begin gives the provider's address to send the browser to, and the ticket for it to keep.
 func (s SignOn) Begin(ctx context.Context, next string) (address, sealed string, err error) {
-	_, client, err := s.discover(oidc.ClientContext(ctx, oidcClient))
+	_, client, err := s.discover(s.calling(ctx))
 	if err != nil {
 		return "", "", err
 	}
@@ -100,7 +102,7 @@ func (s SignOn) Finish(ctx context.Context, sealed, state, code string) (session
 		subtle.ConstantTimeCompare([]byte(state), []byte(t.State)) != 1 || code == "" {
 		return "", "", fmt.Errorf("%w: the provider gave no code, or its answer is not for this browser", errSignOn)
 	}
-	who, err := s.identify(oidc.ClientContext(ctx, oidcClient), t, code)
+	who, err := s.identify(s.calling(ctx), t, code)
 	if err != nil {
 		return "", "", err
 	}

@@ -9,15 +9,19 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"gorm.io/gorm"
 )
 
 func pathIn(dir string) string { return filepath.Join(dir, "secret.key") }
 
+// NewText makes the text of a key.
+func NewText() string { return rand.Text() + rand.Text() }
+
 // FromDir reads the key in a data directory, making it the first time.
 func FromDir(dir string) (*Key, error) {
-	text, err := Keep(dir, rand.Text()+rand.Text())
+	text, err := Keep(dir, NewText())
 	if err != nil {
 		return nil, err
 	}
@@ -60,20 +64,35 @@ func create(path, text string) error {
 	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
-	if err := os.Link(draft.Name(), path); !errors.Is(err, fs.ErrExist) {
+	if err := os.Link(draft.Name(), path); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return nil
+	folder, err := os.Open(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
 }
 
 // ErrOtherKey means that the database was set up with another secret key.
 var ErrOtherKey = errors.New("this database belongs to another secret key: " +
 	"give every node the same --secret-key (by default it is in secret.key, in the first node's data directory)")
 
-// Claim ties a new database to the key, and refuses one that is tied to another.
+// Claim ties a new database to the key, and refuses one that is tied to another. It comes before any other use of the key,
+// since a database whose key has been changed still hashes with its first.
 func (k *Key) Claim(db *gorm.DB) error {
+	var kept, stored struct{ Value []byte }
+	if err := db.Raw(`SELECT value FROM settings WHERE name = ?`, hashKeySetting).Scan(&kept).Error; err != nil {
+		return err
+	}
+	if kept.Value != nil {
+		hashing, err := k.Open(kept.Value, hashKeySetting)
+		if err != nil {
+			return ErrOtherKey
+		}
+		k.hashing, k.macs = hashing, sync.Pool{}
+	}
 	proof := k.Hash("secret key")
-	var stored struct{ Value []byte }
 	err := db.Raw(`
 		INSERT INTO settings VALUES ('secret_key', ?)
 		ON CONFLICT (name) DO UPDATE SET value = settings.value RETURNING value`, proof).Scan(&stored).Error
@@ -81,4 +100,20 @@ func (k *Key) Claim(db *gorm.DB) error {
 		return ErrOtherKey
 	}
 	return err
+}
+
+// Claimed gives a database's key: the given one, or else that of a data directory, which is made if there is none.
+func Claimed(db *gorm.DB, given, dir string) (key *Key, err error) {
+	if given != "" {
+		key, err = NewKey(given)
+	} else {
+		key, err = FromDir(dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err = key.Claim(db); given == "" && errors.Is(err, ErrOtherKey) {
+		return finishRotation(db, dir)
+	}
+	return key, err
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// reference matches ${NAME} and ${file:PATH}, and $${, which is a plain ${.
-var reference = regexp.MustCompile(`\$\$\{|\$\{(?:[A-Za-z_]\w*|file:[^}]+)\}`)
+// reference matches ${NAME}, ${file:PATH} and ${secret:NAME}, and $${, which is a plain ${.
+var reference = regexp.MustCompile(`\$\$\{|\$\{(?:[A-Za-z_]\w*|file:[^}]+|secret:[\w.-]+)\}`)
 
 const escapedReference = "$${"
 

@@ -72,10 +72,10 @@ func TestColumnsChangeWithoutLosingRows(t *testing.T) {
 		{"b, a, c", `{"a":"1","b":"2","c":"x"}`},
 		{"renamed, a", `{"a":"1","renamed":"2"}`},
 	} {
-		w.Must(table.Adopt(t.Context(), w.DB, w.Config(with(step[0]))))
+		w.Must(table.Adopt(w.DB, w.Config(with(step[0]))))
 		w.Reload(with(step[0]))
 		Contains(t, step[0], w.rows("codes"), step[1])
 	}
-	err := table.Adopt(t.Context(), w.DB, w.Config(with("c, renamed")))
+	err := table.Adopt(w.DB, w.Config(with("c, renamed")))
 	Equal(t, "whether a key that repeats is refused", err != nil && strings.Contains(err.Error(), "c can't become the key"), true)
 }

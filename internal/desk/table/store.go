@@ -93,24 +93,22 @@ func write(tx *gorm.DB, t *config.Table, changes []Change) error {
 }
 
 // Adopt fits the stored rows to a config in which a table has another first column. It fails if a row would be lost.
-func Adopt(ctx context.Context, db *gorm.DB, cfg *config.Config) error {
-	return db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-		var heads []head
-		if err := tx.Order("name").Find(&heads).Error; err != nil {
-			return err
-		}
-		for _, h := range heads {
-			if t := cfg.Tables[h.Name]; t != nil && t.Key() != h.KeyColumn {
-				if err := rekey(tx, t); err != nil {
-					return err
-				}
+func Adopt(tx *gorm.DB, cfg *config.Config) error {
+	var heads []head
+	if err := tx.Order("name").Find(&heads).Error; err != nil {
+		return err
+	}
+	for _, h := range heads {
+		if t := cfg.Tables[h.Name]; t != nil && t.Key() != h.KeyColumn {
+			if err := rekey(tx, cfg.Origin.Name, t); err != nil {
+				return err
 			}
 		}
-		return nil
-	})
+	}
+	return nil
 }
 
-func rekey(tx *gorm.DB, t *config.Table) error {
+func rekey(tx *gorm.DB, file string, t *config.Table) error {
 	h, err := hold(tx, t)
 	if err != nil || h.KeyColumn == t.Key() {
 		return err
@@ -122,8 +120,8 @@ func rekey(tx *gorm.DB, t *config.Table) error {
 	switch {
 	case err != nil, keys == 0 && !slices.Contains(t.Columns, h.KeyColumn): // the key has only been renamed
 	case keys < h.RowCount:
-		return fmt.Errorf("tables.%s.columns: %s can't become the key, since not every row has one of its own; put %s first again, and fill it in",
-			t.Name, t.Key(), h.KeyColumn)
+		return config.Mistakes{{File: file, Line: 1, Key: "tables." + t.Name + ".columns", Cause: fmt.Sprintf(
+			"%s can't become the key, since not every row has one of its own; put %s first again, and fill it in", t.Key(), h.KeyColumn)}}
 	default: // sorting has all the old rows go before the first new one comes
 		err = tx.Exec(`WITH old AS (DELETE FROM table_rows WHERE table_name = @table RETURNING *)
 			INSERT INTO table_rows SELECT table_name, cells ->> @new, (cells - CAST(@new AS text)) || jsonb_build_object(CAST(@old AS text), key)

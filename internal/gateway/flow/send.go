@@ -103,6 +103,7 @@ func (t *turn) build(step *config.Step, row *models.Step) bool {
 		row.Key = t.newKey()
 	}
 	message.Rows, t.tables.Used = mapping.EncodeUsed(t.tables.Used), nil
+	message.Version = t.env.Config.Version
 	t.setMessage(row, message)
 	return true
 }

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"crypto/tls"
-	"net"
 	"net/http"
 	"sync"
 	"time"
@@ -57,7 +56,7 @@ func (c *Client) link(system *config.System) *link {
 func newTransport(system *config.System) *http.Transport {
 	return &http.Transport{
 		Proxy:                  http.ProxyFromEnvironment,
-		DialContext:            dialPunctual(&net.Dialer{Timeout: system.Timeout}),
+		DialContext:            dialPunctual(config.Dialer(system.Confined, system.Timeout)),
 		TLSClientConfig:        system.TLS.Clone(),
 		TLSHandshakeTimeout:    system.Timeout,
 		TLSNextProto:           map[string]func(string, *tls.Conn) http.RoundTripper{}, // HTTP/2 has resends of its own

@@ -58,7 +58,7 @@ func (r Reader) Exchange(id int64) (*Exchange, error) {
 		}
 		exchange.setRequest(masker, step.Request, step.Body)
 		if step.Request != nil {
-			exchange.Entry.Attempt.Rows = r.usedRows(masker, step.Request.Rows)
+			exchange.Entry.Attempt.Rows, exchange.Entry.Attempt.Version = r.usedRows(masker, step.Request.Rows), step.Request.Version
 		}
 		if step.Request != nil && step.Request.KeyHeader != "" {
 			exchange.Request.Headers[step.Request.KeyHeader] = step.Key.String()

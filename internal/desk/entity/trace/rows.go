@@ -22,27 +22,34 @@ func (r Reader) usedRows(masker *mask.Masker, encoded string) []mapping.UsedRow 
 	return used
 }
 
-func (r Reader) loadUsedRows(w *work, events []models.Event) error {
-	if len(r.Config.Tables) == 0 {
-		return nil
-	}
+// makings are what went into a request.
+type makings struct {
+	version int64
+	rows    []mapping.UsedRow
+}
+
+func (r Reader) loadMakings(w *work, events []models.Event) error {
 	var steps []struct {
 		ID      int64
 		EventID models.EventID
 		Rows    string
+		Version int64
 	}
-	err := r.DB.Raw(`SELECT steps.id, event_id, request ->> 'rows' AS rows FROM steps JOIN deliveries ON deliveries.id = delivery_id
-		WHERE steps.id = ANY(?) AND request ->> 'rows' IS NOT NULL`, models.Column(w.steps, func(s models.Step) int64 { return s.ID })).Scan(&steps).Error
+	err := r.DB.Raw(`SELECT steps.id, event_id, request ->> 'rows' AS rows, (request -> 'version')::bigint AS version
+		FROM steps JOIN deliveries ON deliveries.id = delivery_id WHERE steps.id = ANY(?)`, models.Column(w.steps, func(s models.Step) int64 { return s.ID })).Scan(&steps).Error
 	maskers := map[models.EventID]*mask.Masker{}
-	w.rows, r.revealing = map[int64][]mapping.UsedRow{}, nil
+	w.makings, r.revealing = map[int64]makings{}, nil
 	for _, step := range steps {
+		if w.makings[step.ID] = (makings{version: step.Version}); step.Rows == "" {
+			continue
+		}
 		if maskers[step.EventID] == nil && err == nil {
 			maskers[step.EventID], _, err = r.masker(first(events, func(e models.Event) bool { return e.ID == step.EventID }))
 		}
 		if err != nil {
 			break
 		}
-		w.rows[step.ID] = r.usedRows(maskers[step.EventID], step.Rows)
+		w.makings[step.ID] = makings{step.Version, r.usedRows(maskers[step.EventID], step.Rows)}
 	}
 	return err
 }

@@ -53,6 +53,7 @@ type Entry struct {
 type Attempt struct {
 	ID        int64
 	StepID    int64
+	Version   int64 // of the config that built its request; zero if that was not kept
 	Purpose   models.Purpose
 	Meaning   models.Meaning
 	Status    int
@@ -141,7 +142,7 @@ func (w *work) attemptEntries(base Entry, step models.Step, attempts []models.At
 		if attempt.Purpose == models.Send {
 			sends++
 			if entry.Attempt.Number = sends; sends == 1 {
-				entry.Attempt.Rows = w.rows[step.ID]
+				entry.Attempt.Rows, entry.Attempt.Version = w.makings[step.ID].rows, w.makings[step.ID].version
 			}
 		}
 		if i > 0 && attempts[i-1].FinishedAt != nil {

@@ -9,7 +9,6 @@ import (
 
 	"relevo/internal/access/mask"
 	"relevo/internal/config"
-	"relevo/internal/config/mapping"
 	"relevo/models"
 )
 
@@ -27,7 +26,7 @@ type work struct {
 	lanes      []models.Lane
 	systems    []models.System
 	pauses     []models.Pause
-	rows       map[int64][]mapping.UsedRow // by step
+	makings    map[int64]makings // by step
 }
 
 func (r Reader) loadWork(events []models.Event) (*work, error) {
@@ -53,7 +52,7 @@ func (r Reader) loadWork(events []models.Event) (*work, error) {
 		into(&w.lanes, r.DB.Where("system = ANY(ARRAY(SELECT name FROM systems)) AND entity_key IN ?", distinct(entities))),
 		into(&w.systems, r.DB),
 		into(&w.pauses, r.DB),
-		func() error { return r.loadUsedRows(w, events) },
+		func() error { return r.loadMakings(w, events) },
 	} {
 		if err := load(); err != nil {
 			return nil, err

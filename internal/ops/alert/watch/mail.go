@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	netmail "net/mail"
+	"net/netip"
 	"net/url"
 	"slices"
 	"strconv"
@@ -45,6 +46,12 @@ func sendEmail(ctx context.Context, cfg *config.Config, p parcel) error {
 	letter.SetBodyString(mail.TypeTextPlain, p.text(oneLine)+"\n")
 	if err := letter.From(cfg.Alerts.From); err != nil {
 		return err
+	}
+	if cfg.Confined {
+		addresses, _ := net.DefaultResolver.LookupNetIP(ctx, "ip", cfg.Alerts.SMTP.Hostname()) // the dialling reports a failure
+		if slices.ContainsFunc(addresses, func(a netip.Addr) bool { return config.CheckAddress(a) != nil }) {
+			return config.ErrLinkLocal
+		}
 	}
 	client, err := mail.NewClient(cfg.Alerts.SMTP.Hostname(), smtpOptions(cfg.Alerts.SMTP)...)
 	if err != nil {

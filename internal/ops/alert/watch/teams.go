@@ -69,5 +69,5 @@ func postToTeams(ctx context.Context, cfg *config.Config, p parcel) error {
 	if err != nil {
 		return err
 	}
-	return post(ctx, cfg.Alerts.Teams, body)
+	return post(ctx, cfg, cfg.Alerts.Teams, body)
 }

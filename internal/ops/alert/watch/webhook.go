@@ -73,19 +73,18 @@ func postWebhook(ctx context.Context, cfg *config.Config, p parcel) error {
 	if err != nil {
 		return err
 	}
-	return post(ctx, cfg.Alerts.Webhook, text)
+	return post(ctx, cfg, cfg.Alerts.Webhook, text)
 }
 
-// A redirect would turn the POST into a GET, whose 200 would pass for success.
-var webhookClient = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-
-func post(ctx context.Context, address string, body []byte) error {
+func post(ctx context.Context, cfg *config.Config, address string, body []byte) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
 		return withoutURL(err)
 	}
 	request.Header.Set("Content-Type", "application/json")
-	answer, err := webhookClient.Do(request)
+	// A redirect would turn the POST into a GET, whose 200 would pass for success.
+	client := &http.Client{Transport: cfg.Transport(), CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	answer, err := client.Do(request)
 	if err != nil {
 		return withoutURL(err)
 	}

@@ -1,0 +1,153 @@
+package config
+
+import (
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/goccy/go-yaml/token"
+)
+
+// This file takes the secrets that someone has spelled out in a config out of its text, so that the text can be kept and shown.
+
+var (
+	// secretPlace matches the keys that lead to a value, with * for an item of a list.
+	secretPlace = regexp.MustCompile(`^sources [^ ]+ secrets( \*)? value$|^oidc client_secret$|^alerts (webhook|teams|email smtp)$| security password$` +
+		`|^systems [^ ]+ auth (bearer|sign|basic password|api_key value|oauth2 (client_secret|refresh_token)|session secrets [^ ]+)$` +
+		`| (headers|query|params) [^ ]*(?i:secret|token|passw|api.?key|auth|credential)[^ ]*$| (headers [^ ]*-|query )(?i:key)$`)
+	// secretsWithin match one inside a text: in jq or JSON, in XML, in a query, and in an address that is its own password.
+	secretsWithin = []*regexp.Regexp{
+		regexp.MustCompile(`(?i)(?:secret|passw|pwd|token|api.?key)\w*"?\s*:\s*"([^"\\$]{4,})"`),
+		regexp.MustCompile(`(?i)<[\w:]*(?:secret|passw|pwd|token|api.?key)\w*>([^<\\$]{4,})<`),
+		regexp.MustCompile(`(?i)[?&](?:\w*(?:secret|passw|pwd|token)\w*|(?:api.?)?key)=([^&\\$\s]{4,})(?:&|$)`),
+		regexp.MustCompile(`^https?://[^/]+(?:/[^/]+)*?/((?:[a-zA-Z0-9]{16,}))(?:/|$)`),
+	}
+	notInName = regexp.MustCompile(`[^\w.-]`)
+)
+
+// ErrNotLifted is for a text that is not YAML, or that spells a secret in some rare way.
+var ErrNotLifted = errors.New("a secret that is spelled out could not be taken out of the config: write it as ${secret:NAME}")
+
+type respelling struct {
+	of node
+	to string
+}
+
+// Lift leaves a ${secret:NAME} in the place of each, and gives them by those names. All else stays as it was typed.
+func Lift(text string) (clean string, secrets map[string]string, err error) {
+	text = asText([]byte(text))
+	root, ok := newLoader(Origin{}).parse("", []byte(text))
+	if !ok {
+		return "", nil, ErrNotLifted
+	}
+	secrets = map[string]string{}
+	respelled := map[*token.Position]respelling{} // by where they start, which an alias shares
+	root.walk(nil, func(path []node) {
+		n := path[len(path)-1]
+		if _, done := respelled[n.start]; done {
+			return
+		}
+		spelling := withoutSecrets(path, func(secret string) string {
+			name := nameAfter(path)
+			for secrets[name] != "" || strings.Contains(text, "${secret:"+name+"}") {
+				name += "_"
+			}
+			secrets[name] = strings.ReplaceAll(secret, "$${", "${")
+			return "${secret:" + name + "}"
+		})
+		if spelling != n.spelling {
+			respelled[n.start] = respelling{n, spelling}
+		}
+	})
+	clean = text
+	for _, r := range slices.SortedFunc(maps.Values(respelled), func(a, b respelling) int { return b.of.offsetIn(text) - a.of.offsetIn(text) }) {
+		at := r.of.offsetIn(text)
+		clean = clean[:at] + quoted(r.to) + clean[min(at+r.of.lengthIn(text[at:]), len(clean)):]
+	}
+
+	var want, got []string
+	root.walk(nil, func(path []node) {
+		n := path[len(path)-1]
+		if other, changed := respelled[n.start]; changed {
+			n.spelling = other.to
+		}
+		want = append(want, n.spelling)
+	})
+	root, _ = newLoader(Origin{}).parse("", []byte(clean))
+	root.walk(nil, func(path []node) { got = append(got, path[len(path)-1].spelling) })
+	if !slices.Equal(want, got) {
+		return "", nil, ErrNotLifted
+	}
+	return clean, secrets, nil
+}
+
+func withoutSecrets(path []node, lift func(secret string) string) string {
+	keys := make([]string, len(path)-1)
+	for i, n := range path[1:] {
+		if keys[i] = n.key; path[i].kind == list {
+			keys[i] = "*"
+		}
+	}
+	text := path[len(path)-1].spelling
+	isPlain := text != "" && !strings.Contains(strings.ReplaceAll(text, "$${", ""), "${") && !strings.Contains(text, `\(`)
+	if isPlain && secretPlace.MatchString(strings.Join(keys, " ")) || strings.Contains(text, "PRIVATE KEY-----") {
+		return lift(text)
+	}
+	for _, within := range secretsWithin {
+		for _, at := range slices.Backward(within.FindAllStringSubmatchIndex(text, -1)) {
+			if secret := text[at[2]:at[3]]; !strings.HasPrefix(text, "http") || strings.ContainsAny(secret, "0123456789") {
+				text = text[:at[2]] + lift(secret) + text[at[3]:]
+			}
+		}
+	}
+	return text
+}
+
+// nameAfter names a secret by its owner and its key, as in erp.bearer.
+func nameAfter(path []node) string {
+	owner := path[min(2, len(path)-1)]
+	if len(path) <= 3 || path[1].key == "alerts" {
+		owner = path[min(1, len(path)-1)]
+	}
+	key := path[len(path)-1].key
+	if key == "value" || key == "" {
+		key = "secret"
+	}
+	return notInName.ReplaceAllString(owner.key+"."+key, "_")
+}
+
+func quoted(text string) string {
+	if strings.Contains(text, "\n") {
+		return strconv.Quote(text)
+	}
+	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+}
+
+// offsetIn is where a scalar starts in the text that it was parsed from.
+func (n node) offsetIn(text string) (offset int) {
+	for range n.start.Line - 1 {
+		offset += strings.IndexByte(text[offset:], '\n') + 1
+	}
+	line, _, _ := strings.Cut(text[offset:], "\n")
+	chars := []rune(line)
+	return offset + len(string(chars[:min(n.start.Column-1, len(chars))]))
+}
+
+var (
+	quotedScalar = regexp.MustCompile(`(?s)^(?:'(?:[^']|'')*'|"(?:[^"\\]|\\.)*")`)
+	blockStart   = regexp.MustCompile(`^[|>].*\n+( +)`)
+)
+
+// lengthIn is how much a scalar takes of a text that starts with it.
+func (n node) lengthIn(text string) int {
+	if block := blockStart.FindStringSubmatch(text); block != nil {
+		return len(regexp.MustCompile(`^.*(?:\n+` + block[1] + `.*)*`).FindString(text))
+	}
+	if spelled := quotedScalar.FindString(text); spelled != "" {
+		return len(spelled)
+	}
+	return min(len(n.spelling), len(text))
+}

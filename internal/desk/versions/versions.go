@@ -1,0 +1,153 @@
+// Package versions keeps every config that has run, and the secrets that configs name.
+package versions
+
+import (
+	"cmp"
+	"errors"
+	"strconv"
+	"strings"
+
+	"gorm.io/gorm"
+
+	"relevo/internal/access/audit"
+	"relevo/internal/access/secret"
+	"relevo/internal/config"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/table"
+	"relevo/models"
+)
+
+// storedName is what a stored config is called in a message about one of its lines.
+const storedName = "config"
+
+// Desk acts for one person, or for a node.
+type Desk struct {
+	DB  *gorm.DB // carries the context
+	Key *secret.Key
+	By  models.Actor
+}
+
+// change runs do with no other change to the versions or the secrets beside it.
+func (d Desk) change(do func(Desk) error) error {
+	if err := d.By.Need(models.Admin); err != nil {
+		return err
+	}
+	return d.DB.Transaction(func(tx *gorm.DB) error {
+		d.DB = tx
+		if err := tx.Exec(`SELECT pg_advisory_xact_lock(hashtext('config'), 0)`).Error; err != nil {
+			return err
+		}
+		return do(d)
+	})
+}
+
+// Newest has no ID if no config has run.
+func Newest(db *gorm.DB) (v models.Version, err error) {
+	err = db.Order("id DESC").Limit(1).Find(&v).Error
+	return v, err
+}
+
+// List reads a page of versions, newest first and without their texts.
+func (d Desk) List(request paging.Request) (paging.Page[models.Version], error) {
+	if err := d.By.Need(models.Admin); err != nil {
+		return paging.Page[models.Version]{}, err
+	}
+	return paging.ByID(d.DB.Omit("Text", "Included"), request, func(v models.Version) int64 { return v.ID })
+}
+
+// Get reads one.
+func (d Desk) Get(id int64) (v models.Version, err error) {
+	if err := d.By.Need(models.Admin); err != nil {
+		return v, err
+	}
+	if err = d.DB.Take(&v, "id = ?", id).Error; errors.Is(err, gorm.ErrRecordNotFound) {
+		err = models.NotFound()
+	}
+	return v, err
+}
+
+// Draft is a text that someone wants to run.
+type Draft struct {
+	Name   string // for messages about its lines
+	Text   string
+	Reason string
+	Base   int64 // if set, the version that it was made from, which must still be the newest
+}
+
+// Publish makes a draft the stored config, which every node that has no file takes up. A draft with mistakes gives config.Mistakes.
+func (d Desk) Publish(draft Draft) (v models.Version, err error) {
+	return d.publish(draft, 0)
+}
+
+// Rollback publishes an earlier version again.
+func (d Desk) Rollback(id int64, reason string, base int64) (models.Version, error) {
+	earlier, err := d.Get(id)
+	if err != nil {
+		return earlier, err
+	}
+	return d.publish(Draft{Name: "version " + strconv.FormatInt(id, 10), Text: earlier.Text, Reason: reason, Base: base}, id)
+}
+
+func (d Desk) publish(draft Draft, restores int64) (v models.Version, err error) {
+	err = d.change(func(d Desk) error {
+		newest, err := Newest(d.DB)
+		switch {
+		case err != nil:
+			return err
+		case d.By.IsUser && newest.File != "":
+			return models.Conflict(models.Because(models.ConfigIsFile, "file", newest.File))
+		case draft.Base != 0 && draft.Base != newest.ID:
+			return models.Conflict(models.Because(models.ConfigChanged, "author", newest.Author, "version", strconv.FormatInt(newest.ID, 10)))
+		}
+		cfg, vault, err := d.compile(draft)
+		if err == nil {
+			err = cmp.Or(table.Adopt(d.DB, cfg), vault.tie(d))
+		}
+		if v = newest; err != nil || newest.File == "" && newest.Text == cfg.Text {
+			return err
+		}
+		v = models.Version{
+			Digest: cfg.Digest, Text: cfg.Text, Uses: cfg.SecretUses, Restores: restores, Author: d.By.Name, Reason: models.Clip(strings.TrimSpace(draft.Reason), 2000),
+		}
+		if err := d.DB.Create(&v).Error; err != nil {
+			return err
+		}
+		action := "config.publish"
+		if restores != 0 {
+			action = "config.rollback"
+		}
+		return audit.Record(d.DB, d.By, models.AuditRecord{Action: action, Subject: strconv.FormatInt(v.ID, 10), Reason: v.Reason})
+	})
+	return v, err
+}
+
+// Compile gives what a draft would be as the stored config, with its real secrets. It changes nothing.
+func (d Desk) Compile(draft Draft) (*config.Config, error) {
+	if err := d.By.Need(models.Admin); err != nil {
+		return nil, err
+	}
+	cfg, _, err := d.compile(draft)
+	return cfg, err
+}
+
+func (d Desk) compile(draft Draft) (*config.Config, *vault, error) {
+	if len(draft.Text) > config.MaxSize {
+		return nil, nil, models.Invalid(models.Because(models.ConfigTooLarge, "limit", config.Size(config.MaxSize)))
+	}
+	vault, err := d.openVault()
+	if err != nil {
+		return nil, nil, err
+	}
+	origin := config.Origin{Name: cmp.Or(draft.Name, storedName), Stored: true}
+	if _, err := origin.Read([]byte(draft.Text)); err != nil { // as it was typed, since lifting may move its lines
+		return nil, nil, err
+	}
+	text, lifted, err := config.Lift(draft.Text)
+	if err != nil {
+		return nil, nil, config.Mistakes{{File: origin.Name, Line: 1, Cause: err.Error()}}
+	}
+	vault.offer(d.By.Name, lifted)
+	origin.Secret = vault.tiedTo
+	cfg, err := origin.Read([]byte(text))
+	return cfg, vault, err
+}
