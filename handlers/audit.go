@@ -61,7 +61,7 @@ func (h *Handlers) auditExport(by models.Actor, filter audit.Filter) export[audi
 		},
 		row: func(s sheet, r auditRow) []string {
 			return []string{
-				s.time(r.CreatedAt), r.Actor, views.AuditAction(s.Locale, r.AuditRecord), views.AuditSubject(s.Locale, r.AuditRecord), r.Reason,
+				s.time(r.CreatedAt), r.Actor, views.AuditAction(s.Locale, r.AuditRecord), views.AuditSubject(s.Locale, r.AuditRecord), views.AuditReason(s.Locale, r.AuditRecord),
 				cmp.Or(r.about.Labels["number"], r.about.Key), s.stake(r.about), r.about.Currency,
 			}
 		},

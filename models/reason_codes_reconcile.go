@@ -11,7 +11,7 @@ const (
 	FieldVanished    Code = "field_vanished"    // side, field
 	SideEmpty        Code = "side_empty"        // side
 	GetsFindNothing  Code = "gets_find_nothing" // side: not even a record that it has just listed
-	RecordUnreadable Code = "record_unreadable" // field, kind
+	RecordUnreadable Code = "record_unreadable" // field, kind, key, value
 	SystemResting    Code = "system_resting"    // it is paused, throttling or behind an open breaker
 	RunOrphaned      Code = "run_orphaned"      // its reconciliation has left the config
 )
@@ -28,6 +28,8 @@ const (
 	OldIDHeld       Code = "old_id_held" // systems, reference (may be empty)
 	OldIDKept       Code = "old_id_kept" // systems, reference, new (both may be empty)
 	MayDouble       Code = "may_double"  // key
+	MayBeOther      Code = "may_be_other"
+	SignaturesVoid  Code = "signatures_void" // who
 	MadeButDiffers  Code = "made_but_differs"
 	ProbablySame    Code = "probably_same" // reference (may be empty)
 	StillLinked     Code = "still_linked"  // reference
@@ -67,6 +69,7 @@ const (
 const (
 	FileTooLarge    Code = "file_too_large" // limit
 	FileIsPage      Code = "file_is_page"
+	SheetUnclear    Code = "sheet_unclear" // sheet, column
 	SheetsOverlap   Code = "sheets_overlap"
 	KeyAmbiguous    Code = "key_ambiguous" // cell, value
 	UploadCompared  Code = "upload_compared"

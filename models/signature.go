@@ -3,6 +3,7 @@ package models
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -20,8 +21,15 @@ func (s Signature) Signer() Actor { return Actor{Name: s.Name, Makers: s.Makers}
 // They are void if the data has changed, and so is that of whoever is now its author.
 func (c *Correction) KeepSignatures(of *Correction) {
 	if !bytes.Equal(c.Seen, of.Seen) {
+		if len(of.Signatures) > 0 {
+			c.Cautions = append(c.Cautions, Because(SignaturesVoid, "who", strings.Join(of.ApprovedBy(), ", ")))
+		}
 		return
 	}
+	if at := slices.IndexFunc(of.Cautions, func(r *Reason) bool { return r.Has(SignaturesVoid) }); at >= 0 {
+		c.Cautions = append(c.Cautions, of.Cautions[at])
+	}
+	c.Decision = of.Decision
 	for _, signature := range of.Signatures {
 		if signature.Signer().SharedWith(c.Proposer()) == "" {
 			c.Signatures, c.SignatureTold = append(c.Signatures, signature), of.SignatureTold
@@ -39,4 +47,12 @@ func (c *Correction) ApprovedBy() []string {
 		names = append(names, c.DecidedBy)
 	}
 	return names
+}
+
+// AddDecision adds one manager's reason to those of the others.
+func (c *Correction) AddDecision(reason string) {
+	if reason = Clip(strings.TrimSpace(reason), 2000); c.Decision != "" && reason != "" {
+		reason = " / " + reason
+	}
+	c.Decision += reason
 }

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -10,6 +11,11 @@ import (
 
 // AuditAction says what someone did.
 func AuditAction(l *i18n.Locale, record models.AuditRecord) string { return tellAction(l, record).Lead }
+
+// AuditReason says why, in the reader's language if the words are Relevo's.
+func AuditReason(l *i18n.Locale, record models.AuditRecord) string {
+	return cmp.Or(ownReason(l, record.Reason), record.Reason)
+}
 
 // AuditSubject says what it was done to.
 func AuditSubject(l *i18n.Locale, record models.AuditRecord) string {

@@ -31,6 +31,8 @@ func (l *Locale) Amount(amount, code string) string {
 	if unit, err := currency.ParseISO(code); err == nil {
 		places, _ := currency.Standard.Rounding(unit)
 		amount = padFraction(amount, places)
+	} else if code == "" {
+		amount = padFraction(amount, 2)
 	}
 	symbol, known := symbols[code]
 	if !known {

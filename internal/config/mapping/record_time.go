@@ -15,6 +15,9 @@ var (
 	zoneRemark   = regexp.MustCompile(`(\d|Z)(?: ?\[[\w/+-]+\]| \([\w ]+\))$|([+-]\d{4}) [A-Z]{3,5}$`)
 	namedOffsets = strings.NewReplacer(" GMT+", " +", " GMT-", " -", " UTC+", " +", " UTC-", " -", " UTC", " Z", " GMT", " Z", " CEST", " +0200", " CET", " +0100")
 
+	spanishDate = regexp.MustCompile(`(?i)^(\d{1,2})(?: de |[ -])(ene|feb|mar|abr|may|jun|jul|ago|sep|oct|nov|dic)[a-z]*\.?(?: del? |[ -])(\d{4})`)
+	inEnglish   = strings.NewReplacer("ene", "jan", "abr", "apr", "ago", "aug", "dic", "dec")
+
 	dayFirst     = withClocks("2/1/2006", "2-1-2006")
 	monthFirst   = withClocks("1/2/2006", "1-2-2006")
 	plainLayouts = slices.Concat(
@@ -57,6 +60,9 @@ func RecordTimeOf(value any, zone *time.Location) (time.Time, bool) {
 		milliseconds, _ := strconv.ParseInt(m[1], 10, 64) // the pattern has checked it
 		return time.UnixMilli(milliseconds).UTC(), true
 	}
+	if m := spanishDate.FindStringSubmatch(text); m != nil {
+		text = m[1] + " " + inEnglish.Replace(strings.ToLower(m[2])) + " " + m[3] + text[len(m[0]):]
+	}
 	text = namedOffsets.Replace(zoneRemark.ReplaceAllString(text, "$1$2"))
 	if at, ok := parseAny(text, zone, plainLayouts...); ok {
 		return at, true
@@ -68,6 +74,9 @@ func RecordTimeOf(value any, zone *time.Location) (time.Time, bool) {
 	}
 	return one, !isOther || one.Equal(other)
 }
+
+// IsZeroDate knows what MySQL, and so PrestaShop, has in the place of no date.
+func IsZeroDate(value any) bool { return strings.HasPrefix(TextOf(value), "0000-00-00") }
 
 // RecordTimesOf gives both readings of a time with no zone, in the hour that clocks show twice. At any other, they are one.
 func RecordTimesOf(data any, zone *time.Location) (earliest, latest time.Time, ok bool) {

@@ -12,6 +12,16 @@ import (
 // linkedPages bounds the search for one record in a listing.
 const linkedPages = 500
 
+// withoutOthers leaves out the records that a person has linked to another key than the one that they were typed with.
+func (rd Reader) withoutOthers(ctx context.Context, s Side, key string, records []Record) (own []Record, err error) {
+	var others []string
+	if len(records) > 0 {
+		err = rd.DB.WithContext(ctx).Raw(`SELECT reference FROM matches WHERE reconciliation = ? AND reference = ANY(?) AND key <> ? AND `+models.MatchHolds,
+			s.Of.Name, models.Column(records, func(r Record) string { return r.Reference }), key).Scan(&others).Error
+	}
+	return slices.DeleteFunc(records, func(r Record) bool { return slices.Contains(others, r.Reference) }), err
+}
+
 // getLinked reads the record that a person has said is a key's. It is asked for by the key that it was typed
 // with. If it has none, only the listing can show it: where it was then, or else among what has changed since.
 func (rd Reader) getLinked(ctx context.Context, s Side, key string, known, knownCopy any) (records []Record, err error) {

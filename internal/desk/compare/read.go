@@ -34,7 +34,10 @@ func (s Side) Failed(page int, cause *models.Reason, about any) *models.Reason {
 // Get reads a side's records for one key, or else the one that has been linked to it.
 func (rd Reader) Get(ctx context.Context, s Side, key string, known, knownCopy any) ([]Record, error) {
 	records, err := rd.getByKey(ctx, s, key, known, knownCopy)
-	if err != nil || len(records) > 0 || s.Reference == nil {
+	if err != nil || s.Reference == nil {
+		return records, err
+	}
+	if records, err = rd.withoutOthers(ctx, s, key, records); err != nil || len(records) > 0 {
 		return records, err
 	}
 	return rd.getLinked(ctx, s, key, known, knownCopy)

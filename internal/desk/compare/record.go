@@ -74,8 +74,8 @@ func (s Side) Read(data any) (r Record, why *models.Reason) {
 	changed, why := s.UpdatedAt.One(data, vars)
 	if _, latest, ok := mapping.RecordTimesOf(changed, s.Of.Timezone); ok {
 		r.Changed = &latest
-	} else if why != nil || !mapping.Empty(changed) {
-		return r, cmp.Or(why, models.Because(models.RecordUnreadable, "field", "updated_at", "kind", string(config.AsTime)))
+	} else if why != nil || !mapping.Empty(changed) && !mapping.IsZeroDate(changed) {
+		return r, cmp.Or(why, r.unreadable("updated_at", config.AsTime, changed))
 	}
 
 	r.values = make([]value, len(s.Of.Facts))
@@ -84,10 +84,14 @@ func (s Side) Read(data any) (r Record, why *models.Reason) {
 		var ok bool
 		r.values[i], ok = readValue(fact.As, picked, s.Of.Timezone)
 		if !ok || why != nil {
-			return r, cmp.Or(why, models.Because(models.RecordUnreadable, "field", fact.Name, "kind", string(fact.As)))
+			return r, cmp.Or(why, r.unreadable(fact.Name, fact.As, picked))
 		}
 	}
 	return r, nil
+}
+
+func (r Record) unreadable(field string, kind config.As, value any) *models.Reason {
+	return models.Because(models.RecordUnreadable, "field", field, "kind", string(kind), "key", r.Name(), "value", models.Clip(mapping.TextOf(value), 60))
 }
 
 // Facts spells what is compared of a record.

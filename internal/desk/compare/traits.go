@@ -55,3 +55,8 @@ func (r Record) Traits(of *config.Reconciliation) likeness.Traits {
 func (r Record) Stray(of *config.Reconciliation, seen time.Time) models.Stray {
 	return models.Stray{Reconciliation: of.Name, Reference: r.Reference, Key: r.Name(), Record: mapping.Encode(r.Data), ChangedAt: r.Changed, SeenAt: seen}
 }
+
+// Clashes reports whether a pair's two records have their key in common, and neither amount nor customer.
+func (p Pair) Clashes() bool {
+	return len(p.Truths) > 0 && len(p.Copies) == 1 && likeness.Misfits(p.Truths[0].Traits(p.Of), p.Copies[0].Traits(p.Of)) == 2
+}

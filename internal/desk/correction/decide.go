@@ -146,7 +146,10 @@ func noteDecision(tx *gorm.DB, by models.Actor, c *models.Correction, action, re
 	if err != nil {
 		return err
 	}
-	c.DecidedBy, c.DeciderMakers, c.Decision, c.DecidedAt = by.Name, by.Makers, models.Clip(strings.TrimSpace(reason), 2000), &now
+	if c.DecidedBy, c.DeciderMakers, c.DecidedAt = by.Name, by.Makers, &now; action == "reject" {
+		c.Decision = "" // those were reasons to approve
+	}
+	c.AddDecision(reason)
 	if err := tx.Model(c).Select("State", "EventID", "DecidedBy", "DeciderMakers", "Decision", "DecidedAt").Updates(c).Error; err != nil {
 		return err
 	}

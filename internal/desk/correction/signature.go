@@ -56,7 +56,8 @@ func sign(tx *gorm.DB, by models.Actor, c *models.Correction, reason string) err
 		return err
 	}
 	c.Signatures, c.SignatureTold = append(c.Signatures, models.Signature{Name: by.Name, Makers: by.Makers, At: now}), false
-	if err := tx.Model(c).Select("Signatures", "SignatureTold").Updates(c).Error; err != nil {
+	c.AddDecision(reason)
+	if err := tx.Model(c).Select("Signatures", "SignatureTold", "Decision").Updates(c).Error; err != nil {
 		return err
 	}
 	return audit.Record(tx, by, models.AuditRecord{Action: "correction.sign", Subject: strconv.FormatInt(c.ID, 10), EntityKey: &c.EntityKey, Reason: reason})

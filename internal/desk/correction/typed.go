@@ -79,5 +79,5 @@ func (f *follower) isTaken(ctx context.Context, truth compare.Side, r compare.Re
 	if why := failedRead(ctx, err); why != nil && why.Cause.Has(models.SystemRefused) { // it is no key of the truth's
 		return false, nil
 	}
-	return len(own) > 0, err
+	return len(own) > 0 && !compare.Pair{Of: truth.Of, Truths: own, Copies: []compare.Record{r}}.Clashes(), err
 }

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	shortestNumber = 3 // that says anything by itself
-	typedWithin    = 7 // days
+	shortestNumber = 3  // that says anything by itself
+	typedWithin    = 45 // days
 )
 
 // Traits are what a record may be recognised by. Any may be unknown.
@@ -65,6 +65,26 @@ func (t *Traits) within(days int32, other *Traits) bool {
 	})
 }
 
+func (t *Traits) hasAmountOf(other *Traits) bool {
+	return t.Amount != "" && t.Amount == other.Amount && (t.Currency == other.Currency || t.Currency == "" || other.Currency == "")
+}
+
+func (t *Traits) hasCustomerOf(other *Traits) bool {
+	return slices.ContainsFunc(t.customers, func(name string) bool { return slices.Contains(other.customers, name) })
+}
+
+// Misfits counts which of amount and customer two records both have, and differ in. With one key and
+// two misfits, they are probably not the same: a slip of the finger has given one the other's key.
+func Misfits(a, b Traits) (count int) {
+	if a.Amount != "" && b.Amount != "" && !a.hasAmountOf(&b) {
+		count++
+	}
+	if len(a.customers) > 0 && len(b.customers) > 0 && !a.hasCustomerOf(&b) {
+		count++
+	}
+	return count
+}
+
 // The weight of each of models.Signs. Numbers that follow one another are near too, so that says least.
 var weights = [...]int{16, 2, 4, 1, 5}
 
@@ -72,13 +92,11 @@ var weights = [...]int{16, 2, 4, 1, 5}
 func weigh(a, b *Traits) (score int, signs [len(weights)]bool) {
 	same := a.key != "" && a.key == b.key || a.number != "" && a.number == b.number
 	near := !same && min(len(a.spelt), len(b.spelt)) >= shortestNumber && oneSlip(a.spelt, b.spelt)
-	amount := a.Amount != "" && a.Amount == b.Amount && (a.Currency == b.Currency || a.Currency == "" || b.Currency == "")
-	day := a.within(0, b)
-	customer := slices.ContainsFunc(a.customers, func(name string) bool { return slices.Contains(b.customers, name) })
+	amount, day, customer := a.hasAmountOf(b), a.within(0, b), a.hasCustomerOf(b)
 	nameless, undated := len(a.customers) == 0 || len(b.customers) == 0, len(a.days) == 0 || len(b.days) == 0
 
 	signs = [...]bool{same, near, amount, day, customer}
-	if same || near && (amount || customer) || amount && customer && (undated || a.within(typedWithin, b)) || amount && nameless && (day || undated) {
+	if same || near && (amount || customer) || customer && (day || amount && (undated || a.within(typedWithin, b))) || amount && nameless && (day || undated) {
 		for i, holds := range signs {
 			if holds {
 				score += weights[i]

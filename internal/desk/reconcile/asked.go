@@ -40,11 +40,15 @@ func (r *runner) askedKeys(ctx context.Context) ([]string, error) {
 	return []string{bare}, nil
 }
 
-// searchKeys also looks among corrections, since a lost order has no events to be found by.
+// searchKeys also looks among corrections and links, since an order that is lost, or older than Relevo, has no events to be found by.
 func (r *runner) searchKeys(ctx context.Context, typed, bare string) (keys []string, err error) {
 	err = r.db.Raw(`SELECT key FROM corrections WHERE reconciliation = ? AND state = 'pending' AND lower(ltrim(labels->>'number', '#')) = lower(?) LIMIT ?`,
 		r.of.Name, bare, mostAsked).Scan(&keys).Error
 	if err != nil {
+		return nil, err
+	}
+	linked, err := r.linkedKeys(typed, bare)
+	if keys = append(keys, linked...); err != nil {
 		return nil, err
 	}
 	hits, err := entity.Reader{DB: r.db, Key: r.Key, Config: r.Config()}.Search(typed)
@@ -64,4 +68,18 @@ func (r *runner) searchKeys(ctx context.Context, typed, bare string) (keys []str
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys), nil
+}
+
+// linkedKeys go by a record's id in the copy, the key or number that it was matched with, or the end of its own key in any case.
+func (r *runner) linkedKeys(typed, bare string) (keys []string, err error) {
+	if r.of.Copy.Reference == nil {
+		return nil, nil
+	}
+	err = r.db.Raw(`
+		SELECT coalesce(matches.key, substr(links.entity, strpos(links.entity, ':') + 1)) FROM links
+		LEFT JOIN matches ON reconciliation = @name AND (matches.entity_key, matches.reference) = (links.entity_key, links.reference)
+		WHERE system = @system AND undone_at IS NULL AND (lower(links.reference) = lower(@bare) OR copy_key = @typed
+			OR lower(right(links.entity, length(@bare) + 1)) IN (lower(':' || @bare), lower('-' || @bare))) LIMIT @most`,
+		map[string]any{"name": r.of.Name, "system": r.of.Copy.System.Name, "typed": typed, "bare": bare, "most": mostAsked}).Scan(&keys).Error
+	return keys, err
 }

@@ -108,6 +108,9 @@ func (r *runner) judge(ctx context.Context, suspect *models.Suspect, now time.Ti
 		if err != nil || moving {
 			return &p, err
 		}
+		if suspect.Alone == aloneInCopy && p.Clashes() {
+			finding.Cautions = append(finding.Cautions, models.Because(models.MayBeOther))
+		}
 		suspect.Verdict, suspect.Finding, suspect.Auto = models.Differs, finding, correction.ApprovedByRule(p, finding)
 		return &p, r.Corrections.WarnOfOldID(r.db, r.of, finding)
 	}

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"relevo/internal/config"
 	"relevo/internal/desk/compare"
 	"relevo/models"
 )
@@ -38,6 +39,9 @@ func (r *runner) checkFields() error {
 		if lacks(r.run.Truth, r.run.Copy) {
 			return models.Because(models.FieldVanished, "side", truth.Name(), "field", fact.Name)
 		}
+		if err := r.checkFewRecords(fact); err != nil {
+			return err
+		}
 		if lacks(r.run.Copy, r.run.Truth) {
 			if err := r.unlessNeverHad(copied, fact.Name); err != nil {
 				return err
@@ -48,6 +52,22 @@ func (r *runner) checkFields() error {
 		return r.unlessNeverHad(copied, keyField)
 	}
 	return nil
+}
+
+// checkFewRecords is for a run that has read too few of the truth's to tell. It goes by the last one that has read enough:
+// either that has missed the field too, or it is an amount that every record had.
+func (r *runner) checkFewRecords(fact config.Fact) error {
+	read := r.run.Truth.Records + r.run.Truth.Unlisted
+	if read == 0 || read >= vanishedFrom || r.run.Truth.Filled[fact.Name] > 0 || r.run.Copy.Filled[fact.Name] == 0 {
+		return nil
+	}
+	var last models.Run
+	err := r.db.Where(`reconciliation = ? AND id < ? AND (truth->>'records')::bigint >= ?`, r.of.Name, r.run.ID, vanishedFrom).Order("id DESC").Limit(1).Find(&last).Error
+	missed := last.Reason.Has(models.FieldVanished) && last.Reason.Args["field"] == fact.Name
+	if missed || fact.As == config.AsMoney && last.ID != 0 && last.Truth.Filled[fact.Name] >= last.Truth.Records {
+		return models.Because(models.FieldVanished, "side", r.of.Truth.System.Name, "field", fact.Name)
+	}
+	return err
 }
 
 // unlessNeverHad lets a copy be filled with a field that is new to it.

@@ -73,3 +73,15 @@ func TestARepairAsksWhichStepMakesTheRecordWhenItCannotTell(t *testing.T) {
 	w.approve(c, models.Applied)
 	Equal(t, "orders", len(w.erp.byID("2")), 1)
 }
+
+func TestTheCheckOfOneRecordNoticesAnAmountThatHasGone(t *testing.T) {
+	w := newWorld(t, 12)
+	w.run()
+	w.shop.Answer(func(c Call) Reply {
+		reply := w.shop.serve(c)
+		reply.Body = strings.ReplaceAll(reply.Body, `"total"`, `"amount"`)
+		return reply
+	})
+	Equal(t, "why", w.runWith(`{"key": "3"}`, models.RunInconclusive).Reason.Code, models.FieldVanished)
+	w.pending("")
+}

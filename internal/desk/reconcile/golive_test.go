@@ -128,6 +128,7 @@ func TestOrdersThatWereTypedByHandAreLinkedAndNotDoubled(t *testing.T) {
 	w.shop.setTotal("WEB-303", "3.50")
 	Equal(t, "the next run", w.accounts(w.run()), "agreed WEB-101 WEB-202 WEB-505, differing WEB-303 WEB-404, unmatched № PV-4")
 	Equal(t, "a check of one with no key", w.check("WEB-303")+", "+w.check("WEB-202"), "differing WEB-303, agreed WEB-202")
+	Equal(t, "a check by the key that one was typed with", w.check("web-202"), "agreed WEB-202")
 	w.approve(w.pending("different WEB-303, missing WEB-404")[1], models.Applied)
 	b.Go("/reconciliations")
 	b.Shows("Dinero en juego", "4,50")
@@ -146,6 +147,33 @@ func TestAnOrderThatIsTypedAfterItsRunIsNotDoubled(t *testing.T) {
 	Equal(t, "why nothing was sent", w.approve(c, models.Stale).Outcome.Code, models.ProbablySame)
 	Equal(t, "writes", w.erp.writes(), 0)
 	Equal(t, "a check", w.check("WEB-102"), "probable WEB-102")
+}
+
+func TestASlipThatLandsOnAnotherOrdersKeyLinksAndOverwritesNothing(t *testing.T) {
+	w := typedWorld(t)
+	doubled, there := webOrder(4112, "1", "Ana"), webOrder(4121, "2", "Bea")
+	hidden, lost := webOrder(4113, "3", "Lucía"), webOrder(4131, "4", "Hugo")
+	centOff, overwritten := webOrder(5000, "5", "Eva"), webOrder(6000, "6", "Fran")
+	w.shop.add(doubled, there, hidden, lost, centOff, overwritten)
+	w.typeIn(doubled, "PV-1", there.ID)
+	w.typeIn(there, "PV-2", there.ID)
+	w.typeIn(hidden, "PV-3", lost.ID)
+	w.typeIn(webOrder(0, "5.01", "Eva"), "PV-5", "")
+	w.typeIn(webOrder(0, "77", "Somebody"), "PV-6", overwritten.ID)
+	Equal(t, "links by exact keys", w.run().Linked, 0)
+	Equal(t, "the caution", w.pending("different WEB-6000")[0].Cautions[0].Code, models.MayBeOther)
+	offered := map[string]string{}
+	for _, o := range w.offers() {
+		offered[o.Key] = o.Reference
+		Equal(t, "linking "+o.Key, w.API(models.Manager, "POST /matches/"+o.ID+"/link", "").Status, 204)
+	}
+	Equal(t, "the offers", fmt.Sprint(offered), "map[WEB-4112:PV-1 WEB-4113:PV-3 WEB-5000:PV-5]")
+
+	w.run()
+	Equal(t, "corrections for the lost one", w.Count("corrections WHERE state = 'pending' AND kind = 'missing' AND key = 'WEB-4131'"), 1)
+	w.refundReaches("WEB-4113", "PV-3")
+	w.refundReaches("WEB-4121", "PV-2")
+	Equal(t, "checks by other spellings", w.check("pv-1")+", "+w.check("web-4121")+", "+w.check("4113"), "agreed WEB-4112, agreed WEB-4121, agreed WEB-4113")
 }
 
 func TestWithNothingToLinkByAProbableTwinIsNamedAndLeftToAManager(t *testing.T) {

@@ -47,9 +47,9 @@ func (r *runner) pairListings(tx *gorm.DB) error {
 		WHERE `+unknownToRelevo, r.linkArguments()).Error
 }
 
-// noteDueLink does the same for a pair that was read by its key.
-func (r *runner) noteDueLink(p compare.Pair) error {
-	if len(p.Truths) == 0 || !p.Truths[0].Counts || len(p.Copies) != 1 || p.Copies[0].Reference == "" {
+// noteDueLink does the same for a pair that was read by its key, unless there is doubt that its two are one.
+func (r *runner) noteDueLink(p compare.Pair, doubted bool) error {
+	if doubted || len(p.Truths) == 0 || !p.Truths[0].Counts || len(p.Copies) != 1 || p.Copies[0].Reference == "" {
 		return r.db.Exec(`DELETE FROM due_links WHERE run_id = ? AND key = ?`, r.run.ID, p.Key).Error
 	}
 	entity := r.entityOf(p.Truths[0])

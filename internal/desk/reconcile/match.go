@@ -67,7 +67,8 @@ func (r *runner) match(tx *gorm.DB) (again bool, err error) {
 			RETURNING id
 		), offered AS MATERIALIZED (
 			SELECT key, CASE copy_key WHEN '' THEN @mark || reference ELSE copy_key END COLLATE "C" AS stray FROM matches
-			WHERE reconciliation = @name AND state = 'offered' AND id NOT IN (SELECT id FROM withdrawn))
+			WHERE reconciliation = @name AND state = 'offered' AND id NOT IN (SELECT id FROM withdrawn)
+		), unlinked AS (DELETE FROM due_links WHERE run_id = @run AND key IN (SELECT stray FROM offered))
 		UPDATE suspects SET verdict = 'probable', finding = NULL, auto = false, in_copy = in_copy AND alone = 'truth'
 		WHERE run_id = @run AND alone <> '' AND key IN (SELECT key FROM offered UNION SELECT stray FROM offered)`,
 		map[string]any{"run": r.run.ID, "name": r.of.Name, "now": r.run.SavedAt, "mark": compare.KeylessMark}).Error

@@ -72,6 +72,9 @@ func TestAChangeOfTheDataVoidsASignatureForGood(t *testing.T) {
 		w.shop.setTotal("1", total)
 		w.run()
 		Contains(t, "at "+total, w.read(c), `"state":"pending"`, `"approved_by":[]`, `"approvals_needed":2`)
+		if total == "6000.00" {
+			Contains(t, "what it says of that", w.read(c), "signatures_void")
+		}
 	}
 	Equal(t, "writes", w.erp.writes(), 0)
 }

@@ -3,6 +3,7 @@ package reconcile
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -10,6 +11,7 @@ import (
 
 	"relevo/internal/config/mapping"
 	"relevo/internal/desk/compare"
+	"relevo/internal/desk/likeness"
 	"relevo/models"
 )
 
@@ -48,7 +50,37 @@ func (r *runner) notePairing(suspect *models.Suspect, p compare.Pair) error {
 	if r.of.Copy.Reference == nil {
 		return nil
 	}
-	return r.noteDueLink(p)
+	misfits, err := r.misfits(p)
+	if err != nil {
+		return err
+	}
+	if len(misfits) > 0 {
+		suspect.Alone, suspect.Copies = aloneInCopy, encodeRecords(misfits)
+	}
+	return r.noteDueLink(p, len(misfits) > 0 && p.Clashes())
+}
+
+// misfits are a pair's copies that may be other records, typed with this one's key. They are offered to those that seem to be missing.
+func (r *runner) misfits(p compare.Pair) ([]compare.Record, error) {
+	if p.Kind() != models.Different && p.Kind() != models.Duplicate || len(p.Truths) == 0 {
+		return nil, nil
+	}
+	truth := p.Truths[0].Traits(r.of)
+	misfits := slices.DeleteFunc(slices.Clone(p.Copies), func(c compare.Record) bool { return likeness.Misfits(truth, c.Traits(r.of)) == 0 })
+	if len(misfits) == 0 {
+		return nil, nil
+	}
+	var known struct {
+		Reference string
+		Written   bool
+	}
+	args := r.linkArguments()
+	args["entity"] = models.EntityKey(r.entityOf(p.Truths[0]))
+	err := r.db.Raw(`SELECT coalesce((SELECT value FROM refs WHERE entity_key = @entity AND system = @system LIMIT 1), '') AS reference,
+		EXISTS (SELECT FROM marks WHERE entity_key = @entity AND system = @system AND written_at IS NOT NULL) AS written`, args).Scan(&known).Error
+	return slices.DeleteFunc(misfits, func(c compare.Record) bool {
+		return c.Reference == known.Reference || known.Written && len(p.Copies) == 1
+	}), err
 }
 
 func encodeRecords(records []compare.Record) []byte {

@@ -79,3 +79,21 @@ func (r *reading) nameColumns(cells []string) (names []string, why *models.Reaso
 	}
 	return names, nil
 }
+
+// askForDates offers the columns that hold dates, where the file could do without the one that is wanted.
+func (r *reading) askForDates(t *Table, f file, first Row) {
+	var choices []string
+	for i, cell := range first.Cells[:min(len(first.Cells), len(t.Columns), mostListedColumns)] {
+		isWanted := slices.ContainsFunc(r.Columns, func(c Column) bool { return c.Name == t.Columns[i] })
+		if date, _ := spellDate(cell, "dmy", f.serial); date != "" && !isWanted && t.Columns[i] != "" {
+			choices = append(choices, t.Columns[i])
+		}
+	}
+	for _, column := range r.Columns {
+		if column.Kind == Date && len(choices) > 0 && !slices.Contains(t.Columns, column.Name) {
+			if at := slices.Index(t.Columns, r.put(Question{Topic: askColumn + column.Name, Choices: choices, Optional: true})); at >= 0 && t.Columns[at] != "" {
+				t.Columns[at] = column.Name
+			}
+		}
+	}
+}

@@ -11,12 +11,24 @@ import (
 func (r *reading) tableOf(f file) (*Table, *models.Reason) {
 	var tables []*Table
 	var names []string
+	var others []grid
 	for _, g := range f.grids {
-		alone := reading{Wanted: r.Wanted} // what a sheet of something else leaves open is no question
-		if t, why := alone.table(f, g); why == nil {
-			tables, names, r.asked = append(tables, t), append(names, g.name), alone.asked
-		} else if len(f.grids) == 1 || why.Has(models.ColumnTwice) {
-			r.asked = alone.asked
+		alone := reading{Wanted: r.Wanted, separator: r.separator} // what a sheet of something else leaves open is no question
+		t, why := alone.table(f, g)
+		if why != nil && len(f.grids) > 1 && !why.Has(models.ColumnTwice) {
+			others = append(others, g)
+			continue
+		}
+		for _, q := range alone.asked {
+			r.put(q)
+		}
+		if why != nil {
+			return nil, why
+		}
+		tables, names = append(tables, t), append(names, g.name)
+	}
+	for _, g := range others {
+		if why := r.askOfOther(f, g, tables); why != nil {
 			return nil, why
 		}
 	}
@@ -36,6 +48,28 @@ func (r *reading) tableOf(f file) (*Table, *models.Reason) {
 		tables[0].add(next)
 	}
 	return tables[0], nil
+}
+
+// askOfOther keeps a sheet from being passed over in silence because one of its columns has another name.
+func (r *reading) askOfOther(f file, g grid, read []*Table) *models.Reason {
+	if len(read) == 0 || len(g.rows) < 2 {
+		return nil
+	}
+	at, _ := header(g.rows, r.Wanted)
+	cells := g.rows[at].Cells
+	shared := len(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" || !slices.Contains(read[0].Columns, ColumnName(cell)) }))
+	_, why := (&reading{Wanted: r.Wanted}).table(f, g)
+	if filled(cells) != filled(read[0].Columns) || shared*2 < filled(cells) || !why.Has(models.ColumnMissing) {
+		return nil
+	}
+	switch r.ask(askOther+g.name, "read", "skip") {
+	case "read":
+		_, why = r.table(f, g)
+		return why
+	case "skip":
+		return nil
+	}
+	return models.Because(models.SheetUnclear, "sheet", g.name, "column", why.Args["column"])
 }
 
 func (r *reading) likeliest(grids []grid) (likeliest grid) {

@@ -102,3 +102,34 @@ func TestAFilesOwnCellsOutweighAnEarlierAnswer(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestASheetThatLacksOneColumnIsNotPassedOverInSilence(t *testing.T) {
+	t.Parallel()
+	content, settled := workbook(t, "", "Sept:"+heading+"1;;1;a", "Oct:pedido;fecha;Importe (€);cliente\n2;;2;b"), wanted
+	if got := read(content, settled); !strings.HasPrefix(got, "sheet_unclear") {
+		t.Errorf("unasked: got %s", got)
+	}
+	for _, answer := range []string{"read", "importe (€)"} {
+		_, asked, _ := Read([]byte(content), settled)
+		settled.Answers = Answered(settled.Answers, asked, func(string) string { return answer })
+	}
+	if got := read(content, settled); got != "[1  1 a][2  2 b]" {
+		t.Errorf("answered: got %s", got)
+	}
+}
+
+func TestARenamedDateColumnIsOfferedAndAnAnswerStaysWithItsSeparator(t *testing.T) {
+	t.Parallel()
+	settled := Wanted{Columns: []Column{{Name: "pedido", Kind: Key}, {"fecha", Date, true}, {Name: "importe", Kind: Number}}}
+	const american = "pedido,sold,importe,cliente\n1,10/12/2026,2.5,a"
+	for _, answer := range []string{"sold", "mdy"} {
+		_, asked, _ := Read([]byte(american), settled)
+		settled.Answers = Answered(settled.Answers, asked, func(string) string { return answer })
+	}
+	if got := read(american, settled); got != "[1 2026-10-12 2.5 a]" {
+		t.Errorf("got %s", got)
+	}
+	if got := read("pedido;fecha;importe\n1;10/12/2026;2,5", settled); !strings.HasPrefix(got, "date_ambiguous") {
+		t.Errorf("another kind of file: got %s", got)
+	}
+}

@@ -123,7 +123,7 @@ func Read(content []byte, wanted Wanted) (*Table, []Question, *models.Reason) {
 	if why != nil {
 		return nil, nil, why
 	}
-	r := &reading{Wanted: wanted}
+	r := &reading{Wanted: wanted, separator: f.separator}
 	t, why := r.tableOf(f)
 	if why == nil {
 		why = r.normalise(t, f)
@@ -152,6 +152,7 @@ func (r *reading) table(f file, g grid) (t *Table, why *models.Reason) {
 	if t.Columns, why = r.nameColumns(g.rows[at].Cells); why != nil {
 		return nil, why
 	}
+	r.askForDates(t, f, g.rows[min(at+1, len(g.rows)-1)])
 
 	for i, row := range g.rows {
 		why, key := t.whyNot(row, g.rows[at], r.Wanted)

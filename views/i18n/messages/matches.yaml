@@ -82,6 +82,12 @@ run.linked:
 action.match.refuse:
   en: "{{.actor}} said that a probable match is another record."
   es: "{{.actor}} indicó que una coincidencia probable es otro registro."
+reason.may_be_other:
+  en: "The record under this number has another customer and another amount. It may be another order, typed with the wrong number: approving would overwrite it."
+  es: "El registro con este número tiene otro cliente y otro importe. Puede ser otro pedido, escrito con un número equivocado: al aprobar se sobrescribiría."
+reason.signatures_void:
+  en: "The data changed after {{.who}} had approved it, so that approval no longer counts."
+  es: "Los datos cambiaron después de que {{.who}} la aprobara, así que esa aprobación ya no cuenta."
 reason.may_double:
   en: "It may be there already, typed by hand as {{.key}}. If so, approving would make it twice: correct that number there instead."
   es: "Puede que ya esté, introducido a mano como {{.key}}. Si es así, al aprobar quedaría dos veces: corrige allí ese número."

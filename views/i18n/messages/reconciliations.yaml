@@ -101,8 +101,8 @@ run.one_too_old:
   en: "Too old: it is from before this reconciliation began, so it was not compared."
   es: "Demasiado antiguo: es anterior al inicio de esta conciliación, así que no se ha comparado."
 run.one_not_found:
-  en: "Not found: neither system has such a record."
-  es: "No encontrado: ningún sistema tiene ese registro."
+  en: "Not found: neither system has a record under that number."
+  es: "No encontrado: ningún sistema tiene un registro con ese número."
 run.one_left_out:
   en: "Left out: this reconciliation does not judge that record."
   es: "Excluido: esta conciliación no evalúa ese registro."
@@ -192,6 +192,9 @@ upload.choice_dmy: {en: "The day: 03/04 is 3 April", es: "El día: 03/04 es el 3
 upload.choice_mdy: {en: "The month: 03/04 is 4 March", es: "El mes: 03/04 es el 4 de marzo"}
 upload.choice_number: {en: "Number 2001", es: "El número 2001"}
 upload.choice_text: {en: "A code, just as it is written", es: "Un código, tal como está escrito"}
+upload.ask_other: {en: "Should the sheet “{{.sheet}}” be read too?", es: "¿Hay que leer también la hoja «{{.sheet}}»?"}
+upload.choice_read: {en: "Yes", es: "Sí"}
+upload.choice_skip: {en: "No, it is about something else", es: "No, trata de otra cosa"}
 upload.choice_all: {en: "All of them", es: "Todas"}
 upload.remembered:
   en: "Relevo remembers these answers for the next file that needs them."
@@ -260,8 +263,8 @@ reason.gets_find_nothing:
   en: "“{{.side}}” does not find even the records that it has just listed, so its absences prove nothing."
   es: "«{{.side}}» no encuentra ni los registros que acaba de listar, así que sus ausencias no demuestran nada."
 reason.record_unreadable:
-  en: "Its field “{{.field}}” is not {{if eq .kind \"time\"}}a date{{else}}a number{{end}}."
-  es: "Su campo «{{.field}}» no es {{if eq .kind \"time\"}}una fecha{{else}}un número{{end}}."
+  en: "{{with .key}}In the record {{.}}, the{{else}}Its{{end}} field “{{.field}}” is not {{if eq .kind \"time\"}}a date that can be read in only one way{{else}}a number{{end}}{{with .value}}: “{{.}}”{{end}}."
+  es: "{{with .key}}En el registro {{.}}, el{{else}}Su{{end}} campo «{{.field}}» no es {{if eq .kind \"time\"}}una fecha que solo se lea de una forma{{else}}un número{{end}}{{with .value}}: «{{.}}»{{end}}."
 reason.system_resting:
   en: "The system is paused, failing or asking Relevo to wait."
   es: "El sistema está en pausa, falla o pide a Relevo que espere."
@@ -286,6 +289,9 @@ reason.file_unreadable:
 reason.file_is_page:
   en: "This file is a web page, whatever its name says. Open it in Excel, save it as .xlsx or CSV, and upload that."
   es: "Este archivo es una página web, aunque su nombre diga otra cosa. Ábrelo en Excel, guárdalo como .xlsx o CSV y sube esa copia."
+reason.sheet_unclear:
+  en: "The sheet “{{.sheet}}” is like the others, but has no column “{{.column}}”. The upload’s page asks whether to read it."
+  es: "La hoja «{{.sheet}}» es como las demás, pero no tiene la columna «{{.column}}». La página del archivo pregunta si hay que leerla."
 reason.sheets_overlap:
   en: "The same record is on several sheets, so one may be a copy of another. Say which to read on the upload’s page."
   es: "Un mismo registro está en varias hojas, así que una puede ser copia de otra. Indica cuál leer en la página del archivo."

@@ -13,6 +13,8 @@ import (
 	"relevo/internal/access/auth"
 	"relevo/internal/access/mask"
 	"relevo/internal/config"
+	"relevo/internal/db/paging"
+	"relevo/internal/desk/correction"
 	"relevo/internal/desk/entity"
 	"relevo/internal/desk/health"
 	"relevo/models"
@@ -77,17 +79,29 @@ func readAlert(db *gorm.DB, n models.Notification) (*models.Alert, error) {
 // name passes on no label but the number, and not that of an entity which goes by something personal.
 func (w *Watcher) name(db *gorm.DB, cfg *config.Config, mentions []models.Mention) ([]Named, error) {
 	var keys []uuid.UUID
+	var ids []int64
 	for _, m := range mentions {
+		if m.Correction != 0 {
+			ids = append(ids, m.Correction)
+		}
 		if m.EntityKey != uuid.Nil {
 			keys = append(keys, m.EntityKey)
 		}
 	}
 	records, err := entity.Reader{DB: db, Key: w.Key, Config: cfg}.Records(keys...)
+	if err == nil && len(ids) > 0 { // an order that was lost has no record
+		var page paging.Page[models.Correction]
+		desk := &correction.Service{DB: db, Key: w.Key, Config: w.Config}
+		page, err = desk.List(db.Statement.Context, correction.Filter{IDs: ids}, paging.Request{Limit: len(ids)})
+		for _, c := range page.Items {
+			records = append(records, &entity.Record{Key: c.EntityKey, Name: c.Entity, Labels: c.Labels})
+		}
+	}
 	named := make([]Named, len(mentions))
 	for i, m := range mentions {
 		named[i].Mention = m
 		for _, r := range records {
-			if r.Key != m.EntityKey {
+			if r.Key != m.EntityKey || named[i].Entity != "" {
 				continue
 			}
 			if named[i].Entity = r.Name; !strings.Contains(r.Name, mask.Hidden) {
