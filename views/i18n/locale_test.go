@@ -47,7 +47,7 @@ func TestValuesAreInTheReadersForm(t *testing.T) {
 		{amount("-19.999", "EUR"), "-€19.999", "-19,999 €"},
 		{amount("1500", "JPY"), "1,500 JPY", "1.500 JPY"},
 		{amount("90071992547409931.07", "MXN"), "90,071,992,547,409,931.07 MXN", "90.071.992.547.409.931,07 MXN"},
-		{amount("12.5", ""), "12.5", "12,5"},
+		{amount("12.5", ""), "12.50", "12,50"},
 		{amount("free", "EUR"), "free EUR", "free EUR"},
 		{func(l *Locale) string { return l.Moment(now) }, "10:42", "las 10:42"},
 		{func(l *Locale) string { return l.Short(now.Add(-10 * time.Hour)) }, "00:42:00", "00:42:00"},
