@@ -115,15 +115,12 @@ func (h *Handlers) EditTable(c *fiber.Ctx, r tableRequest) (err error) {
 	case c.FormValue("tag") != "":
 		err = r.Supply(ctx, r.of, c.FormValue("tag"), values)
 	case c.FormValue("remove") != "":
-		err, done = r.Remove(ctx, r.of, key), "removed"
+		err, done, key = r.Remove(ctx, r.of, key), "removed", ""
 	case key != "":
 		err = r.Change(ctx, r.of, key, values)
 	default:
 		key = values[r.of.Key()]
 		err = r.Add(ctx, r.of, key, values)
-	}
-	if done == "removed" {
-		key = ""
 	}
 	return h.afterTableForm(c, r, c.FormValue("next", views.TablePath(r.of, "for", r.Seal(key), "done", done)), err)
 }

@@ -52,15 +52,17 @@ func tellUsed(l *i18n.Locale, u mapping.UsedRow) string {
 	if u.Row == nil {
 		cells = []string{l.T("tables.used_default")}
 	}
-	return l.Table(u.Table) + ": " + joined(" → ", u.Value, strings.Join(cells, ", "))
+	return joined(" → ", u.Value, strings.Join(cells, ", "))
 }
 
 // tellAllUsed leaves the rest of a long order's rows to the request's page.
 func tellAllUsed(l *i18n.Locale, used []mapping.UsedRow) string {
 	const most = 3
 	var parts []string
-	for _, u := range used[:min(len(used), most)] {
-		parts = append(parts, tellUsed(l, u))
+	for i, u := range used[:min(len(used), most)] {
+		if parts = append(parts, tellUsed(l, u)); i == 0 || u.Table != used[i-1].Table {
+			parts[i] = l.Table(u.Table) + ": " + parts[i]
+		}
 	}
 	if len(used) > most {
 		parts = append(parts, l.N("upload.left_more", int64(len(used)-most)))

@@ -7,7 +7,10 @@ import (
 	"time"
 )
 
-const orderLookups = 20
+const (
+	orderLookups = 20
+	onSale       = 10_000 // of the table's SKUs
+)
 
 // Both flows build the same body, one with each line's SKU and one with the table's item for it.
 const withTables = source + `
@@ -36,13 +39,13 @@ flows:
         fields: {ref: .order.number, lines: {each: '.order.lines[]', fields: {item: '.sku | table("skus").item', quantity: .quantity, price: .price}}}
 `
 
-// orderOfSKUs has lines from all over the table, so that no cache could help.
-func orderOfSKUs(eventType string) func(out []byte, id int64) []byte {
+// orderOfSKUs draws its lines from so many of the table's rows, which lie all over it.
+func orderOfSKUs(eventType string, among int) func(out []byte, id int64) []byte {
 	return func(out []byte, id int64) []byte {
 		out = fmt.Appendf(out, `{"id":"evt_%d","type":%q,"order":{"id":%[1]d,"number":"A-%[1]d","name":"Ana Muñoz","email":"ana%[1]d@example.com",`+
 			`"total":"34.50","currency":"EUR","lines":[`, id, eventType)
 		for range orderLookups {
-			out = fmt.Appendf(out, `{"sku":"SKU-%07d","title":"Item %x","quantity":2,"price":"12.50"},`, rand.IntN(*tableRows), rand.Uint64())
+			out = fmt.Appendf(out, `{"sku":"SKU-%07d","title":"Item %x","quantity":2,"price":"12.50"},`, rand.IntN(among)*(*tableRows/among), rand.Uint64())
 		}
 		return append(out[:len(out)-1], "]}}"...)
 	}
@@ -64,13 +67,15 @@ func tables(b *bench) {
 		took, memory := time.Since(began).Seconds(), s.memory("VmHWM")
 		s.exec("VACUUM ANALYZE table_rows") // or it would come in the middle of one flow's turn
 		s.exec("CHECKPOINT")
-		var plain, mapped float64
-		for _, rate := range []*float64{&plain, &mapped, &mapped, &plain} { // so that a growing database weighs on both alike
-			*rate += s.sustainedWith(*sample/2, orderOfSKUs(map[*float64]string{&plain: "plain", &mapped: "mapped"}[rate])) / 2
+		orders := []func([]byte, int64) []byte{orderOfSKUs("plain", *tableRows), orderOfSKUs("mapped", min(onSale, *tableRows)), orderOfSKUs("mapped", *tableRows)}
+		var rates [3]float64
+		for _, kind := range []int{0, 1, 2, 2, 1, 0} { // so that a growing database weighs on all alike
+			rates[kind] += s.sustainedWith(*sample/2, orders[kind]) / 2
 		}
-		return []float64{took, memory, plain, mapped, mapped / plain}
+		return []float64{took, memory, rates[0], rates[1] / rates[0], rates[2] / rates[0]}
 	})
 	report(fmt.Sprint(*tableRows, " rows, from CSV"), "%.1f s; %.0f MB", figures[0], figures[1])
 	report("orders with no lookups", "%.0f/s", figures[2])
-	report(fmt.Sprint("with ", orderLookups, " lookups each"), "%.0f/s, %.2f of that", figures[3], figures[4])
+	report(fmt.Sprint("with ", orderLookups, " lookups, among ", onSale, " SKUs"), "%.2f of that", figures[3])
+	report("and among all the rows", "%.2f of that", figures[4])
 }

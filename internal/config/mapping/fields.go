@@ -25,10 +25,27 @@ type Field struct {
 // Fields compiles a body to the expression that would have been written for it.
 func (c Compiler) Fields(body Field, scope Scope) (*Expr, error) {
 	e, err := c.Expr(body.source(), scope)
-	if err == nil {
-		e.body = &body
+	if err != nil {
+		return nil, err
+	}
+	if e.body = &body; e.readsTables {
+		e.scout, err = c.Expr(cmp.Or(strings.Join(body.lookups(), ", "), "empty"), scope)
 	}
 	return e, err
+}
+
+// lookups are the parts of a body that read tables, as jq that builds nothing.
+func (f Field) lookups() (sources []string) {
+	if f.Value.ReadsTables() {
+		sources = append(sources, "(("+enclosed(f.Value)+") | empty)")
+	}
+	for _, part := range slices.Concat(f.Members, f.Items) {
+		sources = append(sources, part.lookups()...)
+	}
+	if f.Each.ReadsTables() || f.Each != nil && len(sources) > 0 {
+		return []string{"((" + enclosed(f.Each) + ") | (" + cmp.Or(strings.Join(sources, ", "), "empty") + "))"}
+	}
+	return sources
 }
 
 // plainLookup gives one value or fails the run, so it needs no guard.

@@ -64,10 +64,16 @@ type tableRun struct {
 
 // runWithTables is run for an expression that reads them.
 func (e *Expr) runWithTables(input any, vars Vars, tables Tables) ([]any, *models.Reason) {
-	for standsIn := true; ; {
+	for standsIn, scouts := true, e.scout != nil && tables.rows.reads == 0; ; scouts = false {
 		run := &tableRun{Tables: tables, expr: e, pins: DecodeUsed(tables.pinned), standsIn: standsIn, standIns: map[string]Row{}}
-		results, why := e.run(input, vars, run)
+		expr := e
+		if scouts {
+			expr = e.scout
+		}
+		results, why := expr.run(input, vars, run)
 		switch {
+		case len(run.asked.Unread) == 0 && scouts:
+			continue
 		case len(run.asked.Unread) == 0:
 			return results, run.conclude(why)
 		case tables.rows.reads >= mostReads:

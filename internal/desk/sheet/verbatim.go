@@ -4,16 +4,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"relevo/models"
 )
 
 // whyNotVerbatim leaves out only what can't be a row, since any text may be a key, even "Total" or "#".
 func whyNotVerbatim(why, key string) string {
-	if why == Repeated || why == NoKey && (key == "" || len(key) > 2 && strings.Trim(key, "-=_") == "") {
+	switch {
+	case why == Repeated, why == NoKey && utf8.RuneCountInString(key) > 2: // a rule of dashes
 		return why
-	}
-	if key == "" {
+	case key == "":
 		return NoKey
 	}
 	return ""
@@ -23,8 +24,9 @@ func whyNotVerbatim(why, key string) string {
 func (t *Table) dropFooters(header Row, wanted Wanted) {
 	for len(t.Rows) > 1 && len(wanted.Columns) > 1 {
 		last := t.Rows[len(t.Rows)-1]
-		why, _ := t.whyNot(last, header, wanted)
-		if filled(last.Cells) > 1 || why != Total && why != Title {
+		why, key := t.whyNot(last, header, wanted)
+		isNote := why == Title && strings.Count(key, " ") > 1 // "SALT 1K" may be a key
+		if filled(last.Cells) > 1 || why != Total && !isNote {
 			return
 		}
 		t.leaveOut(last, why)

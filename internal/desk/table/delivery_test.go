@@ -141,10 +141,10 @@ func TestAPersonalKeyIsMaskedAndErased(t *testing.T) {
 	Equal(t, "whether a part finds it", strings.Contains(w.API(models.Support, "GET /tables/customers/rows?q=ana@ex", "").Body, "C-9"), false)
 	Contains(t, "what a manager sees", w.rows("customers"), email)
 
-	w.put("A", "1")
-	w.Ends(w.order("created", 1, "A"), models.Done)
+	w.put("ANA", "1")
+	w.Ends(w.order("created", 1, "ANA"), models.Done)
 	_, err = retention.Erase(t.Context(), w.DB, w.Node.Config(), w.Node.Key, models.Actor{Name: "ada", Role: models.Admin}, "order:1", "asked")
 	w.Must(err)
 	Equal(t, "the tables that still have it", w.Holders(email), "")
-	Contains(t, "another table", w.rows("skus"), `"sku":"A"`)
+	Contains(t, "another table", w.rows("skus"), `"sku":"ANA"`)
 }

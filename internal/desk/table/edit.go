@@ -28,6 +28,9 @@ const (
 	RowExists     models.Code = "row_exists"           // column
 )
 
+// The audit's actions for a row.
+const added, changed, removed = "table.add", "table.change", "table.remove"
+
 // Change is a row before and after. Was is nil if it is added, and Now if it is removed.
 type Change struct{ Was, Now Row }
 
@@ -170,16 +173,16 @@ func (n *Counts) count(c Change) (action string) {
 	switch {
 	case c.Was == nil:
 		n.Added++
-		return "table.add"
+		return added
 	case c.Now == nil:
 		n.Removed++
-		return "table.remove"
+		return removed
 	case slices.Equal(c.Was, c.Now):
 		n.Unchanged++
 		return ""
 	}
 	n.Changed++
-	return "table.change"
+	return changed
 }
 
 func (e *editing) apply(changes []Change) error {

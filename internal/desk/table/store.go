@@ -72,11 +72,11 @@ func read(t *config.Table, query *gorm.DB) (found []Row, err error) {
 
 // write leaves alone the cells of columns that the config no longer has.
 func write(tx *gorm.DB, t *config.Table, changes []Change) error {
-	var keys, cells, removed []string
+	var keys, cells, gone []string
 	byName := map[string]string{}
 	for _, c := range changes {
 		if c.Now == nil {
-			removed = append(removed, c.Was[0])
+			gone = append(gone, c.Was[0])
 			continue
 		}
 		for i, column := range t.Columns[1:] {
@@ -89,7 +89,7 @@ func write(tx *gorm.DB, t *config.Table, changes []Change) error {
 		WITH removed AS (DELETE FROM table_rows WHERE table_name = ? AND key = ANY(?::text[]))
 		INSERT INTO table_rows SELECT ?, key, cells::jsonb FROM unnest(?::text[], ?::text[]) AS given(key, cells)
 		ON CONFLICT (table_name, key) DO UPDATE SET cells = table_rows.cells || excluded.cells`,
-		t.Name, models.Array(removed), t.Name, models.Array(keys), models.Array(cells)).Error
+		t.Name, models.Array(gone), t.Name, models.Array(keys), models.Array(cells)).Error
 }
 
 // Adopt fits the stored rows to a config in which a table has another first column. It fails if a row would be lost.

@@ -17,7 +17,7 @@ const (
 	chunkRows = 5000
 	// mostAuditedRows is the longest file whose new rows each get an audit record.
 	mostAuditedRows = 1000
-	previewRows     = 20 // of each kind
+	previewRows     = 10 // of each kind
 )
 
 // Preview is what a file that has been kept would change.
@@ -81,16 +81,17 @@ func (d Desk) Preview(ctx context.Context, t *config.Table, id int64) (*Preview,
 	if p.File, p.Open = Read(t, upload.Content, upload.Answers); p.Open != nil {
 		return p, nil
 	}
-	seen := map[string]int{}
-	return p, p.compare(d.DB.WithContext(ctx), true, func(changes []Change) error {
+	samples := map[string][]Change{}
+	err = p.compare(d.DB.WithContext(ctx), true, func(changes []Change) error {
 		for _, c := range changes {
-			if kind := p.count(c); kind != "" && seen[kind] < previewRows {
-				seen[kind]++
-				p.Changes = append(p.Changes, Change{d.shown(t, c.Was), d.shown(t, c.Now)})
+			if kind := p.count(c); kind != "" && len(samples[kind]) < previewRows {
+				samples[kind] = append(samples[kind], Change{d.shown(t, c.Was), d.shown(t, c.Now)})
 			}
 		}
 		return nil
 	})
+	p.Changes = slices.Concat(samples[changed], samples[added], samples[removed])
+	return p, err
 }
 
 // Answer settles what a kept file leaves open, for it and for its table's later files.

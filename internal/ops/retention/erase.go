@@ -1,10 +1,12 @@
 package retention
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/google/uuid"
 	"gorm.io/gorm"
@@ -162,7 +164,7 @@ func (e *erasure) eraseRows() error {
 	keys := map[string][]string{}
 	for _, text := range used {
 		for _, u := range mapping.DecodeUsed(text) {
-			if t := e.cfg.Tables[u.Table]; t != nil && u.Row != nil && e.masker.Forget(u.Value) == mask.Hidden {
+			if t := e.cfg.Tables[u.Table]; t != nil && u.Row != nil && e.owns(cmp.Or(u.Column, t.Key()), u.Value) {
 				keys[t.Name] = append(keys[t.Name], mapping.TextOf(u.Row[t.Key()]))
 			}
 		}
@@ -173,6 +175,12 @@ func (e *erasure) eraseRows() error {
 		}
 	}
 	return err
+}
+
+// owns spares a lone word in a column that is not personal: the product ROSA is not the customer Rosa.
+func (e *erasure) owns(column, value string) bool {
+	isWord := !strings.ContainsFunc(value, func(char rune) bool { return !unicode.IsLetter(char) })
+	return e.masker.Forget(value) == mask.Hidden && (!isWord || *new(mask.Masker).Field(column, &value) != value)
 }
 
 // eraseEvents leaves each event its number and amount, and search only what is not about a person.
