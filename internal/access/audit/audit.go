@@ -14,7 +14,9 @@ const maxReason = 2000
 func Record(tx *gorm.DB, by models.Actor, records ...models.AuditRecord) error {
 	for i := range records {
 		record := &records[i]
-		record.Actor, record.Subject, record.Reason = by.Name, models.Clean(record.Subject), models.Clip(record.Reason, maxReason)
+		if record.Actor, record.Subject = by.Name, models.Clean(record.Subject); !hasCells(record) {
+			record.Reason = models.Clip(record.Reason, maxReason)
+		}
 	}
 	return tx.Create(records).Error
 }

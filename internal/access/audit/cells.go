@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"relevo/internal/access/mask"
+	"relevo/internal/config/mapping"
+	"relevo/models"
 )
-
-const becomes = " → "
 
 // Cells writes down a table's row that is added or removed, or its key and what has changed in it. It has a line for each column.
 func Cells(columns, was, now []string) string {
@@ -19,7 +19,7 @@ func Cells(columns, was, now []string) string {
 		case was == nil, i == 0:
 			text = now[i]
 		case was[i] != now[i]:
-			text = was[i] + becomes + now[i]
+			text = was[i] + " → " + now[i]
 		}
 		if text != "" {
 			lines = append(lines, column+": "+strings.ReplaceAll(text, "\n", " "))
@@ -30,15 +30,19 @@ func Cells(columns, was, now []string) string {
 
 // maskCells masks what Cells wrote as the table's page does.
 func maskCells(text string) string {
-	lines := strings.Split(text, "\n")
+	lines, row := strings.Split(text, "\n"), map[string]any{}
 	for i, line := range lines {
-		if column, cells, isCell := strings.Cut(line, ": "); isCell {
-			values := strings.Split(cells, becomes)
-			for n := range values {
-				values[n] = *new(mask.Masker).Field(column, &values[n])
-			}
-			lines[i] = column + ": " + strings.Join(values, becomes)
-		}
+		column, cell, _ := strings.Cut(line, ": ")
+		lines[i], row[column] = column, cell
+	}
+	masked := new(mask.Masker).Value(row)
+	for i, column := range lines {
+		lines[i] += ": " + mapping.TextOf(mapping.At(masked, column))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// hasCells reports whether a record's reason is what Cells wrote, and not a person's words.
+func hasCells(record *models.AuditRecord) bool {
+	return strings.HasPrefix(record.Action, "table.") && record.Action != "table.upload"
 }

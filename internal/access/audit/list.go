@@ -40,13 +40,12 @@ func List(ctx context.Context, db *gorm.DB, by models.Actor, f Filter, request p
 	page, err = paging.ByID(query, request, func(r models.AuditRecord) int64 { return r.ID })
 	for i := range page.Items {
 		record := &page.Items[i]
-		area, _, _ := strings.Cut(record.Action, ".")
-		if area != "table" || record.Action == "table.upload" {
+		if !hasCells(record) {
 			record.Reason = new(mask.Masker).Text(record.Reason) // people paste what customers tell them
 		} else if !by.Can(models.Manager) {
 			record.Reason = maskCells(record.Reason)
 		}
-		if area != "user" && area != "token" && area != "table" {
+		if area, _, _ := strings.Cut(record.Action, "."); area != "user" && area != "token" && area != "table" {
 			record.Subject = mask.Name(record.Subject)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"testing"
 
+	"relevo/internal/access/audit"
+	"relevo/internal/db/paging"
 	"relevo/internal/desk/deadletter"
 	"relevo/internal/desk/table"
 	"relevo/internal/ops/retention"
@@ -133,9 +135,12 @@ func TestAPersonalKeyIsMaskedAndErased(t *testing.T) {
 	w.Must(desk.Supply(t.Context(), awaited[0].Table, awaited[0].Tag, map[string]string{"account": "C-9"}))
 	w.Ends(id, models.Done)
 	shown := awaited[0].Shown
-	for _, path := range []string{"/dead-letters?state=all", "/trace?q=A-1", "/tables/customers/rows", "/audit"} {
+	for _, path := range []string{"/dead-letters?state=all", "/trace?q=A-1", "/tables/customers/rows"} {
 		shown += w.API(models.Support, "GET "+path, "").Body
 	}
+	records, err := audit.List(t.Context(), w.DB, desk.By, audit.Filter{Action: "table"}, paging.Request{Limit: 1})
+	w.Must(err)
+	shown += records.Items[0].Reason
 	Contains(t, "what support sees", shown, "C-9")
 	Equal(t, "whether support sees it", strings.Contains(shown, email), false)
 	Equal(t, "whether a part finds it", strings.Contains(w.API(models.Support, "GET /tables/customers/rows?q=ana@ex", "").Body, "C-9"), false)

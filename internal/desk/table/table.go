@@ -13,6 +13,7 @@ import (
 	"relevo/internal/access/mask"
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
+	"relevo/internal/config/mapping"
 	"relevo/internal/db/paging"
 	"relevo/models"
 )
@@ -106,9 +107,10 @@ func (d Desk) shown(t *config.Table, row Row) Row {
 	if row == nil || d.By.Can(models.Manager) {
 		return row
 	}
+	object := new(mask.Masker).Value(row.Object(t)) // whole, since a name beside an SKU is no person's
 	masked := make(Row, len(row))
-	for i := range row {
-		masked[i] = *new(mask.Masker).Field(t.Columns[i], &row[i])
+	for i, column := range t.Columns {
+		masked[i] = mapping.TextOf(mapping.At(object, column))
 	}
 	return masked
 }

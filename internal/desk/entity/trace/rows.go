@@ -14,9 +14,8 @@ func (r Reader) usedRows(masker *mask.Masker, encoded string) []mapping.UsedRow 
 		if t := r.Config.Tables[u.Table]; t != nil && u.Column == "" {
 			u.Column = t.Key()
 		}
-		u.Value = *masker.Field(u.Column, &u.Value)
-		for column, cell := range u.Row {
-			u.Row[column] = *masker.Field(column, new(mapping.TextOf(cell)))
+		if u.Value = *masker.Field(u.Column, &u.Value); u.Row != nil {
+			u.Row, _ = masker.Value(u.Row).(mapping.Row)
 		}
 	}
 	return used
