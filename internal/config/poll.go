@@ -88,7 +88,7 @@ func (s *Source) TakesWebhooks() bool { return s.Provider.Name != "" }
 
 // refuseWebhookKeys is for a source with no provider, where they would have no effect.
 func refuseWebhookKeys(o *object) {
-	for _, key := range strings.Fields("secrets signature tolerance mode account allow_ips max_body fetch") {
+	for key := range strings.FieldsSeq("secrets signature tolerance mode account allow_ips max_body fetch") {
 		if v := o.get(key); v.set() {
 			v.fail("is about webhooks, and the source has no `provider` to send any")
 		}

@@ -134,6 +134,27 @@ func TestAFailureKeepsThePlaceAndTellsOfItself(t *testing.T) {
 	Equal(t, "writes and open alerts", [2]int{len(w.shop.Calls("")), w.Count("alerts WHERE state <> 'resolved'")}, [2]int{12, 0})
 }
 
+func TestAPassThatHangsFallsBehind(t *testing.T) {
+	w := newWorld(t)
+	w.Start(edited("key: .id", "key: .id\n      every: 1h"))
+	w.Await("the first pass", func() bool { return w.Count("passes WHERE state = 'done'") == 1 })
+	w.erp.Answer(w.Hang)
+	w.begin("orders", "")
+	w.erp.AwaitCalls(2)
+	w.Exec(`UPDATE polls SET due_at = now() - interval '20 minutes'`)
+	w.Must(w.Node.Alerts.Check(t.Context()))
+	Contains(t, "the alert", w.API(models.Support, "GET /alerts?kind=poll_failing", "").Body, "due for 20 minutes")
+}
+
+func TestAPageThatIsTooLongForOneCommitIsStoredWhole(t *testing.T) {
+	w := newWorld(t)
+	w.erp.size = receive.MaxBatch + 10
+	w.fill(w.erp.size + 1)
+	w.Start(edited("source: orders", "source: orders\n    types: [none]"))
+	first := w.poll()
+	Equal(t, "read, new and stored", [3]int{first.Read, first.New, w.Count("events")}, [3]int{1011, 1011, 1011})
+}
+
 func TestAnEmptyListIsNoFailureButAMissingOneIs(t *testing.T) {
 	w := newWorld(t)
 	w.Start(settings)

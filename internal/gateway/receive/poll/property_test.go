@@ -26,15 +26,16 @@ var seeds = flag.Int("seeds", 3, "how many systems to poll in the property test"
 
 // An unruly system has every habit by which a poll could miss a record. Its clock moves only when it changes one.
 type unruly struct {
-	mu      sync.Mutex
-	random  *rand.Rand
-	clock   time.Time
-	local   *time.Location // set if its times have no zone
-	sorted  func(a, b order) int
-	orders  map[int]order
-	late    map[int]order    // changes that are dated, and don't show yet
-	history map[int][]string // of each order's statuses, as they showed
-	calm    bool
+	mu       sync.Mutex
+	random   *rand.Rand
+	clock    time.Time
+	local    *time.Location // set if its times have no zone
+	sorted   func(a, b order) int
+	orders   map[int]order
+	late     map[int]order    // changes that are dated, and don't show yet
+	history  map[int][]string // of each order's statuses, as they showed
+	restless int              // changes left to make while it is being read
+	calm     bool
 }
 
 func (u *unruly) spell(at time.Time) string {
@@ -49,8 +50,8 @@ func (u *unruly) show(o order) {
 	delete(u.late, o.ID)
 }
 
-// change makes an order, changes one, often back, or deletes one.
-func (u *unruly) change() {
+// change makes an order or changes it, often back, or deletes it.
+func (u *unruly) change(id int) {
 	if u.random.IntN(3) == 0 { // so that most share a timestamp
 		u.clock = u.clock.Add(time.Duration(u.random.IntN(150)) * time.Second)
 	}
@@ -59,17 +60,13 @@ func (u *unruly) change() {
 			u.show(u.late[id])
 		}
 	}
-	id, luck := len(u.history)+1, u.random.IntN(10)
-	if luck < 4 && id > 1 {
-		id = 1 + u.random.IntN(id-1)
-	}
 	changed := order{id, []string{"open", "paid"}[u.random.IntN(2)], u.spell(u.clock), u.clock}
 	switch _, locked := u.late[id]; {
 	case locked || changed == u.orders[id]:
-	case luck == 0:
+	case u.random.IntN(10) == 0:
 		delete(u.orders, id)
 	case u.random.IntN(5) == 0:
-		u.late[id], u.history[id] = changed, u.history[id]
+		u.late[id], u.history[id] = changed, slices.Clone(u.history[id]) // which takes a new id
 	default:
 		u.show(changed)
 	}
@@ -78,17 +75,20 @@ func (u *unruly) change() {
 func (u *unruly) serve(c Call) Reply {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if luck := u.random.IntN(100); !u.calm && luck < 4 {
+	if luck := u.random.IntN(200); !u.calm && luck < 4 {
 		return []Reply{{Status: 500}, {Cut: true}, JSON(`{"error": "try later"}`), JSON("<html><body>Maintenance</body></html>")}[luck]
-	} else if !u.calm && luck < 40 {
-		u.change()
 	}
 	query := c.URL.Query()
 	size, _ := strconv.Atoi(query.Get("size"))
 	offset, _ := strconv.Atoi(query.Get("offset"))
 	all := slices.SortedFunc(maps.Values(u.orders), func(a, b order) int { return cmp.Or(u.sorted(a, b), a.ID-b.ID) })
 	all = slices.DeleteFunc(all, func(o order) bool { return o.Updated < query.Get("since") })
-	page := map[string]any{"items": append([]order{}, all[min(offset, len(all)):min(offset+size, len(all))]...), "next": nil}
+	items := append([]order{}, all[min(offset, len(all)):min(offset+size, len(all))]...)
+	if len(items) > 0 && u.restless > 0 && u.random.IntN(2) == 0 { // which pulls a row of the next page onto this one
+		u.restless--
+		u.change(items[0].ID)
+	}
+	page := map[string]any{"items": items, "next": nil}
 	if offset+size < len(all) {
 		page["next"] = offset + size
 	}
@@ -160,21 +160,27 @@ func TestNoRecordIsMissedOrRepeated(t *testing.T) {
 			text, source := u.settingsFor(seed, 0)
 			w.Start(text)
 
-			for round := range 9 {
+			for round := range 6 {
 				u.mu.Lock()
-				for range 5 + u.random.IntN(40) {
-					u.change()
+				dated := u.clock.Add(-4 * time.Minute) // and so before what the last pass has read
+				u.show(order{len(u.history) + 1, "open", u.spell(dated), dated})
+				for range 30 {
+					u.change(len(u.history) + 1)
+					u.change(1 + u.random.IntN(len(u.history)+1))
 				}
+				u.restless = 10
 				u.mu.Unlock()
 				ctx, stop := context.WithCancel(t.Context())
 				var other sync.WaitGroup
 				started, name := w.begin(source, ""), source
 				other.Go(func() { w.intrude(ctx, name, rand.New(rand.NewPCG(uint64(seed), uint64(round)))) })
-				if round%3 == 1 {
-					text, source = u.settingsFor(seed, 1+round/3)
+				if round%2 == 1 {
+					text, source = u.settingsFor(seed, 1+round/2)
 					w.Reload(text)
 				}
-				w.ended(started)
+				for w.ended(started).State != "done" {
+					started = w.begin(source, "")
+				}
 				stop()
 				other.Wait()
 			}
@@ -183,7 +189,7 @@ func TestNoRecordIsMissedOrRepeated(t *testing.T) {
 			for _, o := range u.late {
 				u.show(o)
 			}
-			u.calm = true
+			u.calm, u.restless = true, 0
 			u.mu.Unlock()
 			w.pollOf(source, "")
 			u.judge(w)

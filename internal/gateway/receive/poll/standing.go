@@ -89,7 +89,7 @@ type Pass struct {
 func (s *Service) Pass(ctx context.Context, id int64) (pass Pass, err error) {
 	db := s.DB.WithContext(ctx)
 	if err := db.Where("id = ?", id).Find(&pass.Pass).Error; err != nil || pass.ID == 0 {
-		return pass, cmp.Or(err, error(models.NotFound()))
+		return pass, cmp.Or(err, models.NotFound())
 	}
 	err = db.Raw(`SELECT `+models.PresentSQL(models.SourceName, "polls.source")+` FROM polls WHERE id = ?`, pass.PollID).Scan(&pass.Source).Error
 	source := s.Config().Sources[pass.Source]

@@ -295,8 +295,9 @@ func (s *survey) polls() error {
 		if standing.Failure != nil {
 			code = pollFails
 		}
-		if s.checkThreshold(about.kind, about.subject, standing.Trouble.Seconds(), code); s.found[about] != nil {
-			s.found[about].After(standing.Failure)
+		s.checkThreshold(about.kind, about.subject, standing.Trouble.Seconds(), code)
+		if detail := s.found[about]; detail != nil {
+			detail.Cause = standing.Failure
 		}
 	}
 	return err
