@@ -55,7 +55,7 @@ const monitoring = "../../examples/monitoring"
 func TestTheRulesAndTheDashboardUseRealMetrics(t *testing.T) {
 	r := New(t)
 	r.System("ERP", nil)
-	r.Start(toERP + "deadlines: {ship: {entity: order, reach: shipped, within: 48h}}")
+	r.Start(strings.Replace(toERP, Shop, Shop+"    poll: {system: erp, list: {items: .}, key: .id}\n", 1) + "deadlines: {ship: {entity: order, reach: shipped, within: 48h}}")
 	scraped := scrape(r)
 	for _, name := range []string{"rules.yml", "grafana.json"} {
 		text, err := os.ReadFile(monitoring + "/" + name)

@@ -204,6 +204,8 @@ topic.inventory_level_update: {en: "Stock changed", es: "Existencias modificadas
 topic.refund_create: {en: "New refund", es: "Reembolso nuevo"}
 topic.fulfillment_create: {en: "New shipment", es: "Envío nuevo"}
 topic.fulfillment_update: {en: "Shipment changed", es: "Envío modificado"}
+topic.shipment_create: {en: "New shipment", es: "Envío nuevo"}
+topic.changed: {en: "Record changed", es: "Registro modificado"}
 topic.contact_create: {en: "New contact", es: "Contacto nuevo"}
 topic.deal_create: {en: "New deal", es: "Negocio nuevo"}
 topic.payment_create: {en: "New payment", es: "Pago nuevo"}
