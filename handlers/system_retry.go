@@ -6,6 +6,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/internal/gateway/deliver"
+	"relevo/models"
 	"relevo/views/i18n"
 )
 
@@ -15,8 +16,9 @@ type retryJSON struct {
 }
 
 // RetrySystem tries a system now. What came of it goes in the address, so that a reload tries nothing.
-func (h *Handlers) RetrySystem(c *fiber.Ctx) error {
-	name := c.Params("name")
+func (h *Handlers) RetrySystem(c *fiber.Ctx) error { return h.retrySystem(c, c.Params("name")) }
+
+func (h *Handlers) retrySystem(c *fiber.Ctx, name string) error {
 	outcome, err := h.Calls.Retry(c.UserContext(), actor(c), name)
 	if err != nil {
 		return err
@@ -31,4 +33,17 @@ func (h *Handlers) APIRetrySystem(c *fiber.Ctx) error {
 		return err
 	}
 	return c.JSON(retryJSON{deliver.RetryWorked(outcome.Code), i18n.English().Reason(outcome)})
+}
+
+// APITestSystem makes a system's test.
+func (h *Handlers) APITestSystem(c *fiber.Ctx) error {
+	system := h.Config().Systems[c.Params("name")]
+	if system == nil {
+		return models.NotFound()
+	}
+	ok, detail, err := h.Calls.Test(c.UserContext(), system)
+	if err != nil {
+		return err
+	}
+	return c.JSON(retryJSON{ok, i18n.English().Reason(detail)})
 }

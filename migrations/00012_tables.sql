@@ -1,9 +1,10 @@
 -- +goose Up
 
--- One row for each table of the config. Whoever changes the table's rows holds it.
+-- One row for each table of the config. Whoever changes the table's rows holds it, and by held_at has the nodes forget them.
 CREATE TABLE table_heads (
     name       text PRIMARY KEY,
     key_column text NOT NULL,
+    held_at    timestamptz NOT NULL DEFAULT clock_timestamp(),
     row_count  bigint NOT NULL DEFAULT 0,
     answers    jsonb -- that its next upload starts with
 );

@@ -5,6 +5,7 @@ import (
 
 	"relevo/handlers"
 	"relevo/models"
+	"relevo/views"
 )
 
 // routeOperationsPages is for those who run Relevo.
@@ -15,6 +16,8 @@ func routeOperationsPages(pages fiber.Router, h *handlers.Handlers) {
 		pages.Post("/"+string(kind)+"s/:name/resume", h.PauseOnSystems(kind, false))
 	}
 	pages.Post("/systems/:name/retry", h.RetrySystem)
+	pages.Post("/setup/consent/:system", h.BeginConsent)
+	pages.Get(views.ConsentCallback, h.FinishConsent)
 	pages.Get("/impact", h.Impact)
 	pages.Get("/alerts", h.Alerts)
 	pages.Post("/alerts/test", h.TestAlerts)
@@ -43,6 +46,7 @@ func routeOperationsAPI(api fiber.Router, h *handlers.Handlers) {
 	api.Post("/sources/:name/polls", h.APIStartPass)
 	api.Get("/polls/:id", h.APIPass)
 	api.Post("/polls/:id/cancel", h.APICancelPass)
+	api.Post("/systems/:name/test", h.APITestSystem)
 	api.Get("/alerts", h.APIAlerts)
 	api.Post("/alerts/:id/acknowledge", h.APIAcknowledge)
 	api.Post("/erasures", h.APIErase)

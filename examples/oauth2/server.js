@@ -1,5 +1,6 @@
 // An OpenID provider, and at /api/ an API that takes only its live tokens. Anyone may sign in, with
-// no password, and is in the group of that name. GET /stats counts the grants, and POST /expire ends every access token.
+// no password, and is in the group of that name. GET /stats counts the grants, POST /expire ends every access token,
+// and POST /revoke every consent too.
 import { createServer } from "node:http";
 import Provider from "oidc-provider";
 
@@ -12,7 +13,7 @@ const provider = new Provider(`http://127.0.0.1:${port}`, {
     client_id: clientId,
     client_secret: secret,
     grant_types: ["authorization_code", "refresh_token", "client_credentials"],
-    redirect_uris: [`${relevo}/login/sso/callback`],
+    redirect_uris: [`${relevo}/login/sso/callback`, `${relevo}/setup/consent/callback`],
   }],
   scopes: ["openid", "offline_access", "orders"],
   claims: { email: ["email", "email_verified"], groups: ["groups"] },
@@ -29,7 +30,7 @@ const provider = new Provider(`http://127.0.0.1:${port}`, {
 });
 
 const stats = { client_credentials: 0, refresh_token: 0, authorization_code: 0, failed: 0, unauthorized: 0, writes: 0 };
-const issued = [];
+const [issued, granted] = [[], []];
 provider.on("grant.success", (context) => stats[context.oidc.params.grant_type]++);
 provider.on("grant.error", () => stats.failed++);
 provider.on("access_token.saved", (token) => issued.push(token));
@@ -38,6 +39,7 @@ provider.on("client_credentials.saved", (token) => issued.push(token));
 async function grant(accountId, scope) {
   const made = new provider.Grant({ accountId, clientId });
   made.addOIDCScope(scope);
+  granted.push(made);
   return made.save();
 }
 
@@ -73,6 +75,9 @@ createServer(async (request, response) => {
     case "interaction": return signIn(request, response, url.searchParams.get("name"));
     case "consent": return response.end(await firstRefreshToken());
     case "stats": return response.end(JSON.stringify(stats));
+    case "revoke":
+      await Promise.all(granted.splice(0).map((made) => made.destroy()));
+    // falls through
     case "expire":
       await Promise.all(issued.splice(0).map((token) => token.destroy()));
       return response.end();

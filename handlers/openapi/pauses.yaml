@@ -43,17 +43,16 @@ paths:
       parameters:
         - $ref: "#/components/parameters/name"
       responses:
-        "200":
-          description: What came of it
-          content:
-            application/json:
-              schema:
-                type: object
-                additionalProperties: false
-                required: [ok, detail]
-                properties:
-                  ok: {type: boolean, description: Whether the system answered}
-                  detail: {type: string}
+        "200": {$ref: "#/components/responses/Tried"}
+        default: {$ref: "#/components/responses/Problem"}
+  /systems/{name}/test:
+    post:
+      operationId: testSystem
+      summary: Sign in to a system, and make its `test` or else read its own address
+      parameters:
+        - $ref: "#/components/parameters/name"
+      responses:
+        "200": {$ref: "#/components/responses/Tried"}
         default: {$ref: "#/components/responses/Problem"}
   /sources/{name}/pause:
     post:
@@ -126,6 +125,17 @@ paths:
 
 components:
   responses:
+    Tried:
+      description: What came of it
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            required: [ok, detail]
+            properties:
+              ok: {type: boolean, description: Whether the system answered properly}
+              detail: {type: string}
     Pause:
       description: Whether it is now paused
       content:

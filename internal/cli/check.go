@@ -5,12 +5,25 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"gorm.io/gorm"
+
+	"relevo/internal/access/secret"
+	"relevo/internal/config"
+	"relevo/internal/gateway/remote"
+	"relevo/views/i18n"
 )
 
-type checkCommand struct{}
+type checkCommand struct {
+	Connect bool `help:"Also sign in to each system, and make its test."`
+}
 
-func (checkCommand) Run(r *run) error {
-	cfg, err := r.load()
+func (c checkCommand) Run(r *run) error {
+	load := r.load
+	if c.Connect {
+		load = r.loadWithSecrets
+	}
+	cfg, err := load()
 	if err != nil {
 		return err
 	}
@@ -31,6 +44,29 @@ func (checkCommand) Run(r *run) error {
 		if source.Poll.UpdatedAt == nil || !source.Poll.List.SendsFrom {
 			r.printf("The poll of %s reads the whole list at each pass. With `updated_at`, and $from in its `list`, it would read only what changed.\n", source.Name)
 		}
+	}
+	if !c.Connect {
+		return nil
+	}
+	if slices.ContainsFunc(slices.Collect(maps.Values(cfg.Systems)), remote.HasRefreshToken) && r.needDatabase() == nil {
+		return r.withKey(func(db *gorm.DB, key *secret.Key) error { return r.testSystems(cfg, remote.NewClient(db, key)) })
+	}
+	return r.testSystems(cfg, remote.NewClient(nil, nil))
+}
+
+func (r *run) testSystems(cfg *config.Config, client *remote.Client) error {
+	failed := 0
+	for _, name := range slices.Sorted(maps.Keys(cfg.Systems)) {
+		ok, detail, err := client.Test(r, cfg.Systems[name])
+		if err != nil {
+			return err
+		}
+		if r.printf("%s: %s\n", name, i18n.English().Reason(detail)); !ok {
+			failed++
+		}
+	}
+	if failed > 0 {
+		return fmt.Errorf("%s failed the test", counted(failed, "system"))
 	}
 	return nil
 }

@@ -1,8 +1,11 @@
 package cli_test
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -107,4 +110,34 @@ func TestChangingTheKeyLosesNothingWhereverItIsCutShort(t *testing.T) {
 	Equal(t, "orders made", len(erp.Calls("POST /first")), 2)
 	Equal(t, "the token", erp.Calls("POST /first")[1].Header.Get("Authorization"), "Bearer "+typedToken)
 	Contains(t, "a search", node.API("GET /entities?q=munoz", ""), `"order:1"`)
+}
+
+func TestConnectingSaysInPlainWordsWhatIsWrong(t *testing.T) {
+	f := clitest.New(t, `
+owner: ops@example.com
+systems:
+  good: {url: '${ERP}', auth: {bearer: right}, test: {path: /me}}
+  password: {url: '${ERP}', auth: {bearer: wrong}}
+  path: {url: '${ERP}', auth: {bearer: right}, test: {path: /nowhere}}
+  closed: {url: '${CLOSED}'}
+  certificate: {url: '${TLS}'}
+`)
+	erp := f.System("ERP", func(c Call) Reply {
+		switch {
+		case c.Header.Get("Authorization") != "Bearer right":
+			return Reply{Status: 401}
+		case c.URL.Path != "/me":
+			return Reply{Status: 404, Body: `{"error": "no such page"}`}
+		}
+		return JSON(`{"name": "relevo"}`)
+	})
+	untrusted, closed := httptest.NewTLSServer(http.NotFoundHandler()), httptest.NewServer(http.NotFoundHandler())
+	defer untrusted.Close()
+	closed.Close()
+	f.Env["TLS"], f.Env["CLOSED"] = untrusted.URL, closed.URL
+	printed := f.Begin("check --connect").End(1)
+	for _, line := range []string{"good: It works", "password: .*password", "path: .*no such page", "closed: .*nothing listens", "certificate: .*not trusted", "4 systems failed"} {
+		Equal(t, line+" in "+printed, regexp.MustCompile(line).MatchString(printed), true)
+	}
+	Equal(t, "calls", len(erp.Calls("GET")), 3)
 }

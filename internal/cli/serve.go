@@ -21,7 +21,11 @@ import (
 
 // softMemoryLimit is where garbage is collected sooner, since it would otherwise grow as large as
 // all that the receiver and the workers have within their budgets.
-const softMemoryLimit = 300 << 20
+const softMemoryLimit = 276<<20 + ballast
+
+// A small heap would be collected so often as to take a fifth of the time, and a large one would double. The ballast
+// is never touched, so it takes no memory: with it, garbage may grow to 32 MiB and half of what is live.
+const ballast, garbagePercent = 64 << 20, 50
 
 type serveCommand struct{}
 
@@ -30,9 +34,10 @@ func (serveCommand) Help() string {
 }
 
 func (serveCommand) Run(r *run) error {
-	// The heap is so small that collecting it would take a fifth of the time. This is never
-	// touched, so it takes no memory, and unlike a higher GOGC it does not multiply a large heap.
-	defer runtime.KeepAlive(make([]byte, 24<<20))
+	defer runtime.KeepAlive(make([]byte, ballast))
+	if os.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(debug.SetGCPercent(garbagePercent))
+	}
 	if os.Getenv("GOMEMLIMIT") == "" {
 		defer debug.SetMemoryLimit(debug.SetMemoryLimit(softMemoryLimit))
 	}

@@ -126,15 +126,9 @@ func (c *Config) RulesOf(kind models.AlertKind) (rules []AlertRule) {
 	return rules
 }
 
-func (v value) hookAddress() string {
-	return parsed(v, "", "an address such as https://hooks.example.com/alerts", func(text string) (string, bool) {
-		u, err := url.Parse(text)
-		return text, err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
-	})
-}
-
 func (c *Config) readAlerts(o *object) {
-	c.Alerts.Webhook, c.Alerts.Teams = o.get("webhook").hookAddress(), o.get("teams").hookAddress()
+	const hook = "https://hooks.example.com/alerts"
+	c.Alerts.Webhook, c.Alerts.Teams = o.get("webhook").fullAddress(hook), o.get("teams").fullAddress(hook)
 	c.Alerts.Language = choice(o.get("language"), "en", "es")
 	email := o.get("email")
 	if email.set() {

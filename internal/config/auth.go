@@ -3,7 +3,6 @@ package config
 import (
 	"encoding/base64"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -15,12 +14,13 @@ type Auth struct {
 	Header, Value string // bearer, basic and api_key all come to one fixed header
 	SigningKey    []byte // Standard Webhooks
 	OAuth2        *OAuth2
+	ConsentAt     string // OAuth2's authorize_url
 	Session       *Session
 	// Plain has the secrets above as they were typed, to be wiped from answers.
 	Plain []string
 }
 
-// OAuth2 gets tokens with client credentials or, if it has one, a refresh token.
+// OAuth2 gets tokens with client credentials, or with a refresh token: its own, or one from an admin's consent.
 type OAuth2 struct {
 	TokenURL     string
 	ClientID     string
@@ -73,13 +73,10 @@ func (s *System) readAuth(o *object) {
 }
 
 func (a *Auth) readOAuth2(o *object) {
-	tokenURL := parsed(o.need("token_url", "where tokens are issued"), "", "an address such as https://example.com/oauth/token",
-		func(text string) (string, bool) {
-			u, err := url.Parse(text)
-			return text, err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
-		})
+	a.ConsentAt = o.get("authorize_url").fullAddress("https://example.com/oauth/authorize")
+	o.oneOf("refresh_token", "authorize_url")
 	a.OAuth2 = &OAuth2{
-		TokenURL:     tokenURL,
+		TokenURL:     o.need("token_url", "where tokens are issued").fullAddress("https://example.com/oauth/token"),
 		ClientID:     o.need("client_id", "the id that the system gave to Relevo").text(""),
 		ClientSecret: o.get("client_secret").text(""),
 		Scopes:       o.get("scopes").texts(),
@@ -91,7 +88,7 @@ func (a *Auth) readOAuth2(o *object) {
 	for _, param := range o.get("params").members() {
 		a.OAuth2.Params[param.key] = param.text("")
 	}
-	if !o.get("refresh_token").set() {
+	if !o.get("refresh_token").set() && !o.get("authorize_url").set() {
 		o.need("client_secret", "the secret that goes with client_id")
 	}
 	a.Plain = []string{a.OAuth2.ClientSecret, a.OAuth2.RefreshToken}

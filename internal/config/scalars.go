@@ -182,6 +182,14 @@ func (v value) address() string {
 	})
 }
 
+// fullAddress is one to which nothing is added, so it may have a query.
+func (v value) fullAddress(example string) string {
+	return parsed(v, "", "an address such as "+example, func(text string) (string, bool) {
+		u, err := url.Parse(text)
+		return text, err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
+	})
+}
+
 func (v value) prefixes() (prefixes []netip.Prefix) {
 	for _, item := range v.items() {
 		prefixes = append(prefixes, parsed(item, netip.Prefix{}, "an IP address or a range such as 203.0.113.0/24",

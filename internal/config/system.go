@@ -21,6 +21,7 @@ type System struct {
 	Confined bool // see Origin.Stored
 	Headers  map[string]string
 	Expect   Expect
+	Test     *Request // a read that shows it to be well; nil if it has none
 
 	KeyHeader string
 	KeysKept  time.Duration // zero unless the system honours keys
@@ -79,6 +80,10 @@ func (c *Config) readSystem(o *object) *System {
 			}
 		}
 	}))
+
+	if test := o.get("test"); test.set() {
+		test.object(func(o *object) { s.Test = new(readRequest(o, s, nil, "")) })
+	}
 
 	s.KeyHeader = "Idempotency-Key"
 	if keys := o.get("idempotency"); keys.set() {

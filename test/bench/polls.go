@@ -102,17 +102,17 @@ func polls(b *bench) {
 		if s.count(fmt.Sprint("passes WHERE state = 'done' AND new = ", count)) != 1 {
 			panic("the pass went wrong: " + s.api("GET /polls/1"))
 		}
-		for s.count("(SELECT FROM lanes LIMIT 1) AS unfinished") > 0 {
-			s.sleep(time.Second)
-		}
-		delivered := time.Since(began).Seconds()
-		return []float64{rate, webhooks, rate / webhooks, passed, delivered, s.memory("VmHWM"),
+		s.await(func() bool { // draining is another measure's
+			s.exec("DELETE FROM lanes WHERE fence IS NULL")
+			return s.count("lanes") == 0
+		})
+		return []float64{rate, webhooks, rate / webhooks, passed, s.memory("VmHWM"),
 			accept, accept / idleAccept, arrive, arrive / idleArrive, s.rowsOfIdlePass()}
 	})
 	report(fmt.Sprint("a first pass takes in ", count, " records"), "%.0f/s; webhooks are accepted at %.0f/s: %.2f times", figures[0], figures[1], figures[2])
-	report("until its repeat ends, and all is delivered", "%.0f s, %.0f s", figures[3], figures[4])
-	report("memory at its peak", "%.0f MB", figures[5])
-	report("live p95 to the 200 meanwhile", "%.1f ms, %.1f times", figures[6], figures[7])
-	report("live p95 to the destination meanwhile", "%.1f ms, %.1f times", figures[8], figures[9])
-	report("rows written by a pass that finds nothing", "%.0f", figures[10])
+	report("until its repeat ends", "%.0f s", figures[3])
+	report("memory at its peak", "%.0f MB", figures[4])
+	report("live p95 to the 200 meanwhile", "%.1f ms, %.1f times", figures[5], figures[6])
+	report("live p95 to the destination meanwhile", "%.1f ms, %.1f times", figures[7], figures[8])
+	report("rows written by a pass that finds nothing", "%.0f", figures[9])
 }

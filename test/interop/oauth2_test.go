@@ -5,6 +5,9 @@ package interop
 import (
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
+	"relevo/internal/access/auth"
 	"relevo/models"
 	. "relevo/test/apptest"
 	"relevo/test/apptest/browser"
@@ -67,6 +70,33 @@ func TestAWrongClientSecretIsNamed(t *testing.T) {
 	x.Reload(x.recipe())
 	letter := x.Parks(x.Send(smallOrder(1, "A customer")), models.Unauthorized)
 	Equal(t, "the cause", letter.Reason.Args["detail"], "invalid_client")
+}
+
+func TestAnAdminConsentsInTheBrowserAndAgainWhenThatIsRevoked(t *testing.T) {
+	x := startProvider(t, "3600")
+	x.Reload(x.recipe("refresh_token: ${REFRESH_TOKEN}", "authorize_url: ${ISSUER_URL}/auth\n        scopes: [openid, offline_access, orders]\n        params: {prompt: login consent}"))
+	x.Must(auth.AddUser(t.Context(), x.DB, models.Actor{Name: "test", Role: models.Admin}, "it@example.com", "a long enough password", models.Admin))
+	tab := browser.Open(t, x.Node.Address)
+	tab.SignIn("it@example.com", "a long enough password")
+	consent := func(button string) {
+		tab.Go("/systems")
+		tab.Click(button)
+		tab.Do(chromedp.WaitVisible(chromedp.CSS("input[name=name]")))
+		tab.Type("input[name=name]", "finance")
+		tab.Enter()
+		tab.Shows("Accounting")
+	}
+	Contains(t, "before", x.API(models.Admin, "POST /systems/books/test", "").Body, `"ok":false`, "has to connect it")
+	consent("Connect")
+	x.deliverOrders(1, 1)
+	x.Do("POST", x.address+"/expire", nil, nil)
+	x.deliverOrders(2, 2)
+
+	x.Do("POST", x.address+"/revoke", nil, nil)
+	letter := x.Parks(x.Send(smallOrder(3, "A customer")), models.Unauthorized)
+	consent("Connect again")
+	x.Replay(letter)
+	x.deliverOrders(4, 4)
 }
 
 func TestSignOnGivesTheRoleOfTheUsersGroup(t *testing.T) {

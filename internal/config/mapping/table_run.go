@@ -160,8 +160,7 @@ func (r *tableRun) row(input any, table string, column any, hasDefault bool) any
 func (r *tableRun) find(key models.RowKey, hasDefault bool) (rows []Row, read bool) {
 	switch at := slices.IndexFunc(r.pins, func(pin UsedRow) bool { return pin.RowKey == key }); {
 	case at < 0, r.pins[at].Row == nil && !hasDefault:
-		rows, read = r.rows.found[key]
-		return rows, read
+		return r.rows.of(key)
 	case r.pins[at].Row == nil:
 		return nil, true
 	default:

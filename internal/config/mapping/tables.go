@@ -24,8 +24,16 @@ type Loader func(keys []models.RowKey) (Found, error)
 
 // Rows are those that have been read so far.
 type Rows struct {
-	found Found
-	reads int
+	Remembered func(models.RowKey) []Row // if set, it gives some that need not be read
+	found      Found
+	reads      int
+}
+
+func (r *Rows) of(key models.RowKey) (rows []Row, read bool) {
+	if rows, read = r.found[key]; !read && r.Remembered != nil {
+		rows = r.Remembered(key)
+	}
+	return rows, read || rows != nil
 }
 
 // Read adds the rows of some keys.
@@ -92,7 +100,7 @@ func (t Tables) Pinned(used string) Tables {
 func (t Tables) StillHas(used string) bool {
 	same := true
 	for _, was := range DecodeUsed(used) {
-		rows, read := t.rows.found[was.RowKey]
+		rows, read := t.rows.of(was.RowKey)
 		if !read {
 			t.Unread = append(t.Unread, was.RowKey)
 		}

@@ -15,6 +15,7 @@ systems:
     url: https://erp.example.com
     auth: {oauth2: {token_url: 'https://erp.example.com/token', client_id: a, client_secret: b}}
     tls: {}
+    test: {path: /me}
     expect: {error: .error}
     idempotency: {kept: 24h}
     retry: {attempts: 5, budget: 20%}

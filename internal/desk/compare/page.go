@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"relevo/internal/config/mapping"
-	"relevo/internal/gateway/remote/listing"
+	"relevo/internal/gateway/listing"
 	"relevo/models"
 )
 

@@ -8,8 +8,8 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
 	"relevo/internal/gateway/deliver"
+	"relevo/internal/gateway/listing"
 	"relevo/internal/gateway/remote"
-	"relevo/internal/gateway/remote/listing"
 	"relevo/models"
 )
 

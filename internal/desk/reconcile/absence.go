@@ -6,7 +6,7 @@ import (
 	"errors"
 
 	"relevo/internal/desk/compare"
-	"relevo/internal/gateway/remote/listing"
+	"relevo/internal/gateway/listing"
 	"relevo/models"
 )
 

@@ -12,7 +12,7 @@ import (
 	"relevo/internal/config"
 	"relevo/internal/config/mapping"
 	"relevo/internal/desk/compare"
-	"relevo/internal/gateway/remote/listing"
+	"relevo/internal/gateway/listing"
 	"relevo/internal/gateway/rows"
 	"relevo/internal/ops/alert"
 	"relevo/internal/ops/jobs"

@@ -12,7 +12,7 @@ import (
 	"relevo/internal/access/audit"
 	"relevo/internal/config"
 	"relevo/internal/desk/compare"
-	"relevo/internal/gateway/remote/listing"
+	"relevo/internal/gateway/listing"
 	"relevo/internal/ops/jobs"
 	"relevo/models"
 )

@@ -35,6 +35,17 @@ func TestOrdersWaitForAValueAndGoOnWhenItIsAdded(t *testing.T) {
 	Contains(t, "the trace", w.call(http.StatusOK, "GET /trace?q=A-1", ""), `"value":"OIL-5L","row":{"item":"44","sku":"OIL-5L"}`, "had been added")
 }
 
+func TestARowThatHasBeenUsedIsChangedAtOnce(t *testing.T) {
+	w := newWorld(t)
+	for order, item := range []string{"1", "2", "3"} {
+		w.put("A", item)
+		w.Ends(w.order("created", order, "A"), models.Done)
+	}
+	w.API(models.Manager, "DELETE /tables/skus/rows/A", "")
+	w.Parks(w.order("created", 9, "A"), models.RowMissing)
+	Equal(t, "bodies", w.erp.Bodies(), `{"lines":["1"],"ref":0} {"lines":["2"],"ref":1} {"lines":["3"],"ref":2}`)
+}
+
 func TestAnOlderEventIsNotReplayedOverANewerOne(t *testing.T) {
 	w := newWorld(t)
 	w.put("X", "1")

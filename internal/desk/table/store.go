@@ -29,7 +29,7 @@ func (d Desk) head(ctx context.Context, t *config.Table) (h head, err error) {
 
 // hold makes whoever else would change the table's rows wait for tx. Those who read them don't.
 func hold(tx *gorm.DB, t *config.Table) (h head, err error) {
-	err = tx.Raw(`INSERT INTO table_heads (name, key_column) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET name = excluded.name RETURNING *`,
+	err = tx.Raw(`INSERT INTO table_heads (name, key_column) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET held_at = clock_timestamp() RETURNING *`,
 		t.Name, t.Key()).Scan(&h).Error
 	return h, err
 }

@@ -113,30 +113,18 @@ func (r Reader) probe(ctx context.Context, system *config.System, before models.
 		return models.Because(RetryPending), nil
 	}
 
-	status, v, err := r.readAddress(limited, call)
-	if v.Meaning == models.MeaningStaleToken && remote.Renews(system) {
-		status, v, err = r.readAddress(limited, call)
-	}
+	answer, v, err := r.Client.Probe(limited, call, &config.Request{})
 	outcome := models.Because(RetryReachable)
 	switch {
 	case v.Health != remote.Answering:
 		outcome = retryFailed(v.Reason)
-	case before.Reason.Has(models.TokenRefused) && status/100 != 2: // a "no such page" may come before any look at the credentials
+	case before.Reason.Has(models.TokenRefused) && answer.Status/100 != 2: // a "no such page" may come before any look at the credentials
 		outcome, v.Health = models.Because(RetryUnproven), remote.Unclear
 	}
 	return outcome, cmp.Or(err, r.Queue.Leave(context.WithoutCancel(ctx), r.Config(), call.System, slot, v))
 }
 
-func (r Reader) readAddress(ctx context.Context, call remote.Call) (status int, v remote.Verdict, err error) {
-	if call.Credential, err = r.Client.Credential(ctx, call.System); err != nil {
-		return 0, v, err
-	}
-	limited, cancel := context.WithTimeout(ctx, call.System.Timeout)
-	defer cancel()
-	answer := r.Client.Send(limited, call)
-	answer, v = call.Wipe(answer, remote.Judge(answer, remote.Ask(call.System, &config.Request{}, nil), time.Now()))
-	if v.Meaning == models.MeaningStaleToken {
-		r.Client.Refused(call.System, call.Credential)
-	}
-	return answer.Status, v, nil
+// Test says in plain words whether a system, which may be a draft's, can be used. It goes past its limits, and tells its breaker nothing.
+func (r Reader) Test(ctx context.Context, system *config.System) (ok bool, detail *models.Reason, err error) {
+	return r.Client.Test(ctx, system)
 }

@@ -9,7 +9,6 @@ import (
 
 	"relevo/internal/access/mask"
 	"relevo/internal/config"
-	"relevo/internal/config/mapping"
 	"relevo/internal/db/groupcommit"
 	"relevo/internal/db/postgres"
 	"relevo/internal/gateway/flow"
@@ -182,9 +181,12 @@ func (t *turn) commit(ctx context.Context, answered bool, rule func(flow.Env, fl
 
 func (t *turn) tryCommit(ctx context.Context, answered bool, rule func(flow.Env, flow.Work) flow.Result) (result flow.Result, receipt queue.Receipt, err error) {
 	q, lease := t.workers.Queue, t.lease
-	lease.Work.Facts.Rows = mapping.Rows{} // those of a turn that was refused may be old by now
+	var rowsUnder *flow.Conditions
 	for err == nil {
 		env := q.Env(t.admitted, lease)
+		if env.Conditions != rowsUnder { // those that it had may be old by now
+			lease.Work.Facts.Rows, rowsUnder = q.Rows(env), env.Conditions
+		}
 		result = rule(env, lease.Work)
 		switch {
 		case result.Needs == flow.NeedReceipt && len(result.NeedsOnces)+len(result.NeedsRows) == 0:

@@ -16,7 +16,7 @@ import (
 // Answer adds to a lease's work the facts that a rule has asked for.
 func (q *Queue) Answer(ctx context.Context, env flow.Env, l *Lease, asked *flow.Result) error {
 	if len(asked.NeedsRows) > 0 {
-		return l.Work.Facts.Rows.Read(q.rows.Loader(ctx, env.Config), asked.NeedsRows)
+		return l.Work.Facts.Rows.Read(q.rowLoader(ctx, env), asked.NeedsRows)
 	}
 	return answer(q.db.WithContext(ctx), env, &l.Work, asked, q.witness.Node)
 }

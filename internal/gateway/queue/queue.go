@@ -36,15 +36,16 @@ type Queue struct {
 	// ReviewsDue is signalled when a commit has called for a review.
 	ReviewsDue chan struct{}
 
-	db        *gorm.DB
-	key       *secret.Key
-	witness   *witness.Witness
-	leaseTime time.Duration
-	committer *groupcommit.Committer[*commit]
-	rows      rows.Shared
-	snapshot  atomic.Pointer[snapshot]
-	closed    atomic.Bool
-	released  atomic.Int64 // lanes, since the last vacuum
+	db         *gorm.DB
+	key        *secret.Key
+	witness    *witness.Witness
+	leaseTime  time.Duration
+	committer  *groupcommit.Committer[*commit]
+	rows       rows.Shared
+	remembered atomic.Pointer[remembered]
+	snapshot   atomic.Pointer[snapshot]
+	closed     atomic.Bool
+	released   atomic.Int64 // lanes, since the last vacuum
 
 	mu      sync.Mutex
 	leases  map[uuid.UUID]*Lease // by fence

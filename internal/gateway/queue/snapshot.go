@@ -37,6 +37,7 @@ func readSnapshot(p *postgres.Pipe, last *snapshot) *snapshot {
 			'names', (SELECT json_agg(n) FROM (
 				SELECT kind, name, root, joined_at AS joinedAt, flow_group AS flowGroup FROM names
 				WHERE joined_at IS NOT NULL OR flow_group <> '' ORDER BY kind, name) AS n),
+			'tables', (SELECT json_agg(held_at) FROM (SELECT held_at FROM table_heads ORDER BY name) AS t),
 			'pauses', (SELECT json_agg(p) FROM (SELECT kind, name FROM pauses ORDER BY kind, name) AS p),
 			'gaps', (SELECT json_agg(g) FROM (SELECT system, stopped_at AS stoppedAt, resumed_at AS resumedAt FROM gaps ORDER BY system) AS g)
 		)::text`).QueryRow(func(row pgx.Row) error {

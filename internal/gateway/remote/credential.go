@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
 	"relevo/internal/config"
@@ -104,16 +105,8 @@ func (l *link) lifeLeft(s stored) time.Duration {
 // obtain reads the shared credential, or renews it. It gives nothing while another node is renewing.
 func (c *Client) obtain(ctx context.Context, l *link) (stored, error) {
 	db := c.db.WithContext(ctx)
-	renamed, err := models.LoadRenamed(db)
+	row, err := c.row(db, l.system)
 	if err != nil {
-		return stored{}, err
-	}
-	// Under the system's first name, since a rotated refresh token exists nowhere else.
-	row := models.Credential{System: renamed.Root(models.SystemName, l.system.Name), Digest: c.key.Hash(settings(l.system))}
-	if err := db.Clauses(clause.OnConflict{DoNothing: true}).Create(&row).Error; err != nil {
-		return stored{}, err
-	}
-	if err := db.Take(&row).Error; err != nil {
 		return stored{}, err
 	}
 	now, err := models.Now(db)
@@ -135,6 +128,19 @@ func (c *Client) obtain(ctx context.Context, l *link) (stored, error) {
 	return c.renew(context.WithoutCancel(ctx), l, row, last)
 }
 
+// row is under the system's first name, since a rotated refresh token exists nowhere else.
+func (c *Client) row(db *gorm.DB, system *config.System) (row models.Credential, err error) {
+	renamed, err := models.LoadRenamed(db)
+	if err != nil {
+		return row, err
+	}
+	row = models.Credential{System: renamed.Root(models.SystemName, system.Name), Digest: c.key.Hash(settings(system))}
+	if err = db.Clauses(clause.OnConflict{DoNothing: true}).Create(&row).Error; err == nil {
+		err = db.Take(&row).Error
+	}
+	return row, err
+}
+
 func jsonOrNull(reason *models.Reason) *string {
 	if reason == nil {
 		return nil
@@ -146,7 +152,9 @@ func jsonOrNull(reason *models.Reason) *string {
 // settings is what a stored credential was obtained with. A rotated refresh
 // token must outlive a change of the client's secret, so that is left out.
 func settings(system *config.System) string {
-	if o := system.Auth.OAuth2; o != nil && o.RefreshToken != "" {
+	if o := system.Auth.OAuth2; system.Auth.ConsentAt != "" { // a consent is tied to the address that it was given for
+		return fmt.Sprintln(o.TokenURL, o.ClientID, o.Scopes, system.URL)
+	} else if o != nil && o.RefreshToken != "" {
 		return fmt.Sprintln(o.TokenURL, o.ClientID, o.RefreshToken)
 	} else if o != nil {
 		return fmt.Sprintln(*o)
@@ -186,6 +194,11 @@ func (c *Client) renew(ctx context.Context, l *link, row models.Credential, last
 	default:
 		next.Refresh, life = last.Refresh, l.system.Retry.First/2
 	}
+	return c.keep(ctx, row, next, life)
+}
+
+// keep stores a credential, unless a newer one has come meanwhile by a consent.
+func (c *Client) keep(ctx context.Context, row models.Credential, next Credential, life time.Duration) (stored, error) {
 	plain, err := json.Marshal(next)
 	if err != nil {
 		return stored{}, err
@@ -201,8 +214,8 @@ func (c *Client) renew(ctx context.Context, l *link, row models.Credential, last
 		err = c.db.WithContext(ctx).Exec(`
 			UPDATE credentials SET sealed = ?, version = ?, failure = ?, renewing_until = NULL,
 				expires_at = now() + make_interval(secs => ?)
-			WHERE system = ? AND digest = ?`,
-			c.key.Seal(plain, row.System), next.Version, jsonOrNull(next.Failure), seconds, row.System, row.Digest).Error
+			WHERE system = ? AND digest = ? AND version <= ?`,
+			c.key.Seal(plain, row.System), next.Version, jsonOrNull(next.Failure), seconds, row.System, row.Digest, next.Version).Error
 		if err == nil || time.Now().After(giveUp) {
 			return result, err
 		}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
+	"relevo/internal/config"
 	"relevo/internal/config/mapping"
 	"relevo/models"
 )
@@ -23,10 +24,17 @@ func (c *Client) logIn(ctx context.Context, l *link, last Credential) (Credentia
 	if l.system.Auth.Session != nil {
 		return c.openSession(ctx, l), 0
 	}
-	token, err := requestToken(ctx, l, last.Refresh)
+	if l.system.Auth.ConsentAt != "" && last.Refresh == "" {
+		return Credential{Failure: models.Because(models.LoginRefused).After(models.Because(NotConnected))}, 0
+	}
+	token, err := requestToken(l.calling(ctx), l.system, last.Refresh)
 	if err != nil {
 		return Credential{Failure: tokenFailure(err)}, 0
 	}
+	return credentialOf(token)
+}
+
+func credentialOf(token *oauth2.Token) (Credential, time.Duration) {
 	credential := Credential{Token: token.AccessToken, Refresh: token.RefreshToken}
 	if token.Expiry.IsZero() {
 		return credential, 0
@@ -36,24 +44,39 @@ func (c *Client) logIn(ctx context.Context, l *link, last Credential) (Credentia
 	return credential, max(life-credential.Margin, time.Millisecond)
 }
 
-func requestToken(ctx context.Context, l *link, rotated string) (*oauth2.Token, error) {
-	o := l.system.Auth.OAuth2
-	ctx = context.WithValue(ctx, oauth2.HTTPClient, &http.Client{
+// calling has the OAuth2 library call as the system's own requests do.
+func (l *link) calling(ctx context.Context) context.Context {
+	return context.WithValue(ctx, oauth2.HTTPClient, &http.Client{
 		Transport:     l.fresh,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	})
+}
+
+func clientOf(system *config.System) *oauth2.Config {
 	// With no style set, the library sends a failed request again in the other one.
-	style := oauth2.AuthStyleInHeader
+	o, style := system.Auth.OAuth2, oauth2.AuthStyleInHeader
 	if o.SecretInBody || o.ClientSecret == "" {
 		style = oauth2.AuthStyleInParams
 	}
-	if o.RefreshToken != "" {
-		client := oauth2.Config{ClientID: o.ClientID, ClientSecret: o.ClientSecret, Endpoint: oauth2.Endpoint{TokenURL: o.TokenURL, AuthStyle: style}}
-		return client.TokenSource(ctx, &oauth2.Token{RefreshToken: cmp.Or(rotated, o.RefreshToken)}).Token()
+	return &oauth2.Config{
+		ClientID: o.ClientID, ClientSecret: o.ClientSecret, Scopes: o.Scopes,
+		Endpoint: oauth2.Endpoint{AuthURL: system.Auth.ConsentAt, TokenURL: o.TokenURL, AuthStyle: style},
+	}
+}
+
+// HasRefreshToken reports whether signing in to a system spends something that only the database keeps.
+func HasRefreshToken(system *config.System) bool {
+	return system.Auth.ConsentAt != "" || system.Auth.OAuth2 != nil && system.Auth.OAuth2.RefreshToken != ""
+}
+
+func requestToken(ctx context.Context, system *config.System, rotated string) (*oauth2.Token, error) {
+	o, user := system.Auth.OAuth2, clientOf(system)
+	if HasRefreshToken(system) {
+		return user.TokenSource(ctx, &oauth2.Token{RefreshToken: cmp.Or(rotated, o.RefreshToken)}).Token()
 	}
 	client := clientcredentials.Config{
 		ClientID: o.ClientID, ClientSecret: o.ClientSecret, TokenURL: o.TokenURL,
-		Scopes: o.Scopes, AuthStyle: style, EndpointParams: url.Values{},
+		Scopes: o.Scopes, AuthStyle: user.Endpoint.AuthStyle, EndpointParams: url.Values{},
 	}
 	for name, value := range o.Params {
 		client.EndpointParams.Set(name, value)
@@ -65,7 +88,7 @@ func requestToken(ctx context.Context, l *link, rotated string) (*oauth2.Token, 
 func tokenFailure(err error) *models.Reason {
 	answer, ok := errors.AsType[*oauth2.RetrieveError](err)
 	if !ok {
-		return models.Because(models.LoginFailed, "detail", withoutAddress(err))
+		return loginFailed(unreachable(err))
 	}
 	status := answer.Response.StatusCode
 	detail := cmp.Or(answer.ErrorCode, "HTTP "+strconv.Itoa(status))
@@ -94,6 +117,8 @@ func (c *Client) openSession(ctx context.Context, l *link) Credential {
 	// A form's login ends in a redirect, or a page, that sets the cookie.
 	byCookie := session.Token == nil && len(answer.cookies) > 0 && verdict.Reason.Has(models.Redirected, models.AnswerIsPage)
 	switch {
+	case verdict.Reason.Has(models.Unreachable):
+		return Credential{Failure: loginFailed(verdict.Reason)}
 	case verdict.Meaning == models.MeaningNotApplied || verdict.Meaning == models.MeaningUnknown:
 		return Credential{Failure: models.Because(models.LoginFailed, "detail", loginDetail(answer, verdict))}
 	case verdict.Meaning != models.MeaningDone && !byCookie:
@@ -103,6 +128,15 @@ func (c *Client) openSession(ctx context.Context, l *link) Credential {
 		return Credential{Failure: models.Because(models.LoginRefused, "detail", "its answer has no "+session.Token.Source)}
 	}
 	return credential
+}
+
+// loginFailed adds the plain words of a failure to connect, if it has some.
+func loginFailed(why *models.Reason) *models.Reason {
+	failed := models.Because(models.LoginFailed, "detail", why.Args["detail"])
+	if why.Args["kind"] != "" {
+		failed.Cause = why
+	}
+	return failed
 }
 
 func loginDetail(answer Answer, verdict Verdict) string {

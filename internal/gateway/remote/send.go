@@ -7,12 +7,9 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
-	"errors"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptrace"
-	"net/url"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -96,7 +93,7 @@ func (c *Client) Send(ctx context.Context, call Call) (answer Answer) {
 	switch {
 	case err == nil:
 	case !answer.Sent:
-		answer.Failure = models.Because(models.Unreachable, "detail", withoutAddress(err))
+		answer.Failure = unreachable(err)
 	case overdue(ctx):
 		answer.Failure = models.Because(models.TimedOut, "timeout", call.System.Timeout.String())
 	case ctx.Err() != nil:
@@ -105,21 +102,6 @@ func (c *Client) Send(ctx context.Context, call Call) (answer Answer) {
 		answer.Failure = models.Because(models.ConnectionCut)
 	}
 	return answer
-}
-
-// refusedByTLS notices a refused client certificate, which TLS 1.3 reports only
-// after the handshake seems to have gone well.
-func refusedByTLS(err error) bool {
-	alert, ok := errors.AsType[*net.OpError](err)
-	return ok && alert.Op == "remote error" && strings.Contains(alert.Err.Error(), "certificate")
-}
-
-// withoutAddress drops the URL from an error, since it may hold data or a secret.
-func withoutAddress(err error) string {
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		err = failure.Err
-	}
-	return err.Error()
 }
 
 func (call Call) request(ctx context.Context) (*http.Request, *models.Reason) {

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"relevo/internal/db/postgres"
+	"relevo/internal/gateway/listing"
 	"relevo/internal/gateway/receive"
-	"relevo/internal/gateway/remote/listing"
 	"relevo/models"
 )
 
