@@ -69,7 +69,7 @@ func tables(b *bench) {
 		s.exec("CHECKPOINT")
 		orders := []func([]byte, int64) []byte{orderOfSKUs("plain", *tableRows), orderOfSKUs("mapped", min(onSale, *tableRows)), orderOfSKUs("mapped", *tableRows)}
 		var rates [3]float64
-		for _, kind := range []int{0, 1, 2, 2, 1, 0} { // so that a growing database weighs on all alike
+		for _, kind := range []int{2, 0, 1, 1, 0, 2} { // so that a growing database weighs on all alike
 			rates[kind] += s.sustainedWith(*sample/2, orders[kind]) / 2
 		}
 		return []float64{took, memory, rates[0], rates[1] / rates[0], rates[2] / rates[0]}

@@ -62,7 +62,6 @@ type Expr struct {
 	path   []string // set if it only picks a field, which needs no jq
 
 	body        *Field // set if it was written field by field
-	scout       *Expr  // of a body: finds the keys that it asks tables for, in fewer steps
 	tables      Columns
 	readsTables bool
 	readsClock  bool

@@ -28,24 +28,8 @@ func (c Compiler) Fields(body Field, scope Scope) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.body = &body; e.readsTables {
-		e.scout, err = c.Expr(cmp.Or(strings.Join(body.lookups(), ", "), "empty"), scope)
-	}
-	return e, err
-}
-
-// lookups are the parts of a body that read tables, as jq that builds nothing.
-func (f Field) lookups() (sources []string) {
-	if f.Value.ReadsTables() {
-		sources = append(sources, "(("+enclosed(f.Value)+") | empty)")
-	}
-	for _, part := range slices.Concat(f.Members, f.Items) {
-		sources = append(sources, part.lookups()...)
-	}
-	if f.Each.ReadsTables() || f.Each != nil && len(sources) > 0 {
-		return []string{"((" + enclosed(f.Each) + ") | (" + cmp.Or(strings.Join(sources, ", "), "empty") + "))"}
-	}
-	return sources
+	e.body = &body
+	return e, nil
 }
 
 // plainLookup gives one value or fails the run, so it needs no guard.

@@ -11,7 +11,7 @@ import (
 	"relevo/models"
 )
 
-// An expression that reads tables runs twice. The first run only finds out its keys, so that one query can read
+// An expression runs twice unless its rows are remembered. The first run only finds out its keys, so that one query can read
 // all their rows. Whatever goes wrong with a table is noted beside the run, where no `try`, `?` or `//` can catch it.
 
 // tableFunctions rest on _row, which gives a row, true to have the default, or nothing to go no further.
@@ -64,16 +64,10 @@ type tableRun struct {
 
 // runWithTables is run for an expression that reads them.
 func (e *Expr) runWithTables(input any, vars Vars, tables Tables) ([]any, *models.Reason) {
-	for standsIn, scouts := true, e.scout != nil && tables.rows.reads == 0; ; scouts = false {
+	for standsIn := true; ; {
 		run := &tableRun{Tables: tables, expr: e, pins: DecodeUsed(tables.pinned), standsIn: standsIn, standIns: map[string]Row{}}
-		expr := e
-		if scouts {
-			expr = e.scout
-		}
-		results, why := expr.run(input, vars, run)
+		results, why := e.run(input, vars, run)
 		switch {
-		case len(run.asked.Unread) == 0 && scouts:
-			continue
 		case len(run.asked.Unread) == 0:
 			return results, run.conclude(why)
 		case tables.rows.reads >= mostReads:

@@ -174,8 +174,12 @@ func (r Reader) candidates(f Filter, sets []string, args pgx.NamedArgs) (keys []
 		hits, err := r.Search(f.Search)
 		return hits.Keys, true, err
 	}
+	if len(sets) > 0 && f.Milestone != "" {
+		sets = append(slices.Clip(sets), `SELECT key AS entity_key FROM entities WHERE `+reached("@milestone"))
+	}
 	for _, set := range sets {
 		p := postgres.NewPipe(r.DB)
+		postgres.PlanAfresh(p)
 		postgres.SelectValues(p, &keys, fmt.Sprintf(`SELECT entity_key FROM (%s) AS members LIMIT %d`, set, smallSet+1), args)
 		if err := p.Flush(); err != nil || len(keys) <= smallSet {
 			return keys, true, err

@@ -165,8 +165,11 @@ func (b *builder) document(expr *mapping.Expr, in place) (any, *models.Reason) {
 	return guarded, d.why
 }
 
-// guard returns a copy of a value whose queries are safe. name is that of the member that it is, or is in.
+// guard gives the value as it is, or a copy, whose queries are safe. name is that of the member that it is, or is in.
 func (d *document) guard(value any, path []any, name string) any {
+	if !hasQuotes(value) {
+		return value
+	}
 	text, isText := value.(string)
 	if !isText {
 		return mapMembers(value, func(key, member any) any {
@@ -175,9 +178,6 @@ func (d *document) guard(value any, path []any, name string) any {
 			}
 			return d.guard(member, append(path, key), name)
 		})
-	}
-	if !strings.ContainsAny(text, `'"`) {
-		return text
 	}
 	at := field{name: name, inBody: true, address: d.address}
 	text, safe := at.languageOf(text).guard(text, func(chars string) (string, bool) {
@@ -191,6 +191,22 @@ func (d *document) guard(value any, path []any, name string) any {
 		d.why = quoteUnsafe(d.expr)
 	}
 	return text
+}
+
+func hasQuotes(value any) bool {
+	switch value := value.(type) {
+	case string:
+		return strings.ContainsAny(value, `'"`)
+	case []any:
+		return slices.ContainsFunc(value, hasQuotes)
+	case map[string]any:
+		for _, member := range value {
+			if hasQuotes(member) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // hideDerived puts a mark in the place of each smallest part that comes out otherwise with decoys.
