@@ -80,6 +80,8 @@ type Event struct {
 	PersonalParts []string `gorm:"serializer:json"`
 	State         State
 	Reason        *Reason `gorm:"serializer:json"` // why the receiver skipped it or set it aside
+	// Rehearsed is set on a copy that is being run again. For it, jq's now is when it was received.
+	Rehearsed bool `gorm:"-"`
 }
 
 // Position is the event's place among those of its entity.

@@ -8,7 +8,7 @@ type Version struct {
 	Digest   string
 	File     string // empty for a stored one
 	Text     string // with ${secret:NAME} in the place of any that it spelled out
-	Included string // the files that it includes, likewise, each under its name
+	Included string // the files that it includes, likewise, and its schemas, each under its name
 	// Uses has, for each of its secrets, the addresses to which it sends that.
 	Uses      map[string][]string `gorm:"serializer:json"`
 	Restores  int64               // the version that it goes back to, if it does

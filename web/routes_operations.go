@@ -29,6 +29,8 @@ func routeOperationsPages(pages fiber.Router, h *handlers.Handlers) {
 	pages.Get("/audit", h.Audit)
 	pages.Get("/settings", h.Settings)
 	pages.Post("/settings", h.Erase)
+	pages.Get("/setup/rehearsals/:id", h.Rehearsal)
+	pages.Post("/setup/rehearsals/:id/replay", h.ReplayRehearsed)
 	pages.Get("/users", h.Users)
 	pages.Post("/users", h.Invite)
 	pages.Get("/users/:id", h.User)

@@ -11,6 +11,7 @@ import (
 	"relevo/internal/desk/correction"
 	"relevo/internal/desk/deadletter/bulk"
 	"relevo/internal/desk/reconcile"
+	"relevo/internal/desk/rehearsal"
 	"relevo/internal/desk/table"
 	"relevo/internal/gateway/queue"
 	"relevo/internal/gateway/receive"
@@ -41,6 +42,10 @@ func (a *App) bulkActions() bulk.Actions {
 
 func (a *App) tables() table.Desk { return table.Desk{DB: a.taskDB, Key: a.Key, Config: a.Config()} }
 
+func (a *App) rehearsals() rehearsal.Desk {
+	return rehearsal.Desk{DB: a.taskDB, Key: a.Key, Config: a.Config()}
+}
+
 // startJobs starts the background work of every feature.
 func (a *App) startJobs(ctx context.Context) (err error) {
 	// The periodic one would wait for River's leader, which may be a node that has just died.
@@ -52,6 +57,9 @@ func (a *App) startJobs(ctx context.Context) (err error) {
 	river.AddWorker(workers, river.WorkFunc(a.Reconcile(a.taskDB).StartScheduled))
 	river.AddWorker(workers, river.WorkFunc(a.corrections(a.taskDB).Follow))
 	river.AddWorker(workers, river.WorkFunc(a.bulkActions().Work))
+	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[jobs.Rehearsal]) error {
+		return a.rehearsals().Work(ctx, job.Args.ID)
+	}))
 	river.AddWorker(workers, river.WorkFunc(a.Alerts.Send))
 	river.AddWorker(workers, river.WorkFunc(a.Polls.Work))
 	addWorker[jobs.CheckAlerts](workers, func(ctx context.Context) (bool, error) { return false, a.Alerts.Check(ctx) })
@@ -110,7 +118,7 @@ func (a *App) recoverJobs(ctx context.Context) error {
 	for _, insertMissing := range []func(context.Context) error{
 		a.corrections(a.taskDB).RecoverJobs, a.Reconcile(a.taskDB).RecoverJobs, a.bulkActions().RecoverJobs, a.Alerts.RecoverJobs,
 		a.Polls.RecoverJobs, a.recoverUnshelving, a.recoverRereading,
-		a.tables().RecoverJobs,
+		a.tables().RecoverJobs, a.rehearsals().RecoverJobs,
 	} {
 		failures = append(failures, insertMissing(ctx))
 	}

@@ -48,15 +48,16 @@ Exit codes: 0 done, 1 failed, 2 the command line was wrong.`
 type commands struct {
 	flags
 
-	Demo   demoCommand   `cmd:"" help:"Run Relevo with a pretend shop, ERP and CRM, live orders and faults."`
-	Init   initCommand   `cmd:"" help:"Write a short config, or a recipe, and a sample event. Never overwrites."`
-	Check  checkCommand  `cmd:"" help:"Check the config. Needs no database."`
-	Schema schemaCommand `cmd:"" help:"Print the JSON Schema of the config, for an editor."`
-	Try    tryCommand    `cmd:"" help:"Show an event's identity and the requests that it would cause. Sends nothing."`
-	Send   sendCommand   `cmd:"" help:"Sign an event as its source would, and post it to the receiver."`
-	Serve  serveCommand  `cmd:"" help:"Run the receiver, the workers, the dashboard and the API."`
-	Drill  drillCommand  `cmd:"" help:"Make things fail around a Relevo with pretend systems, and check that each order arrives once."`
-	User   struct {
+	Demo     demoCommand     `cmd:"" help:"Run Relevo with a pretend shop, ERP and CRM, live orders and faults."`
+	Init     initCommand     `cmd:"" help:"Write a short config, or a recipe, and a sample event. Never overwrites."`
+	Check    checkCommand    `cmd:"" help:"Check the config. Needs no database."`
+	Schema   schemaCommand   `cmd:"" help:"Print the JSON Schema of the config, for an editor."`
+	Try      tryCommand      `cmd:"" help:"Show an event's identity and the requests that it would cause. Sends nothing."`
+	Rehearse rehearseCommand `cmd:"" help:"Run the config over the stored events, beside the running version, and say what would change. Sends nothing."`
+	Send     sendCommand     `cmd:"" help:"Sign an event as its source would, and post it to the receiver."`
+	Serve    serveCommand    `cmd:"" help:"Run the receiver, the workers, the dashboard and the API."`
+	Drill    drillCommand    `cmd:"" help:"Make things fail around a Relevo with pretend systems, and check that each order arrives once."`
+	User     struct {
 		Add   userAddCommand   `cmd:"" help:"Add a user. The password comes from a prompt or from standard input."`
 		Reset userResetCommand `cmd:"" help:"Print a link at which a user chooses a new password."`
 	} `cmd:"" help:"Manage users."`

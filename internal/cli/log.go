@@ -10,11 +10,15 @@ import (
 
 // log writes for a person on a terminal, and JSON for anything else.
 func (r *run) log(level slog.Level) *slog.Logger {
-	file, isFile := r.err.(*os.File)
-	if r.LogFormat == "text" || r.LogFormat == "auto" && isFile && term.IsTerminal(int(file.Fd())) {
+	if r.LogFormat == "text" || r.LogFormat == "auto" && r.onTerminal() {
 		return slog.New(slog.NewTextHandler(r.err, &slog.HandlerOptions{Level: level, ReplaceAttr: forPeople}))
 	}
 	return slog.New(slog.NewJSONHandler(r.err, &slog.HandlerOptions{Level: level}))
+}
+
+func (r *run) onTerminal() bool {
+	file, isFile := r.err.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
 }
 
 // forPeople drops the date, and the fields that have nothing to say.

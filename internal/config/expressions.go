@@ -2,6 +2,7 @@ package config
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -131,6 +132,7 @@ func (v value) schema() *mapping.Schema {
 			v.fail("%v", err)
 			return nil
 		}
+		v.included = append(v.included, Included{filepath.Base(v.text("")), text, true})
 	}
 	schema, err := mapping.NewSchema(document)
 	if err != nil {

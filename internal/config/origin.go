@@ -83,8 +83,11 @@ func (l *loader) replay() Origin {
 	return o
 }
 
-// Included is a file that a config has included.
-type Included struct{ Name, Text string }
+// Included is a file that a config has included, or a JSON Schema that it names.
+type Included struct {
+	Name, Text string
+	IsSchema   bool
+}
 
 // parseWhole lays a file over those that it includes. within are the files that have led to it.
 func (l *loader) parseWhole(name string, text []byte, within []string) (root node, ok bool) {
@@ -101,7 +104,7 @@ func (l *loader) parseWhole(name string, text []byte, within []string) (root nod
 			ok = false
 			continue
 		}
-		l.included = append(l.included, Included{filepath.Base(path), asText(raw)})
+		l.included = append(l.included, Included{Name: filepath.Base(path), Text: asText(raw)})
 		under, readable := l.parseWhole(path, raw, within)
 		root, ok = under.over(root), ok && readable
 	}

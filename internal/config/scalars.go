@@ -88,7 +88,8 @@ func (v value) count(fallback, most int) int {
 
 var days = regexp.MustCompile(`^(\d{1,5})d(.*)$`)
 
-func parseDuration(text string) (time.Duration, bool) {
+// ParseDuration reads a duration as a config spells it, such as 90m or 7d.
+func ParseDuration(text string) (time.Duration, bool) {
 	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
 	var whole time.Duration
 	if match := days.FindStringSubmatch(text); match != nil {
@@ -101,13 +102,13 @@ func parseDuration(text string) (time.Duration, bool) {
 
 func (v value) duration(fallback time.Duration) time.Duration {
 	return parsed(v, fallback, "a duration above zero with its unit, such as 500ms, 30s, 5m, 2h or 7d", func(text string) (time.Duration, bool) {
-		d, ok := parseDuration(text)
+		d, ok := ParseDuration(text)
 		return d, ok && d > 0
 	})
 }
 
 func (v value) durationOrZero(fallback time.Duration) time.Duration {
-	return parsed(v, fallback, "a duration with its unit, such as 0s, 30s, 5m, 2h or 7d", parseDuration)
+	return parsed(v, fallback, "a duration with its unit, such as 0s, 30s, 5m, 2h or 7d", ParseDuration)
 }
 
 var (

@@ -26,6 +26,7 @@ var (
 	records   = flag.Int("records", 1_000_000, "records on each side of the larger reconciliation")
 	tableRows = flag.Int("rows", 1_000_000, "rows in the table")
 	polled    = flag.Int("polled", 1_000_000, "records in a poll's first pass")
+	rehearsed = flag.Int("rehearsed", 100_000, "events in the larger rehearsal")
 	soak      = flag.Duration("soak", 20*time.Minute, "length of the long run")
 	only      = flag.String("shape", "", "a word in the names of the shapes to measure; by default all")
 	binary    = flag.String("binary", "", "the relevo to measure; by default it is built from this folder")
@@ -39,7 +40,7 @@ type measure struct {
 var measures = []measure{
 	{"compare", compare}, {"shapes", shapes}, {"idle", idle}, {"throughput", throughput}, {"overload", overload}, {"backlog", largeBacklog},
 	{"large", largeInputs}, {"upgrade", upgrade}, {"purge", purge}, {"reconcile", reconciling}, {"upload", uploading},
-	{"matching", matching}, {"tables", tables}, {"polls", polls}, {"pages", pages}, {"soak", longRun},
+	{"matching", matching}, {"tables", tables}, {"polls", polls}, {"rehearse", rehearsing}, {"pages", pages}, {"soak", longRun},
 }
 
 func main() {

@@ -110,8 +110,11 @@ const Now = "$_now"
 var clock = mustParse(`def now: ` + Now + `; .`).FuncDefs
 
 // Clock is the present moment, as a value of Now.
-func Clock() any {
-	return json.Number(strconv.FormatFloat(float64(time.Now().UnixMicro())/1e6, 'f', -1, 64))
+func Clock() any { return ClockAt(time.Now()) }
+
+// ClockAt is another moment.
+func ClockAt(at time.Time) any {
+	return json.Number(strconv.FormatFloat(float64(at.UnixMicro())/1e6, 'f', -1, 64))
 }
 
 // compile changes its query.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"gorm.io/gorm"
 
@@ -91,7 +92,7 @@ func (d Desk) FromFile(file *config.Config) (cfg *config.Config, err error) {
 		}
 		v, err := Newest(d.DB)
 		if err == nil && (v.Digest != cfg.Digest || v.File == "") {
-			v = versionOf(cfg)
+			v = Of(cfg)
 			err = d.DB.Create(&v).Error
 		}
 		cfg.Version = v.ID
@@ -99,15 +100,19 @@ func (d Desk) FromFile(file *config.Config) (cfg *config.Config, err error) {
 	})
 }
 
-func versionOf(cfg *config.Config) models.Version {
+// Of is a config as its version keeps it.
+func Of(cfg *config.Config) models.Version {
 	host, _ := os.Hostname() // only a label
 	name := filepath.Base(cfg.Origin.Name)
 	v := models.Version{Digest: cfg.Digest, File: name, Author: name + "@" + host}
 	var err error
 	v.Text, _, err = config.Lift(cfg.Text)
 	for _, included := range cfg.Included {
-		text, _, failure := config.Lift(included.Text)
-		v.Included, err = v.Included+"--- # "+included.Name+"\n"+text, errors.Join(err, failure)
+		text := included.Text
+		if !included.IsSchema && err == nil {
+			text, _, err = config.Lift(text)
+		}
+		v.Included += includedMark + included.Name + "\n" + strings.TrimSuffix(text, "\n") + "\n"
 	}
 	if err != nil {
 		v.Text, v.Included = cfg.Shown, ""

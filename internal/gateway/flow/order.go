@@ -67,17 +67,21 @@ func (t *turn) skipPending(why *models.Reason) {
 
 // raiseMark notes that this event's data may now be in a system.
 func (t *turn) raiseMark(system string) {
-	e, marks := t.event, t.work.Memory.Marks
+	mark := t.work.Memory.raiseMark(t.event, system, t.flow.Name, t.flow.Group, t.env.Now)
+	t.out.Changes.Marks = append(slices.DeleteFunc(t.out.Changes.Marks, mark.SameKey), mark)
+}
+
+func (m *Memory) raiseMark(e *models.Event, system, flow, group string, now time.Time) models.Mark {
 	mark := models.Mark{
-		EntityKey: e.EntityKey, System: system, Flow: t.flow.Name, FlowGroup: t.flow.Group, Part: e.Part, Scale: e.Position().Scale(),
+		EntityKey: e.EntityKey, System: system, Flow: flow, FlowGroup: group, Part: e.Part, Scale: e.Position().Scale(),
 		Sequence: e.Sequence, Ties: e.Ties, Arrival: e.ID, Cancels: e.Cancels(),
 	}
-	if at := slices.IndexFunc(marks, mark.SameKey); at >= 0 && marks[at].Above(e) {
-		mark = marks[at]
+	if at := slices.IndexFunc(m.Marks, mark.SameKey); at >= 0 && m.Marks[at].Above(e) {
+		mark = m.Marks[at]
 	}
-	mark.WrittenBy, mark.WrittenAt = &e.ID, new(t.env.Now)
-	t.work.Memory.Marks = append(slices.DeleteFunc(marks, mark.SameKey), mark)
-	t.out.Changes.Marks = append(slices.DeleteFunc(t.out.Changes.Marks, mark.SameKey), mark)
+	mark.WrittenBy, mark.WrittenAt = &e.ID, &now
+	m.Marks = append(slices.DeleteFunc(m.Marks, mark.SameKey), mark)
+	return mark
 }
 
 // holdLane keeps newer data back while a write whose outcome is unknown may still land on top of it.

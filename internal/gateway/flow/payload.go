@@ -58,7 +58,11 @@ func EventVars(event *models.Event, body *models.EventBody, data any) mapping.Va
 	if event.Sequence.Valid {
 		about["sequence"] = json.Number(event.Sequence.Decimal.String())
 	}
-	return mapping.Vars{"$event": about, "$body": data, "$headers": mapping.Object(body.Headers), "$query": mapping.Object(body.Query)}
+	vars := mapping.Vars{"$event": about, "$body": data, "$headers": mapping.Object(body.Headers), "$query": mapping.Object(body.Query)}
+	if event.Rehearsed {
+		vars[mapping.Now] = mapping.ClockAt(event.ReceivedAt)
+	}
+	return vars
 }
 
 func (t *turn) input() any { return t.work.Payload.input() }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"time"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -50,6 +51,23 @@ func Register(db *gorm.DB, cfg *config.Config) (Blocked, error) {
 		return nil
 	})
 	return all, err
+}
+
+// Foresee gives the names as the rules would get them once a config had been registered, and what Register would say. It stores nothing.
+func Foresee(db *gorm.DB, cfg *config.Config) (names models.Names, all Blocked, err error) {
+	stored, err := load(db)
+	if err != nil {
+		return nil, nil, err
+	}
+	all = Blocked{}
+	for _, kind := range models.NameKinds {
+		rows := admit(stored, kind, cfg.Names[kind], time.Now())
+		if err := retireEmpty(db, rows, kind, cfg.Names[kind]); err != nil {
+			return nil, nil, err
+		}
+		names, all[kind] = append(names, rows...), blocked(rows, kind, cfg.Names[kind])
+	}
+	return slices.DeleteFunc(names, func(n *models.Name) bool { return n.JoinedAt == nil && n.FlowGroup == "" }), all, nil
 }
 
 // ReadBlocked is what Register has last said of a config.

@@ -8,6 +8,7 @@ import (
 
 	"relevo/internal/access/secret"
 	"relevo/internal/config"
+	"relevo/internal/config/mapping"
 	"relevo/internal/db/postgres"
 	"relevo/internal/gateway/register"
 	"relevo/models"
@@ -29,18 +30,38 @@ func ReadAgain(tx *gorm.DB, cfg *config.Config, id models.EventID) (*Again, erro
 	if source == nil {
 		return nil, models.Conflict(models.Because(models.SourceGone, "source", event.Source))
 	}
+	return &Again{event, identifyStored(source, &event, body)}, nil
+}
 
+// Rehearse is what a source's rules make of a stored event. It keeps its id and its time.
+func Rehearse(source *config.Source, renamed models.Names, event models.Event, body models.EventBody) *Arrival {
+	event.Rehearsed = true
+	a := identifyStored(source, &event, body)
+	if a.fingerprint == nil { // a notice's key is random
+		a.setKey(event.Key)
+	}
+	if a.isPolled() || source.Event.ByState {
+		a.keepFirstName(renamed)
+	}
+	return a
+}
+
+func identifyStored(source *config.Source, event *models.Event, body models.EventBody) *Arrival {
 	var broken *models.Reason
 	stored := content{contentType: body.ContentType, bytes: body.Body}
 	if err := stored.decode(); err != nil {
 		broken = models.Because(models.BodyUnreadable, "detail", err.Error())
 	}
 	a := newArrival(source, body, stored, event.CorrelationID)
+	if event.Rehearsed {
+		a.Event.ID, a.Event.ReceivedAt, a.Event.Rehearsed = event.ID, event.ReceivedAt, true
+		a.vars[mapping.Now] = mapping.ClockAt(event.ReceivedAt)
+	}
 	a.identify(broken)
 	if a.Event.Key != "" && strings.HasPrefix(event.Key, a.Event.Key+changeBackMark) {
 		a.setKey(event.Key)
 	}
-	return &Again{event, a}, nil
+	return a
 }
 
 // Again is a stored event, and what the receiver makes of it now.

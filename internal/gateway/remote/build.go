@@ -35,7 +35,7 @@ type builder struct {
 // Build follows a recipe. asCame is sent as the body where the recipe has none
 // and the method takes one; it may be nil.
 func Build(system *config.System, recipe *config.Request, input any, vars mapping.Vars, asCame *models.EventBody) (Message, *models.Reason) {
-	b := &builder{recipe: recipe, input: input, vars: vars.With(mapping.Now, mapping.Clock()), address: system.URL, blanks: blanks{secrets: recipe.Secrets}}
+	b := &builder{recipe: recipe, input: input, vars: vars.With(mapping.Now, cmp.Or(vars[mapping.Now], mapping.Clock())), address: system.URL, blanks: blanks{secrets: recipe.Secrets}}
 	if recipe.Path != nil {
 		b.address, _, _ = strings.Cut(system.URL+"/"+recipe.Path.Source, "?")
 	}

@@ -149,18 +149,24 @@ func (a *asked) into(found mapping.Found, cfg *config.Config) func(pgx.Rows) err
 	}
 }
 
-// mostRemembered bounds the memory of a Reading.
-const mostRemembered = 20_000
-
-// Reading is a reconciliation that can read tables, for one short stretch of work. Its records
-// ask for the same few rows over and over, so it reads each once. It is nil if the config has no such one.
+// Reading is a reconciliation that can read tables, for one short stretch of work. It is nil if the config has no such one.
 func Reading(db *gorm.DB, cfg *config.Config, name string) *config.Reconciliation {
 	if cfg.Reconciliations[name] == nil {
 		return nil
 	}
+	of := *cfg.Reconciliations[name]
+	of.Rows = Remembering(db, cfg)
+	return &of
+}
+
+// mostRemembered bounds the memory of Remembering.
+const mostRemembered = 20_000
+
+// Remembering reads each row once, for work that asks for the same few over and over.
+func Remembering(db *gorm.DB, cfg *config.Config) mapping.Loader {
 	var mu sync.Mutex
-	of, load, remembered := *cfg.Reconciliations[name], Loader(db, cfg), mapping.Found{}
-	of.Rows = func(keys []models.RowKey) (mapping.Found, error) {
+	load, remembered := Loader(db, cfg), mapping.Found{}
+	return func(keys []models.RowKey) (mapping.Found, error) {
 		mu.Lock()
 		defer mu.Unlock()
 		found := make(mapping.Found, len(keys))
@@ -183,5 +189,4 @@ func Reading(db *gorm.DB, cfg *config.Config, name string) *config.Reconciliatio
 		}
 		return found, nil
 	}
-	return &of
 }

@@ -29,6 +29,10 @@ type (
 	BulkAction struct {
 		ID int64 `json:"id"`
 	}
+	// Rehearsal runs a draft over the stored events.
+	Rehearsal struct {
+		ID int64 `json:"id"`
+	}
 	// Notification sends one notification.
 	Notification struct {
 		ID      int64          `json:"id"`
@@ -59,6 +63,7 @@ type (
 func (Run) Kind() string               { return "runs" }
 func (Correction) Kind() string        { return "corrections" }
 func (BulkAction) Kind() string        { return "bulk-actions" }
+func (Rehearsal) Kind() string         { return "rehearsals" }
 func (Notification) Kind() string      { return "alerts.send" }
 func (Poll) Kind() string              { return "polls" }
 func (Schedules) Kind() string         { return "runs:schedules" }
@@ -93,6 +98,7 @@ func correctionsQueue(reconciliation string) string {
 func (j Run) InsertOpts() river.InsertOpts          { return unique(runsQueue(j.Reconciliation)) }
 func (j Correction) InsertOpts() river.InsertOpts   { return unique(correctionsQueue(j.Reconciliation)) }
 func (BulkAction) InsertOpts() river.InsertOpts     { return unique(bulkQueue) }
+func (Rehearsal) InsertOpts() river.InsertOpts      { return unique(bulkQueue) }
 func (j Notification) InsertOpts() river.InsertOpts { return unique("alerts-" + string(j.Channel)) }
 func (Poll) InsertOpts() river.InsertOpts           { return unique(pollsQueue) }
 func (Schedules) InsertOpts() river.InsertOpts      { return unique(river.QueueDefault) }

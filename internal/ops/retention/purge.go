@@ -159,7 +159,11 @@ func dropData(tx *gorm.DB, events []int64) error {
 	if err != nil {
 		return err
 	}
-	return tx.Exec(`DELETE FROM event_bodies WHERE event_id = ANY(?)`, ids).Error
+	if err := tx.Exec(`DELETE FROM event_bodies WHERE event_id = ANY(?)`, ids).Error; err != nil {
+		return err
+	}
+	// Last, so that it sees those of a rehearsal that held the bodies.
+	return tx.Exec(`DELETE FROM rehearsal_examples WHERE event_id = ANY(?)`, ids).Error
 }
 
 func dropEvents(tx *gorm.DB, events []int64) error {
@@ -172,6 +176,7 @@ func dropEvents(tx *gorm.DB, events []int64) error {
 	var entities []uuid.UUID
 	err := tx.Raw(`
 		WITH bodies AS (DELETE FROM event_bodies WHERE event_id = ANY(@events)),
+		     examples AS (DELETE FROM rehearsal_examples WHERE event_id = ANY(@events)),
 		     terms AS (DELETE FROM event_terms WHERE event_id = ANY(@events)),
 		     deliveries AS (DELETE FROM deliveries WHERE event_id = ANY(@events) RETURNING id),
 		     steps AS (DELETE FROM steps WHERE delivery_id = ANY(ARRAY(TABLE deliveries)) RETURNING id),

@@ -49,6 +49,7 @@ func tidy(db *gorm.DB, now time.Time, cfg *config.Config) (more bool, err error)
 			SELECT max(id) FROM runs WHERE state = 'complete' GROUP BY reconciliation, scope, listed UNION ALL
 			SELECT run_id FROM corrections WHERE state IN ('pending', 'approved') AND run_id IS NOT NULL)`, keep.Events},
 		{"", "uploads", `created_at < ? AND NOT EXISTS (SELECT FROM runs WHERE state = 'running' AND upload_id = uploads.id)`, keep.Bodies},
+		{"", "rehearsals", `created_at < ? AND state <> 'running'`, keep.Bodies},
 		{"", "passes", `finished_at < ?`, keep.Events},
 		{"", "alerts", `resolved_at < ?`, keep.Events},
 		{"", "notifications", `NOT pending AND created_at < ?`, keep.Bodies},

@@ -1,0 +1,49 @@
+package cli_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"relevo/models"
+	. "relevo/test/apptest"
+	"relevo/test/clitest"
+)
+
+func TestRehearseHoldsADraftAgainstTheFileThatLastRan(t *testing.T) {
+	const common = `
+systems:
+  erp: {url: '${ERP}', auth: {bearer: a-token-in-the-file}}
+flows:
+  orders: {source: shop, steps: [{name: create, system: erp, method: PUT, path: /orders, json: '{n: .order.id, password: "spelled-out"}'}]}`
+	f := clitest.New(t, "include: [common.yaml]"+Shop+"    contracts: {created: {schema: order.json}}\n")
+	write := func(name, text string) { f.Must(os.WriteFile(filepath.Join(f.Dir, name), []byte(text), 0o600)) }
+	write("common.yaml", common)
+	write("order.json", `{"required": ["id"]}`)
+	erp := f.System("ERP", nil)
+	Contains(t, "before any has run", f.Begin("rehearse").End(1), "no config has run")
+	node := f.Serve()
+	f.Ends(node.Send(Order("created", 1, 1)), models.Done)
+	f.Ends(node.Send(Order("updated", 1, 2)), models.Done)
+
+	counts := func(code int) string {
+		var report struct {
+			Events, Changed, Failing int
+			Groups                   []struct{}
+		}
+		f.Must(json.Unmarshal([]byte(f.Begin("rehearse --json --since 1d").End(code)), &report))
+		return fmt.Sprint(report.Events, report.Changed, report.Failing, len(report.Groups))
+	}
+	Equal(t, "with no change", counts(0), "2 0 0 0")
+	delete(f.Env, "ERP")
+	delete(f.Env, "SECRET")
+	write("common.yaml", strings.Replace(common, ".order.id", ".order.number", 1))
+	Contains(t, "with another mapping, and none of the node's variables", f.Run("rehearse"), "body.n would change", `order:1 (ev_1)  1 -> "A-1"`)
+	write("order.json", `{"required": ["currency"]}`)
+	Equal(t, "with a stricter schema too", counts(1), "2 1 1 2")
+	Contains(t, "with no unit", f.Begin("rehearse --since 7").End(2), "such as 12h")
+	Equal(t, "calls", len(erp.Calls("")), 2)
+}
