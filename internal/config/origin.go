@@ -62,11 +62,11 @@ func (o Origin) Read(text []byte) (*Config, error) {
 	if err := l.err(); err != nil {
 		return nil, err
 	}
-	digested := string(text)
+	digested := slices.Clone(text)
 	for _, included := range l.included {
-		digested += included.Text
+		digested = append(digested, included.Text...)
 	}
-	c.Digest, c.Included, c.SecretUses, c.Origin = hex.EncodeToString(models.Hash(digested)[:6]), l.included, l.uses, l.replay()
+	c.Digest, c.Included, c.SecretUses, c.Origin = hex.EncodeToString(models.Hash(string(digested))[:6]), l.included, l.uses, l.replay()
 	return c, nil
 }
 

@@ -2,6 +2,7 @@ package versions
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -53,9 +54,7 @@ func (v *vault) offer(author string, lifted map[string]string) {
 			v.offered[row.Name] = row.value
 		}
 	}
-	for name, value := range lifted {
-		v.offered[name] = value
-	}
+	maps.Copy(v.offered, lifted)
 }
 
 // newest is for a file, whose author may send a secret anywhere.
@@ -125,7 +124,7 @@ func (d Desk) SetSecret(name, value string, addresses ...string) error {
 	return d.change(func(d Desk) error {
 		newest, err := Newest(d.DB)
 		if len(addresses) == 0 {
-			addresses = append(newest.Uses[name], "")
+			addresses = slices.Concat(newest.Uses[name], []string{""})
 		}
 		if err == nil {
 			err = d.keep(name, value, addresses)
