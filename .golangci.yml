@@ -99,7 +99,7 @@ linters:
           list-mode: lax
           deny: *above
           allow: [relevo/internal/desk, relevo/internal/ops/alert$, relevo/internal/ops/jobs, relevo/internal/gateway, relevo/internal/access,
-            relevo/internal/config, relevo/internal/db, relevo/models]
+            relevo/internal/config, relevo/internal/db, relevo/examples$, relevo/models]
         gateway:
           files: ["!$test", "${base-path}/internal/gateway/**"]
           list-mode: lax

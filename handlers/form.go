@@ -14,6 +14,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"relevo/internal/access/form"
+	"relevo/internal/desk/setup"
 	"relevo/models"
 	"relevo/views"
 )
@@ -94,7 +95,7 @@ func unsent(action string, typed url.Values) *views.Unsent {
 	if !typed.Has(views.DrawnField) || typed.Has("password") || action == "/logout" {
 		return nil
 	}
-	typed.Del("csrf")
+	maps.DeleteFunc(typed, func(name string, _ []string) bool { return name == "csrf" || strings.HasPrefix(name, setup.SecretField) })
 	return &views.Unsent{Action: localPath(action), Typed: typed}
 }
 

@@ -55,3 +55,10 @@ CREATE TABLE rehearsal_examples (
     PRIMARY KEY (rehearsal_id, place, event_id)
 );
 CREATE INDEX rehearsal_examples_by_event ON rehearsal_examples (event_id);
+
+-- What an admin has changed and not yet published. No text holds a secret.
+CREATE TABLE drafts (
+    author text PRIMARY KEY,
+    base   bigint NOT NULL REFERENCES config_versions,
+    text   text NOT NULL
+);

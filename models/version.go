@@ -20,6 +20,13 @@ type Version struct {
 // TableName is for GORM.
 func (Version) TableName() string { return "config_versions" }
 
+// Draft is what an admin has changed and not yet published.
+type Draft struct {
+	Author string `gorm:"primaryKey"`
+	Base   int64  // the version that it was made from
+	Text   string
+}
+
 // Secret is a value of ${secret:NAME}, for one address.
 type Secret struct {
 	Name      string `gorm:"primaryKey"`
@@ -34,6 +41,7 @@ const (
 	ConfigChanged  Code = "config_changed"   // author, version
 	ConfigIsFile   Code = "config_is_file"   // file
 	ConfigTooLarge Code = "config_too_large" // limit
+	DraftChanged   Code = "draft_changed"
 	SecretUnnamed  Code = "secret_unnamed"
 	SecretEmpty    Code = "secret_empty"
 )

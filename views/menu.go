@@ -48,7 +48,8 @@ func menu(ctx context.Context) []menuGroup {
 	}
 	admin := menuGroup{t(ctx, "menu.for_admins"), []menuItem{{path: "/settings", icon: "settings", label: t(ctx, "settings.title")}}}
 	if f.Actor.Can(models.Admin) {
-		admin.items = append(admin.items, menuItem{path: "/users", icon: "person", label: t(ctx, "users.title")})
+		admin.items = append(admin.items, menuItem{path: "/setup", icon: "setup", label: t(ctx, "setup.title")},
+			menuItem{path: "/users", icon: "person", label: t(ctx, "users.title")})
 	} else if !admin.items[0].holds(f.Path) {
 		return groups
 	}

@@ -23,10 +23,12 @@ func route(app *fiber.App, h *handlers.Handlers) {
 	app.Post("/login", readSignInBody, h.Login)
 	app.Get("/login/sso", h.BeginSignOn)
 	app.Get("/login/sso/callback", h.FinishSignOn)
-	app.Get("/setup/:token", h.PasswordLink, h.SetupForm)
-	app.Post("/setup/:token", readStrangersBody, h.ActOnce, h.PasswordLink, h.Setup)
+	guards := []fiber.Handler{h.NeedSession, readUsersBody, h.NeedOwnForm, h.ActOnce}
+	routeSetupPages(app, h, guards)
+	app.Get("/setup/:token", h.PasswordLink, h.FirstAdminForm)
+	app.Post("/setup/:token", readStrangersBody, h.ActOnce, h.PasswordLink, h.CreateFirstAdmin)
 
-	routePages(app.Use(h.NeedSession, readUsersBody, h.NeedOwnForm, h.ActOnce), h)
+	routePages(app.Group("", guards...), h)
 	app.Use(h.NotFound)
 }
 

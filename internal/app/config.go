@@ -47,6 +47,24 @@ func (a *App) Reload(file *config.Config) error {
 	return err
 }
 
+// TakeUp puts the stored config in force without waiting to notice it. adjust may change it first, as the demo's history does.
+func (a *App) TakeUp(ctx context.Context, adjust func(*config.Config)) (err error) {
+	a.reloading.Lock()
+	defer a.reloading.Unlock()
+	if a.stamp, err = versions.Stamp(a.DB.WithContext(ctx)); err != nil {
+		return err
+	}
+	cfg, err := a.versions(ctx).Stored()
+	if err != nil {
+		return err
+	}
+	if adjust != nil {
+		adjust(cfg)
+	}
+	a.putInForce(ctx, cfg)
+	return nil
+}
+
 // ReloadFile reads the config again. One that is refused leaves the running one
 // in force, and raises an alert, since the next start would fail on it.
 func (a *App) ReloadFile(ctx context.Context, path string) {

@@ -18,11 +18,12 @@ var (
 	secretPlace = regexp.MustCompile(`^sources [^ ]+ secrets( \*)? value$|^oidc client_secret$|^alerts (webhook|teams|email smtp)$| security password$` +
 		`|^systems [^ ]+ auth (bearer|sign|basic password|api_key value|oauth2 (client_secret|refresh_token)|session secrets [^ ]+)$` +
 		`| (headers|query|params) [^ ]*(?i:secret|token|passw|api.?key|auth|credential)[^ ]*$| (headers [^ ]*-|query )(?i:key)$`)
-	// secretsWithin match one inside a text: in jq or JSON, in XML, in a query, and in an address that is its own password.
+	// secretsWithin match one inside a text: in jq or JSON, in XML, in a query, before an address's host, and in one that is its own password.
 	secretsWithin = []*regexp.Regexp{
 		regexp.MustCompile(`(?i)(?:secret|passw|pwd|token|api.?key)\w*"?\s*:\s*"([^"\\$]{4,})"`),
 		regexp.MustCompile(`(?i)<[\w:]*(?:secret|passw|pwd|token|api.?key)\w*>([^<\\$]{4,})<`),
 		regexp.MustCompile(`(?i)[?&](?:\w*(?:secret|passw|pwd|token)\w*|(?:api.?)?key)=([^&\\$\s]{4,})(?:&|$)`),
+		regexp.MustCompile(`^https?://[^/:@]*:([^/@$]+)@`),
 		regexp.MustCompile(`^https?://[^/]+(?:/[^/]+)*?/((?:[a-zA-Z0-9]{16,}))(?:/|$)`),
 	}
 	notInName = regexp.MustCompile(`[^\w.-]`)
@@ -52,11 +53,11 @@ func Lift(text string) (clean string, secrets map[string]string, err error) {
 		}
 		spelling := withoutSecrets(path, func(secret string) string {
 			name := nameAfter(path)
-			for secrets[name] != "" || strings.Contains(text, "${secret:"+name+"}") {
+			for secrets[name] != "" || strings.Contains(text, SecretReference(name)) {
 				name += "_"
 			}
 			secrets[name] = strings.ReplaceAll(secret, "$${", "${")
-			return "${secret:" + name + "}"
+			return SecretReference(name)
 		})
 		if spelling != n.spelling {
 			respelled[n.start] = respelling{n, spelling}
@@ -98,7 +99,7 @@ func withoutSecrets(path []node, lift func(secret string) string) string {
 	}
 	for _, within := range secretsWithin {
 		for _, at := range slices.Backward(within.FindAllStringSubmatchIndex(text, -1)) {
-			if secret := text[at[2]:at[3]]; !strings.HasPrefix(text, "http") || strings.ContainsAny(secret, "0123456789") {
+			if secret := text[at[2]:at[3]]; !strings.HasPrefix(text, "http") || strings.ContainsAny(secret, "0123456789") || strings.HasPrefix(text[at[3]:], "@") {
 				text = text[:at[2]] + lift(secret) + text[at[3]:]
 			}
 		}

@@ -121,6 +121,9 @@ func (o *object) oneOf(keys ...string) (chosen value) {
 
 var validName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)
 
+// IsName reports whether a source, a system, a flow, a step or a table may be called so.
+func IsName(text string) bool { return validName.MatchString(text) }
+
 const nameRule = "a name has up to 64 letters (a to z, with no accents), digits, dots, dashes and underscores"
 
 // named reads a mapping from names to objects of one kind.

@@ -11,9 +11,9 @@ import (
 
 // The places that a secret may be used in, apart from an address.
 const (
-	inSignatures = "the checking of webhooks"
-	asAddress    = "an address"
-	elsewhere    = "a place where people may see it"
+	InSignatures = "the checking of webhooks"
+	AsAddress    = "an address"
+	Elsewhere    = "a place where people may see it"
 )
 
 // standIn passes for a key in hexadecimal and in base64.
@@ -26,6 +26,9 @@ var (
 	addressKeys = []string{"url", "token_url", "issuer", "webhook", "teams", "smtp"}
 	hostPart    = regexp.MustCompile(`^(\w+://)(?:[^/@]*@)?([^/?#]+)`)
 )
+
+// SecretReference is how a config names a secret that the database keeps.
+func SecretReference(name string) string { return "${secret:" + name + "}" }
 
 func (l *loader) readSecret(name string, addresses []string) (string, error) {
 	if l.from.Secret == nil {
@@ -61,14 +64,21 @@ func (l *loader) hostsIn(addresses ...value) (hosts []string) {
 	for _, v := range addresses {
 		host := hostOf(v.spelling)
 		if names := secretsIn(v.spelling); host == "" && len(names) > 0 {
-			whole, _ := l.readSecret(names[0], []string{asAddress}) // a failure is reported where it is read
-			host = hostOf(strings.Replace(v.spelling, "${secret:"+names[0]+"}", whole, 1))
+			whole, _ := l.readSecret(names[0], []string{AsAddress}) // a failure is reported where it is read
+			host = hostOf(strings.Replace(v.spelling, SecretReference(names[0]), whole, 1))
 		}
 		if host != "" {
 			hosts = append(hosts, host)
 		}
 	}
 	return hosts
+}
+
+// SecretUses gives a text's Config.SecretUses, whatever mistakes it has.
+func (o Origin) SecretUses(text string) map[string][]string {
+	l := newLoader(o)
+	root, _ := l.parseWhole(o.Name, []byte(text), nil)
+	return l.secretUses(root)
 }
 
 func (l *loader) secretUses(root node) map[string][]string {
@@ -81,7 +91,7 @@ func (l *loader) secretUses(root node) map[string][]string {
 		for _, name := range secretsIn(path[len(path)-1].spelling) {
 			to := l.destinations(path, hosts)
 			if len(to) == 0 {
-				to = []string{elsewhere}
+				to = []string{Elsewhere}
 			}
 			uses[name] = slices.Compact(slices.Sorted(slices.Values(append(uses[name], to...))))
 		}
@@ -97,11 +107,11 @@ func (l *loader) destinations(path []node, hosts map[string][]string) []string {
 	case slices.ContainsFunc(path[1:], func(n node) bool { return n.key == "label" || n.key == "owner" || n.key == "show" }):
 		return nil
 	case slices.Contains(addressKeys, last.key) && hostOf(last.spelling) == "":
-		return []string{asAddress}
+		return []string{AsAddress}
 	case has(1, "systems") && len(path) > 2:
 		return hosts[path[2].key]
 	case has(1, "sources") && has(3, "secrets"):
-		return []string{inSignatures}
+		return []string{InSignatures}
 	case has(1, "jq"):
 		return slices.Concat(slices.Collect(maps.Values(hosts))...)
 	case has(1, "oidc"):

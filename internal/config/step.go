@@ -64,7 +64,8 @@ type Lookup struct {
 	First bool
 }
 
-const unchosenDoubt = "this write could be doubled after a timeout, so choose what happens then. " +
+// UnchosenDoubt is the mistake of a write that does not say how a repeat is prevented.
+const UnchosenDoubt = "this write could be doubled after a timeout, so choose what happens then. " +
 	"Give the system `idempotency` if it honours keys; or give the step a `lookup` that finds the record; " +
 	"or say `repeatable: true` if sending it twice is harmless; or `repeatable: false` to have a person asked"
 
@@ -139,6 +140,6 @@ func (s *Step) readDoubt(o *object) {
 		})
 	}
 	if s.System != nil && !s.Repeatable && !repeatable.set() && s.Lookup == nil && s.System.KeysKept == 0 {
-		o.fail(unchosenDoubt)
+		o.fail(UnchosenDoubt)
 	}
 }

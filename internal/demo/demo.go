@@ -16,8 +16,11 @@ import (
 	"relevo/internal/app"
 	"relevo/internal/demo/drill"
 	"relevo/internal/demo/drills"
+	"relevo/internal/desk/versions"
 	"relevo/models"
 )
+
+var itself = models.Actor{Name: "demo", Role: models.Admin}
 
 // Options are what a demo is started with.
 type Options struct {
@@ -68,34 +71,49 @@ func (d *Demo) start(ctx context.Context, o Options) (err error) {
 	if d.World, err = NewWorld(ctx, 1); err != nil {
 		return err
 	}
-	cfg, err := d.World.Config()
+	d.board = &drill.Board{Run: drills.Run, Systems: d.panel()}
+	d.App, err = app.Start(ctx, app.Options{
+		Storage: app.Storage{DataDir: d.dir}, Listen: o.Listen, Log: o.Log, Version: o.Version, Drills: d.board,
+	})
 	if err != nil {
 		return err
 	}
-	d.board = &drill.Board{Run: drills.Run, Systems: d.panel()}
-	d.App, err = app.Start(ctx, app.Options{
-		Storage: app.Storage{DataDir: d.dir}, Config: cfg, Listen: o.Listen, Log: o.Log, Version: o.Version, Drills: d.board,
-	})
-	if err != nil {
+	for _, name := range secretNames {
+		if err := d.versions(ctx).SetSecret(name, d.env[name]); err != nil {
+			return err
+		}
+	}
+	if err := d.publish(ctx, "Join the shop, the ERP and the CRM"); err != nil {
 		return err
 	}
 	if err := d.makeHistory(ctx); err != nil {
 		return err
 	}
-	return cmp.Or(d.open(), d.addUsers(ctx))
+	return cmp.Or(d.open(ctx), d.addUsers(ctx))
+}
+
+func (d *Demo) versions(ctx context.Context) versions.Desk {
+	return versions.Desk{DB: d.DB.WithContext(ctx), Key: d.Key, By: itself}
+}
+
+// publish makes the config a stored one, which a visitor can change.
+func (d *Demo) publish(ctx context.Context, reason string) error {
+	if _, err := d.versions(ctx).Publish(versions.Draft{Text: d.configText(), Reason: reason}); err != nil {
+		return err
+	}
+	return d.TakeUp(ctx, nil)
 }
 
 func (d *Demo) addUsers(ctx context.Context) (err error) {
-	by := models.Actor{Name: "demo", Role: models.Admin}
 	password := "demo-" + strings.ToLower(rand.Text()[:10])
 	for _, role := range models.Roles {
 		user := User{role, string(role) + "@example.com", password}
-		if err := auth.AddUser(ctx, d.DB, by, user.Email, user.Password, role); err != nil {
+		if err := auth.AddUser(ctx, d.DB, itself, user.Email, user.Password, role); err != nil {
 			return err
 		}
 		d.Users = append(d.Users, user)
 	}
-	d.Token, err = auth.CreateToken(ctx, d.DB, by, d.Users[len(d.Users)-1].Email)
+	d.Token, err = auth.CreateToken(ctx, d.DB, itself, d.Users[len(d.Users)-1].Email)
 	return err
 }
 

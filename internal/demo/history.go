@@ -38,7 +38,6 @@ type past struct {
 
 func (d *Demo) makeHistory(ctx context.Context) error {
 	usual := d.App.Config()
-	defer d.Reload(usual)
 	p := past{d, d.gateways["ERP_URL"], d.gateways["CRM_URL"]}
 	p.erp.usualDelay.Store(int64(45 * time.Millisecond))
 	p.crm.usualDelay.Store(int64(110 * time.Millisecond))
@@ -119,19 +118,18 @@ func (p past) cast(scenes []*scene, times []time.Time) (ordinary *scene) {
 }
 
 func (p past) play(ctx context.Context, s *scene) error {
-	cfg, err := p.World.Config()
+	err := p.TakeUp(ctx, func(cfg *config.Config) {
+		for _, system := range cfg.Systems { // a week's waiting must fit in seconds
+			system.Concurrency, system.Breaker.Failures = 48, 1000
+			system.Retry = config.Retry{Attempts: cmp.Or(s.attempts, 20), First: 20 * time.Millisecond, Max: 100 * time.Millisecond, Budget: 1}
+		}
+		if s.trouble != nil {
+			s.trouble(cfg)
+		}
+	})
 	if err != nil {
 		return err
 	}
-	for _, system := range cfg.Systems { // a week's waiting must fit in seconds
-		system.Concurrency, system.Breaker.Failures = 48, 1000
-		system.Retry = config.Retry{Attempts: cmp.Or(s.attempts, 20), First: 20 * time.Millisecond, Max: 100 * time.Millisecond, Budget: 1}
-	}
-	if s.trouble != nil {
-		s.trouble(cfg)
-	}
-	p.Reload(cfg)
-
 	if err := p.tell(ctx, s.stories); err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-# The demo's config. It is an ordinary one: the demo only fills in its ${…}.
+# The demo's config. It is an ordinary one, which you can change, rehearse and publish.
 owner: support@example.com
 timezone: Europe/Madrid
 
@@ -79,7 +79,12 @@ flows:
         label: {es: Cliente, en: Customer}
         system: erp
         path: /customers
-        json: '{email, name: customer_name, company: .billing_address.company, phone: .customer.phone, city: .billing_address.city}'
+        fields:
+          email: .email
+          name: customer_name
+          company: .billing_address.company
+          phone: .customer.phone
+          city: .billing_address.city
         once: customer:\(.customer.id)
         lookup: {path: /customers, query: {email: \(.email)}, found: .items, first: true}
         expect: {schema: {type: object, required: [id]}}
@@ -88,7 +93,19 @@ flows:
         label: {es: Pedido, en: Order}
         system: erp
         path: /orders
-        json: '{ref: .order_number, external_id: .id, customer_id: $steps.customer.id, total: .total_price, currency, lines: erp_lines}'
+        fields:
+          ref: .order_number
+          external_id: .id
+          customer_id: $steps.customer.id
+          total: .total_price
+          currency: .currency
+          lines:
+            each: .line_items[]
+            fields:
+              sku: .sku | table("skus").item
+              description: .title
+              quantity: .quantity
+              price: .price
         once: create-order:\(.id)
         lookup: {path: /orders, query: {ref: \(.order_number)}, found: .items}
         expect: {schema: {type: object, required: [id]}}

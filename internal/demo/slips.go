@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"context"
 	"strconv"
 	"time"
 
@@ -9,13 +10,9 @@ import (
 
 // open starts reconciling. The week before is left out of it, since the pretend
 // ERP has lived through all of that just now.
-func (d *Demo) open() error {
+func (d *Demo) open(ctx context.Context) error {
 	d.env["OPENED"] = time.Now().Add(time.Second).UTC().Format(time.RFC3339)
-	cfg, err := d.World.Config()
-	if err == nil {
-		d.Reload(cfg)
-	}
-	return err
+	return d.publish(ctx, "Reconcile the orders from now on")
 }
 
 // slipsThrough does now and then what only reconciliation finds: it changes an

@@ -10,7 +10,7 @@ import (
 )
 
 // These pages are for whoever writes the config, and show its names.
-var technicalPage = regexp.MustCompile(`^/(events/|attempts/|settings|runbook|receiver/\w+/try)`)
+var technicalPage = regexp.MustCompile(`^/(events/|attempts/|settings|setup|runbook|receiver/\w+/try)`)
 
 var (
 	// What people and other systems wrote stays in their language, as do addresses, headers and a key to add to the config.

@@ -108,10 +108,15 @@ func (tr tour) signIn(t *testing.T, role models.Role) *browser.Tab {
 	return b
 }
 
-var idInPath = regexp.MustCompile(`[^/]*\d[^/]*`)
+var (
+	idInPath    = regexp.MustCompile(`[^/]*\d[^/]*`)
+	nameInSetup = regexp.MustCompile(`(^/setup/\w+|/steps)/[^/]+`)
+)
 
-// kindOf is the same for pages that differ only in an id or a filter.
-func kindOf(link *url.URL) string { return idInPath.ReplaceAllString(link.Path, "ID") }
+// kindOf is the same for pages that differ only in an id, a name in the config or a filter.
+func kindOf(link *url.URL) string {
+	return nameInSetup.ReplaceAllString(idInPath.ReplaceAllString(link.Path, "ID"), "$1/NAME")
+}
 
 // checkPages follows the links, so that a new page is checked as soon as one leads to it.
 func (tr tour) checkPages(t *testing.T) {

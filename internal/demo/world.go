@@ -6,6 +6,8 @@ import (
 	_ "embed" // for relevo.yaml
 	"net"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
 	"relevo/internal/config"
@@ -13,7 +15,9 @@ import (
 )
 
 //go:embed relevo.yaml
-var configText []byte
+var configTemplate string
+
+var secretNames = []string{"SHOP_SECRET", "SHOP_TOKEN", "ERP_SECRET", "CRM_PASSWORD"}
 
 // World is the pretend shop, ERP and CRM, each serving on a port of its own.
 type World struct {
@@ -30,7 +34,7 @@ type World struct {
 func NewWorld(ctx context.Context, seed uint64) (*World, error) {
 	w := &World{env: map[string]string{"OPENED": "2999-01-01"}, gateways: map[string]*gateway{}}
 	w.env["POLLED_SINCE"] = time.Now().Add(-polledFor).UTC().Format(time.RFC3339)
-	for _, name := range []string{"SHOP_SECRET", "SHOP_TOKEN", "ERP_SECRET", "CRM_PASSWORD"} {
+	for _, name := range secretNames {
 		w.env[name] = rand.Text()
 	}
 	w.Shop = pretend.NewShop(pretend.ShopOptions{Seed: seed, Secret: w.env["SHOP_SECRET"], Token: w.env["SHOP_TOKEN"]})
@@ -51,12 +55,16 @@ func NewWorld(ctx context.Context, seed uint64) (*World, error) {
 	return w, nil
 }
 
-// Config is the demo's config, for this world.
-func (w *World) Config() (*config.Config, error) {
-	return config.ParseWith("demo.yaml", configText, func(name string) (string, bool) {
-		value, set := w.env[name]
-		return value, set
-	})
+// configText is the demo's config, with this world's addresses. Its secrets are named as the database keeps them.
+func (w *World) configText() string {
+	var pairs []string
+	for name, value := range w.env {
+		if slices.Contains(secretNames, name) {
+			value = config.SecretReference(name)
+		}
+		pairs = append(pairs, "${"+name+"}", value)
+	}
+	return strings.NewReplacer(pairs...).Replace(configTemplate)
 }
 
 // Heal ends every fault.

@@ -1,6 +1,6 @@
 // A change of language loads the page again. What has been typed goes along, within this tab.
 (() => {
-  const fields = () => [...document.querySelectorAll("main :is(textarea, input:not([type=hidden], [type=password], [type=file], [type=checkbox]))")];
+  const fields = () => [...document.querySelectorAll("main :is(textarea, input:not([type=hidden], [type=password], [type=file], [type=checkbox], [type=radio]))")];
   const nameOf = (field) => `${field.form?.getAttribute("action")} ${field.name} ${field.form?.elements.do?.value}`;
 
   document.querySelector("a[lang]")?.addEventListener("click", () => {

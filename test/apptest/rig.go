@@ -93,8 +93,19 @@ func (r *Rig) Config(text string) *config.Config {
 // Start starts a node, which stops with the test.
 func (r *Rig) Start(configText string) *app.App {
 	r.T.Helper()
+	return r.start(r.Config(configText))
+}
+
+// StartStored starts a node that has no file.
+func (r *Rig) StartStored() *app.App {
+	r.T.Helper()
+	return r.start(nil)
+}
+
+func (r *Rig) start(cfg *config.Config) *app.App {
+	r.T.Helper()
 	node, err := app.Start(r.T.Context(), app.Options{
-		Storage: app.Storage{DatabaseURL: r.URL}, Config: r.Config(configText), SecretKey: secretKey,
+		Storage: app.Storage{DatabaseURL: r.URL}, Config: cfg, SecretKey: secretKey,
 		Listen: "127.0.0.1:0", HooksListen: "127.0.0.1:0", Log: slog.New(slog.NewJSONHandler(logWriter{r}, nil)), Lease: r.Lease,
 	})
 	r.Must(err)

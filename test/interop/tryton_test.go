@@ -90,6 +90,8 @@ func TestTryton(t *testing.T) {
 	Equal(t, "an unknown SKU", unknown.Reason.Args["detail"], `Tryton has no product "NO-SUCH-SKU"`)
 	refused := x.Parks(x.Send(strings.Replace(smallOrder(2, "A customer", "SHIPPING"), `"quantity": 1`, `"quantity": 1.5`, 1)), models.Refused)
 	Contains(t, "an error inside a 200", refused.Reason.Args["detail"], "Quantity")
+
+	t.Run("set up in the browser", func(t *testing.T) { setUpInBrowser(t, erp) })
 }
 
 func (e *tryton) agreesWith(orders shop) {

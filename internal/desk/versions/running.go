@@ -56,7 +56,7 @@ func (d Desk) asStored(v models.Version) (*config.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	cfg, err := config.Origin{Name: storedName, Stored: true, Secret: vault.tiedTo}.Read([]byte(v.Text))
+	cfg, err := config.Origin{Name: StoredName, Stored: true, Secret: vault.tiedTo}.Read([]byte(v.Text))
 	if err == nil {
 		cfg.Version = v.ID
 	}

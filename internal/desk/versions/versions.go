@@ -17,8 +17,8 @@ import (
 	"relevo/models"
 )
 
-// storedName is what a stored config is called in a message about one of its lines.
-const storedName = "config"
+// StoredName is what a stored config is called in a message about one of its lines.
+const StoredName = "config"
 
 // Desk acts for one person, or for a node.
 type Desk struct {
@@ -66,6 +66,9 @@ func (d Desk) Get(id int64) (v models.Version, err error) {
 	return v, err
 }
 
+// Before reads the version before one. It has no ID if that is the first.
+func (d Desk) Before(v models.Version) (models.Version, error) { return Newest(d.DB.Where("id < ?", v.ID)) }
+
 // Draft is a text that someone wants to run.
 type Draft struct {
 	Name   string // for messages about its lines
@@ -91,13 +94,11 @@ func (d Desk) Rollback(id int64, reason string, base int64) (models.Version, err
 func (d Desk) publish(draft Draft, restores int64) (v models.Version, err error) {
 	err = d.change(func(d Desk) error {
 		newest, err := Newest(d.DB)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case d.By.IsUser && newest.File != "":
-			return models.Conflict(models.Because(models.ConfigIsFile, "file", newest.File))
-		case draft.Base != 0 && draft.Base != newest.ID:
-			return models.Conflict(models.Because(models.ConfigChanged, "author", newest.Author, "version", strconv.FormatInt(newest.ID, 10)))
+		}
+		if why := obstacle(newest, draft.Base, d.By.IsUser); why != nil {
+			return models.Conflict(why)
 		}
 		cfg, vault, err := d.compile(draft)
 		if err == nil {
@@ -121,6 +122,17 @@ func (d Desk) publish(draft Draft, restores int64) (v models.Version, err error)
 	return v, err
 }
 
+// obstacle says why nothing that was made from base can follow the newest version. Only the command line takes over from a file.
+func obstacle(newest models.Version, base int64, byUser bool) *models.Reason {
+	switch {
+	case byUser && newest.File != "":
+		return models.Because(models.ConfigIsFile, "file", newest.File)
+	case base != 0 && base != newest.ID:
+		return models.Because(models.ConfigChanged, "author", newest.Author, "version", strconv.FormatInt(newest.ID, 10))
+	}
+	return nil
+}
+
 // Compile gives what a draft would be as the stored config, with its real secrets. It changes nothing.
 func (d Desk) Compile(draft Draft) (*config.Config, error) {
 	if err := d.By.Need(models.Admin); err != nil {
@@ -131,23 +143,34 @@ func (d Desk) Compile(draft Draft) (*config.Config, error) {
 }
 
 func (d Desk) compile(draft Draft) (*config.Config, *vault, error) {
-	if len(draft.Text) > config.MaxSize {
-		return nil, nil, models.Invalid(models.Because(models.ConfigTooLarge, "limit", config.Size(config.MaxSize)))
+	origin := config.Origin{Name: cmp.Or(draft.Name, StoredName), Stored: true}
+	text, lifted, err := lift(origin, draft.Text)
+	if err != nil {
+		return nil, nil, err
+	}
+	if _, err := origin.Read([]byte(draft.Text)); err != nil { // as it was typed, since lifting may move its lines
+		return nil, nil, err
 	}
 	vault, err := d.openVault()
 	if err != nil {
 		return nil, nil, err
 	}
-	origin := config.Origin{Name: cmp.Or(draft.Name, storedName), Stored: true}
-	if _, err := origin.Read([]byte(draft.Text)); err != nil { // as it was typed, since lifting may move its lines
-		return nil, nil, err
-	}
-	text, lifted, err := config.Lift(draft.Text)
-	if err != nil {
-		return nil, nil, config.Mistakes{{File: origin.Name, Line: 1, Cause: err.Error()}}
-	}
 	vault.offer(d.By.Name, lifted)
 	origin.Secret = vault.tiedTo
 	cfg, err := origin.Read([]byte(text))
 	return cfg, vault, err
+}
+
+// lift makes a text fit to be kept. If it can't, the text's own mistakes say best why.
+func lift(origin config.Origin, typed string) (text string, secrets map[string]string, err error) {
+	if len(typed) > config.MaxSize {
+		return "", nil, models.Invalid(models.Because(models.ConfigTooLarge, "limit", config.Size(config.MaxSize)))
+	}
+	if text, secrets, err = config.Lift(typed); err == nil {
+		return text, secrets, nil
+	}
+	if _, mistakes := origin.Read([]byte(typed)); mistakes != nil {
+		return "", nil, mistakes
+	}
+	return "", nil, config.Mistakes{{File: origin.Name, Line: 1, Cause: err.Error()}}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -118,6 +119,21 @@ func (b *Tab) Type(selector, text string) {
 	b.Do(chromedp.Focus(chromedp.CSS(selector)))
 	Eval[bool](b, `document.activeElement.select(), true`)
 	b.Keys(text)
+}
+
+// Fill takes pairs of a field's name and what to put in it. In a list, that is the start of an option's text.
+func (b *Tab) Fill(pairs ...string) {
+	b.t.Helper()
+	for pair := range slices.Chunk(pairs, 2) {
+		filled := Eval[bool](b, fmt.Sprintf(`((field, text) => {
+			if (!field?.checkVisibility()) return false;
+			field.value = field.options ? [...field.options].find(option => option.text.startsWith(text)).value : text;
+			return field.dispatchEvent(new Event("input", {bubbles: true}));
+		})([...document.getElementsByName(%q)].find(field => field.type != "hidden"), %q)`, pair[0], pair[1]))
+		if !filled {
+			b.t.Fatalf("no field %s is in sight: %s", pair[0], b.Text())
+		}
+	}
 }
 
 // Keys types wherever the focus is.

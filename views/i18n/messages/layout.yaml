@@ -61,14 +61,14 @@ login.no_users:
   en: "There are no users yet. Open the link that Relevo printed when it started, to create the first one."
   es: "Aún no hay usuarios. Abre el enlace que Relevo mostró al arrancar para crear el primero."
 
-setup.title: {en: "Welcome to Relevo", es: "Te damos la bienvenida"}
-setup.intro:
+first_admin.title: {en: "Welcome to Relevo", es: "Te damos la bienvenida"}
+first_admin.intro:
   en: "Create the first user, who will be an admin. This link works only once."
   es: "Crea el primer usuario, que será administrador. Este enlace solo sirve una vez."
-setup.password:
+first_admin.password:
   en: "Password (at least {{.least}} characters)"
   es: "Contraseña (al menos {{.least}} caracteres)"
-setup.submit: {en: "Create the admin", es: "Crear el administrador"}
+first_admin.submit: {en: "Create the admin", es: "Crear el administrador"}
 
 failure.title: {en: "That did not work", es: "No ha sido posible"}
 failure.not_found: {en: "Not found", es: "No encontrado"}

@@ -18,8 +18,8 @@ receiver.stop_effect:
   es: "No se guardará nada y todos los remitentes recibirán un 503 para que reintenten. El que no reintente perderá esos eventos. Para retenerlos sin riesgo, mejor pausa su origen."
 receiver.none: {en: "No sources yet", es: "Aún no hay orígenes"}
 receiver.none_advice:
-  en: "Add your shop under “sources” in relevo.yaml, with its provider and its secret."
-  es: "Añade tu tienda en «sources», dentro de relevo.yaml, con su proveedor y su secreto."
+  en: "An admin adds your shop under Set-up, with its provider and its secret."
+  es: "Un administrador añade tu tienda en Configuración, con su proveedor y su secreto."
 desk.reason_optional: {en: "Reason (optional)", es: "Motivo (opcional)"}
 
 source.accepting: {en: "Accepting", es: "Aceptando"}
@@ -35,8 +35,8 @@ source.pause_effect:
   es: "Sus eventos se seguirán aceptando y guardando. Esperarán en orden hasta que lo reanudes."
 source.address: {en: "Address to paste into the provider", es: "Dirección que hay que pegar en el proveedor"}
 source.address_private:
-  en: "This is where Relevo listens. If senders reach it under another name, set “public_url” in relevo.yaml."
-  es: "Es donde escucha Relevo. Si los remitentes llegan por otro nombre, define «public_url» en relevo.yaml."
+  en: "This is where Relevo listens. If senders reach it under another name, set “public_url” in the config."
+  es: "Es donde escucha Relevo. Si los remitentes llegan por otro nombre, define «public_url» en la configuración."
 source.copy: {en: "Copy", es: "Copiar"}
 source.copied: {en: "Copied", es: "Copiada"}
 source.outcome_accepted: {en: "Accepted", es: "Aceptados"}

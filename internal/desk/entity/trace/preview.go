@@ -1,0 +1,79 @@
+package trace
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"relevo/internal/access/mask"
+	"relevo/internal/config"
+	"relevo/internal/gateway/flow"
+	"relevo/internal/gateway/receive"
+	"relevo/internal/gateway/rows"
+	"relevo/models"
+)
+
+// searchedForPreview is how many of a source's newest events are looked through for one that a flow takes.
+const searchedForPreview = 500
+
+// Preview is an event, and what a draft's flow would send for it.
+type Preview struct {
+	Trial     // its event has no ID if it is the provider's sample
+	Data  any // nil if there is no event to show
+}
+
+// Preview runs a draft's flow on the newest stored event that it takes, or else on its provider's sample.
+func (r Reader) Preview(through *config.Flow) (Preview, error) {
+	arrival, err := r.newestFor(through)
+	if arrival == nil && err == nil {
+		arrival = sampleOf(through.Source)
+	}
+	if arrival == nil {
+		return Preview{}, err
+	}
+	tried := receive.Trial{Arrival: arrival}
+	if len(through.Steps) > 0 {
+		tried.Rehearsals = []flow.Rehearsal{flow.Try(through, arrival.Payload(), flow.Script{Rows: rows.Loader(r.DB, through.Source.Config)})}
+	}
+	return Preview{maskTrial(tried), mask.ForEvent(arrival.Source, arrival.Body).Event()}, nil
+}
+
+func (r Reader) newestFor(through *config.Flow) (*receive.Arrival, error) {
+	var events []models.Event
+	err := r.EventQuery(EventFilter{Source: through.Source.Name, OnlyAccepted: true}).Order("received_at DESC, id DESC").Limit(searchedForPreview).Find(&events).Error
+	if err != nil {
+		return nil, err
+	}
+	taken := map[models.EventID]models.Event{}
+	ids := []models.EventID{}
+	for _, event := range slices.DeleteFunc(events, func(e models.Event) bool { return !through.Takes(e.Type) }) {
+		taken[event.ID], ids = event, append(ids, event.ID)
+	}
+	var body models.EventBody
+	query := r.DB.Where("event_id IN ?", ids)
+	if through.Source.Fetch != nil { // whose flows get the records, and not the notices
+		query = query.Where("notice IS NOT NULL")
+	}
+	if err := query.Order("event_id DESC").Limit(1).Find(&body).Error; err != nil || body.EventID == 0 {
+		return nil, err
+	}
+	// It is masked by the running source, so that a draft can't unmask it.
+	return &receive.Arrival{Source: cmp.Or(r.Config.Source(through.Source.Name), through.Source), Event: taken[body.EventID], Body: body}, nil
+}
+
+func sampleOf(source *config.Source) *receive.Arrival {
+	if !source.TakesWebhooks() || source.Fetch != nil {
+		return nil
+	}
+	now := time.Now()
+	request, err := receive.SignDraft(source, "http://localhost", receive.Draft{Body: []byte(source.Provider.FreshSample(now))})
+	if err != nil {
+		return nil
+	}
+	reading, _ := receive.Read(source, request, now) // one that is turned away has no arrivals
+	if len(reading.Arrivals) == 0 {
+		return nil
+	}
+	reading.Arrivals[0].Event.ReceivedAt = now
+	return reading.Arrivals[0]
+}
