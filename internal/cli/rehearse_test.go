@@ -19,8 +19,9 @@ systems:
   erp: {url: '${ERP}', auth: {bearer: a-token-in-the-file}}
 flows:
   orders: {source: shop, steps: [{name: create, system: erp, method: PUT, path: /orders, json: '{n: .order.id, password: "spelled-out"}'}]}`
-	f := clitest.New(t, "include: [common.yaml]"+Shop+"    contracts: {created: {schema: order.json}}\n")
-	write := func(name, text string) { f.Must(os.WriteFile(filepath.Join(f.Dir, name), []byte(text), 0o600)) }
+	dir := t.TempDir()
+	f := clitest.New(t, "include: ["+dir+"/common.yaml]"+Shop+"    contracts: {created: {schema: "+dir+"/order.json}}\n")
+	write := func(name, text string) { f.Must(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)) }
 	write("common.yaml", common)
 	write("order.json", `{"required": ["id"]}`)
 	erp := f.System("ERP", nil)

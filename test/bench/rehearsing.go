@@ -34,8 +34,8 @@ func rehearsing(b *bench) {
 				panic(fmt.Sprint("not all were rehearsed: ", found))
 			}
 			usage, _ := command.ProcessState.SysUsage().(*syscall.Rusage)
-			return []float64{time.Since(began).Seconds(), float64(usage.Maxrss) * 1024 / 1e6}
+			return []float64{time.Since(began).Seconds(), time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds(), float64(usage.Maxrss) * 1024 / 1e6}
 		})
-		report(fmt.Sprint(count, " events"), "%.1f s; %.0f MB", figures[0], figures[1])
+		report(fmt.Sprint(count, " events"), "%.1f s; %.1f s of its own processor time; %.0f MB", figures[0], figures[1], figures[2])
 	}
 }

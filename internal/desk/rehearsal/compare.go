@@ -51,7 +51,7 @@ func (c comparison) noteOutcome() {
 	}
 	for _, own := range c.after.courses {
 		if q := own.at; q != nil && (q.pair == nil || !q.pair.unanswered) {
-			c.add(finding{kind: models.FindingUnanswered, place: q.place(), quote: func(m *mask.Masker) (_, _ string) { return "", q.line(m) }})
+			c.add(finding{kind: models.FindingUnanswered, place: q.place()})
 		}
 	}
 }

@@ -78,7 +78,7 @@ func (c comparison) add(f finding) {
 	if g.Count++; f.letter != 0 {
 		g.Letters = append(g.Letters, f.letter)
 	}
-	if len(g.Examples) == maxExamples {
+	if len(g.Examples) == maxExamples || slices.ContainsFunc(g.Examples, func(shown models.RehearsalExample) bool { return shown.EntityKey == e.EntityKey }) {
 		return
 	}
 	masker := c.masker()

@@ -50,8 +50,8 @@ rehearsal.after: {en: "With the draft", es: "Con el borrador"}
 rehearsal.absent: {en: "nothing", es: "nada"}
 
 finding.name:
-  en: "A name has changed with no `was`, so its writes would wait, or else be made twice."
-  es: "Un nombre ha cambiado sin `was`, así que sus escrituras esperarían, o se harían dos veces."
+  en: "A name has changed with no “was”, so its writes would wait, or else be made twice."
+  es: "Un nombre ha cambiado sin «was», así que sus escrituras esperarían, o se harían dos veces."
 finding.key:
   en: "The events' key changes, so one that is sent again could be taken twice."
   es: "Cambia la clave de los eventos, así que uno que se reenvíe podría aceptarse dos veces."
@@ -59,8 +59,8 @@ finding.entity:
   en: "The entity changes, so the orders that exist would lose their references and their order, and could be made twice."
   es: "Cambia la entidad, así que los pedidos que ya existen perderían sus referencias y su orden, y podrían duplicarse."
 finding.once:
-  en: "The `once` changes, so a write that has been made could be made twice."
-  es: "Cambia el `once`, así que una escritura ya hecha podría hacerse dos veces."
+  en: "The “once” changes, so a write that has been made could be made twice."
+  es: "Cambia el «once», así que una escritura ya hecha podría hacerse dos veces."
 finding.failing: {en: "They would fail, and become dead letters.", es: "Fallarían y quedarían apartados."}
 finding.skipped: {en: "They would be skipped.", es: "Se omitirían."}
 finding.waiting: {en: "They would be left to wait.", es: "Se quedarían esperando."}
