@@ -87,7 +87,7 @@ func (r *run) printReport(report models.RehearsalReport) {
 			r.printf("  %s\n", change(g.Before, g.After))
 		}
 		for _, e := range g.Examples {
-			r.printf("    %s\n", strings.TrimSpace(e.Entity+" ("+e.Event+")  "+change(e.Before, e.After)+l.Technical().Reason(e.Why)))
+			r.printf("    %s\n", strings.TrimSpace(e.Entity+" ("+strings.TrimPrefix(e.Number+", "+e.Event, ", ")+")  "+change(e.Before, e.After)+l.Technical().Reason(e.Why)))
 		}
 	}
 	r.printf("\nChanged: %d. Newly failing: %d. Dead letters mended: %d. Nothing was sent.\n", report.Changed, report.Failing, report.Mended)

@@ -42,7 +42,7 @@ flows:
 	delete(f.Env, "ERP")
 	delete(f.Env, "SECRET")
 	write("common.yaml", strings.Replace(common, ".order.id", ".order.number", 1))
-	Contains(t, "with another mapping, and none of the node's variables", f.Run("rehearse"), "body.n would change", `order:1 (ev_1)  1 -> "A-1"`)
+	Contains(t, "with another mapping, and none of the node's variables", f.Run("rehearse"), "body.n would change", `order:1 (A-1, ev_1)  1 -> "A-1"`)
 	write("order.json", `{"required": ["currency"]}`)
 	Equal(t, "with a stricter schema too", counts(1), "2 1 1 2")
 	Contains(t, "with no unit", f.Begin("rehearse --since 7").End(2), "such as 12h")

@@ -15,6 +15,37 @@ type comparison struct {
 	before, after *run
 }
 
+// run may be called beside those of other events. It leaves the runs nil where there is nothing to compare.
+func (c *comparison) run() (err error) {
+	if c.stored.isLeftOut() || c.stored.wasSettledByOthers() {
+		return nil
+	}
+	if c.before, err = c.running.play(c.db, c.stored, nil); err == nil {
+		c.after, err = c.draft.play(c.db, c.stored, c.before)
+	}
+	return err
+}
+
+// note adds the event to the report. Events come to it one by one, in their order.
+func (c comparison) note() {
+	if c.stored.recent {
+		if c.report.Read++; c.stored.isLeftOut() {
+			c.report.LeftOut++
+		}
+		c.report.Events = c.report.Read - c.report.LeftOut
+	}
+	if c.after == nil {
+		return
+	}
+	if why := c.keyConflict(); why != nil {
+		c.after.courses = []*course{{end: failed, why: why}}
+	}
+	if c.noteMended(); c.stored.recent {
+		c.noteRisks()
+		c.noteOutcome()
+	}
+}
+
 func (c *course) place(stored *past) models.RehearsalPlace {
 	if c.flow == nil {
 		return models.RehearsalPlace{Source: stored.event.Source}

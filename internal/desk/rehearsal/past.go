@@ -41,9 +41,9 @@ func (p *past) addDelivery(d *models.Delivery, now time.Time) {
 	}
 }
 
-// isCorrection is true of a reconciliation's reading of a record, which no source's rules have taken in.
-func (p *past) isCorrection() bool {
-	return slices.ContainsFunc(p.deliveries, func(d *models.Delivery) bool { return d.CheckedUntil != nil })
+// isLeftOut is true too of a reconciliation's reading of a record, which no source's rules have taken in.
+func (p *past) isLeftOut() bool {
+	return p.body == nil || slices.ContainsFunc(p.deliveries, func(d *models.Delivery) bool { return d.CheckedUntil != nil })
 }
 
 // wasSettledByOthers is true where other events, and not the config, have kept it from its flows.

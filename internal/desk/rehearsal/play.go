@@ -1,8 +1,9 @@
 package rehearsal
 
 import (
-	"cmp"
 	"slices"
+
+	"gorm.io/gorm"
 
 	"relevo/internal/config"
 	"relevo/internal/db/postgres"
@@ -50,8 +51,8 @@ const (
 )
 
 // play takes an event through the receiver's rules and then its flows.
-func (r *rehearser) play(s *side, stored *past, other *run) (*run, error) {
-	p := &run{side: s, stored: stored, other: other, store: queue.Deliveries{DB: r.db}, env: s.Env, onces: stored.ownOnces(s.names)}
+func (s *side) play(db *gorm.DB, stored *past, other *run) (*run, error) {
+	p := &run{side: s, stored: stored, other: other, store: queue.Deliveries{DB: db}, env: s.Env, onces: stored.ownOnces(s.names)}
 	p.env.Now, p.env.FirstID = stored.ended, firstID
 	source := s.source(stored.event.Source)
 	if source == nil {
@@ -61,8 +62,8 @@ func (r *rehearser) play(s *side, stored *past, other *run) (*run, error) {
 	p.arrival = receive.Rehearse(source, s.names, *stored.event, *stored.body)
 	receiver := &course{why: p.arrival.Event.Reason}
 	p.courses = []*course{receiver}
-	if conflict := r.keyConflict(p); conflict != nil || !p.identified() {
-		receiver.end, receiver.why = failed, cmp.Or(conflict, receiver.why)
+	if !p.identified() {
+		receiver.end = failed
 		return p, nil
 	}
 	err := p.takePlace()

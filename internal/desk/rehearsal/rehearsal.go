@@ -6,8 +6,11 @@
 package rehearsal
 
 import (
+	"runtime"
+	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"gorm.io/gorm"
 
 	"relevo/internal/access/secret"
@@ -21,6 +24,11 @@ import (
 
 // DefaultSince is how far back a rehearsal goes.
 const DefaultSince = 7 * 24 * time.Hour
+
+const (
+	maxCores      = 4 // so that a node has some left for its deliveries
+	decodedAtOnce = 25
+)
 
 // Plan is what to rehearse. Both configs have stand-ins for their secrets.
 type Plan struct {
@@ -87,40 +95,23 @@ func (p Plan) Run() (_ models.RehearsalReport, err error) {
 
 func (r *rehearser) rehearseBatch(h *history) (more bool, err error) {
 	batch, err := h.next()
-	for _, stored := range batch {
-		if err == nil {
-			err = r.rehearse(stored)
+	if err != nil {
+		return false, err
+	}
+	for some := range slices.Chunk(batch, decodedAtOnce) {
+		var running errgroup.Group
+		running.SetLimit(min(runtime.GOMAXPROCS(0), maxCores))
+		comparisons := make([]comparison, len(some))
+		for i, stored := range some {
+			comparisons[i] = comparison{rehearser: r, stored: stored}
+			running.Go(comparisons[i].run)
+		}
+		if err := running.Wait(); err != nil {
+			return false, err
+		}
+		for _, c := range comparisons {
+			c.note()
 		}
 	}
-	r.report.Read = r.report.Events + r.report.LeftOut
-	return len(batch) > 0, err
-}
-
-func (r *rehearser) rehearse(stored *past) error {
-	switch leftOut := stored.body == nil || stored.isCorrection(); {
-	case leftOut && stored.recent:
-		r.report.LeftOut++
-		return nil
-	case leftOut:
-		return nil
-	case stored.recent:
-		r.report.Events++
-	}
-	if stored.wasSettledByOthers() {
-		return nil
-	}
-	before, err := r.play(r.running, stored, nil)
-	if err != nil {
-		return err
-	}
-	after, err := r.play(r.draft, stored, before)
-	if err != nil {
-		return err
-	}
-	c := comparison{rehearser: r, stored: stored, before: before, after: after}
-	if c.noteMended(); stored.recent {
-		c.noteRisks()
-		c.noteOutcome()
-	}
-	return nil
+	return len(batch) > 0, nil
 }

@@ -142,18 +142,18 @@ type firstUse struct {
 }
 
 // keyConflict says why the draft would set an event aside, if its new key is that of an earlier one with other data.
-func (r *rehearser) keyConflict(p *run) *models.Reason {
-	a := p.arrival
-	if p.other == nil || !p.other.identified() || !p.identified() || p.other.arrival.Event.Key == a.Event.Key {
+func (c comparison) keyConflict() *models.Reason {
+	a := c.after.arrival
+	if !c.before.identified() || !c.after.identified() || c.before.arrival.Event.Key == a.Event.Key {
 		return nil
 	}
 	key, own := keyOf{a.Source.Name, string(a.Event.KeyHash)}, firstUse{a.Event.ID, a.Event.Type + string(a.Fingerprint())}
-	if first, taken := r.newKeys[key]; taken && first.fingerprint != own.fingerprint {
+	if first, taken := c.newKeys[key]; taken && first.fingerprint != own.fingerprint {
 		return models.Because(models.KeyReused, "first", first.event.String())
 	}
-	if len(r.newKeys) >= mostNewKeys {
-		clear(r.newKeys)
+	if len(c.newKeys) >= mostNewKeys {
+		clear(c.newKeys)
 	}
-	r.newKeys[key] = own
+	c.newKeys[key] = own
 	return nil
 }
