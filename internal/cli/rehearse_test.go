@@ -48,3 +48,11 @@ flows:
 	Contains(t, "with no unit", f.Begin("rehearse --since 7").End(2), "such as 12h")
 	Equal(t, "calls", len(erp.Calls("")), 2)
 }
+
+func TestRehearseHoldsADraftAgainstTheStoredConfig(t *testing.T) {
+	f, _, _ := storedFolder(t)
+	f.Ends(f.Serve().Send(Order("created", 1, 1)), models.Done)
+	Contains(t, "the file that was imported", f.Run("rehearse --config draft.yaml"), "1 event was run", "Changed: 0. Newly failing: 0.")
+	f.Must(os.WriteFile(filepath.Join(f.Dir, "draft.yaml"), []byte(strings.Replace(storedShop, "/first", "/second", 1)), 0o600))
+	Contains(t, "another path", f.Run("rehearse --config draft.yaml"), "/first -> /second", "Changed: 1.")
+}
