@@ -84,6 +84,7 @@ const (
 	CellNotDate     Code = "cell_not_date"    // cell, value
 	KeyZeros        Code = "key_zeros"        // value, key
 	QuoteUnclosed   Code = "quote_unclosed"   // row
+	FormulaFailed   Code = "formula_failed"   // cell, value
 	KeyRounded      Code = "key_rounded"      // cell, value
 	RowUnreadable   Code = "row_unreadable"   // row; it has a cause
 )

@@ -32,7 +32,7 @@ func Clip(text string, limit int) string {
 func Nearest(typed string, known []string) (near []string) {
 	distances := map[string]int{}
 	for _, text := range known {
-		if d := editDistance(strings.ToLower(typed), strings.ToLower(text)); d < min(3, len(typed)/3+2) {
+		if d := editDistance(strings.ToLower(typed), strings.ToLower(text)); d < min(3, len(typed)/3+2, len(typed)) {
 			near, distances[text] = append(near, text), d
 		}
 	}

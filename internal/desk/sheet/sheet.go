@@ -232,7 +232,7 @@ func (r *reading) columnsOf(t *Table, kind Kind) (columns []int) {
 
 func (r *reading) normalise(t *Table, f file) *models.Reason {
 	if r.Verbatim {
-		return r.refuseRounded(t)
+		return r.refuseSpoilt(t)
 	}
 	keys, numbers := r.columnsOf(t, Key), r.columnsOf(t, Number)
 	for _, column := range keys {

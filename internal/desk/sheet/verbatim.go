@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,12 +35,17 @@ func (t *Table) dropFooters(header Row, wanted Wanted) {
 	}
 }
 
-// refuseRounded finds a code that a spreadsheet has taken for a number, and has cut short.
-func (r *reading) refuseRounded(t *Table) *models.Reason {
+// formulaError is what a spreadsheet shows where a formula has failed, in English and in Spanish.
+var formulaError = regexp.MustCompile(`^#(?:N/[AD]|[¡¿]?(?:REF|VALUE|VALOR|DIV/0|NAME|NOMBRE|NUM|NULL|NULO|SPILL|DESBORDAMIENTO|CALC)[!?])$`)
+
+// refuseSpoilt finds a code that a spreadsheet has cut short as a number, or has failed to work out.
+func (r *reading) refuseSpoilt(t *Table) *models.Reason {
 	for _, column := range slices.Concat(r.columnsOf(t, Key), r.columnsOf(t, Text)) {
 		for _, row := range t.Rows {
 			if cell := row.Cells[column]; strings.Contains(cell, "E+") && rounded.MatchString(cell) {
 				return complain(models.KeyRounded, row, column)
+			} else if strings.HasPrefix(cell, "#") && formulaError.MatchString(cell) {
+				return complain(models.FormulaFailed, row, column)
 			}
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"relevo/internal/desk/deadletter"
 	"relevo/internal/gateway/flow"
 	"relevo/internal/gateway/queue"
+	"relevo/internal/gateway/register"
 	"relevo/internal/gateway/rows"
 	"relevo/internal/ops/jobs"
 	"relevo/models"
@@ -79,7 +80,9 @@ func (d Desk) near(db *gorm.DB, t *config.Table, key string) (found []Row, err e
 		UNION (SELECT key FROM table_rows WHERE table_name = @table AND key > @key ORDER BY key LIMIT @most)
 		UNION SELECT key FROM table_rows WHERE table_name = @table AND key IN (upper(@key), lower(@key), ltrim(@key, '0')) ORDER BY 1`,
 		map[string]any{"table": t.Name, "key": key, "most": nearAmong}).Scan(&keys).Error
-	if keys = models.Nearest(key, keys); err != nil || len(keys) == 0 {
+	isRespelt := func(other string) bool { return register.Plain(other) == register.Plain(key) } // such as 007 for 7
+	respelt := slices.DeleteFunc(slices.Clone(keys), func(other string) bool { return !isRespelt(other) })
+	if keys = append(respelt, models.Nearest(key, slices.DeleteFunc(keys, isRespelt))...); err != nil || len(keys) == 0 {
 		return nil, err
 	}
 	found, err = read(t, rowsWith(db, t, keys[:min(len(keys), mostNear)]...))

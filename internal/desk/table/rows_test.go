@@ -47,6 +47,7 @@ func TestAFileIsLoadedWholeOrNotAtAll(t *testing.T) {
 	before := w.rows("skus")
 	load(http.StatusUnprocessableEntity, "", "sku,item\nC,1\nD,2\n\u00a0C ,3\n", "Rows 2 and 4", "sku C")
 	load(http.StatusUnprocessableEntity, "", "sku,item\nC,8.41E+12\n", "B2")
+	load(http.StatusUnprocessableEntity, "", "sku,item\nC,#N/D\n", "B2")
 	load(http.StatusUnprocessableEntity, "?replace=true", "sku,item\n", "no rows")
 	load(http.StatusUnprocessableEntity, "?replace=true", "sku,article\nC,1\n", "no column “item”")
 	load(http.StatusUnprocessableEntity, "?replace=maybe", "sku,item\nC,1\n")

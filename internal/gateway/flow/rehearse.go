@@ -25,6 +25,7 @@ type Script struct {
 	Alongside []*config.Flow
 	// Rows gives Try the rows of tables. Without it, they are empty.
 	Rows mapping.Loader
+	Refs []models.Ref // for Try
 }
 
 // Rehearsal is the requests that a flow would make for an event.
@@ -52,7 +53,7 @@ type RehearsedCall struct {
 func Try(flow *config.Flow, payload *Payload, script Script) Rehearsal {
 	key, _ := secret.NewKey("the hashes of a trial are never kept") // it is long enough
 	env := Env{Config: flow.Source.Config, Key: key, Conditions: &Conditions{}, Now: payload.Event.ReceivedAt, FirstID: 1, Random: func() uint64 { return 0 }}
-	work := Work{Delivery: *NewDelivery(payload.Event, flow), Payload: payload, Facts: Facts{Known: ^NeedReceipt}}
+	work := Work{Delivery: *NewDelivery(payload.Event, flow), Payload: payload, Memory: Memory{Refs: script.Refs}, Facts: Facts{Known: ^NeedReceipt}}
 	for {
 		result, rehearsal := Rehearse(env, work, script)
 		if len(result.NeedsRows) == 0 {

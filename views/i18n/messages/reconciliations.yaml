@@ -329,6 +329,9 @@ reason.cell_not_number:
 reason.cell_not_date:
   en: "Cell {{.cell}} should be a date, and says “{{.value}}”."
   es: "La celda {{.cell}} debería ser una fecha y dice «{{.value}}»."
+reason.formula_failed:
+  en: "Cell {{.cell}} says {{.value}}: a formula has failed there. Put in its value, or remove that row."
+  es: "La celda {{.cell}} dice {{.value}}: ahí ha fallado una fórmula. Escribe su valor o quita esa fila."
 reason.key_rounded:
   en: "Cell {{.cell}} says {{.value}}: a spreadsheet has rounded that id. Export it again, with the column as text."
   es: "La celda {{.cell}} dice {{.value}}: una hoja de cálculo ha redondeado ese identificador. Expórtalo de nuevo con la columna como texto."

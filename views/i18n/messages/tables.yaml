@@ -78,8 +78,8 @@ tables.awaited_advice:
 tables.supply: {en: "Save and send on", es: "Guardar y enviar"}
 tables.supply_link: {en: "Add the missing value", es: "Añadir el valor que falta"}
 tables.near:
-  en: "The table has one like it: {{.key}}{{with .values}} ({{.}}){{end}}."
-  es: "La tabla tiene uno parecido: {{.key}}{{with .values}} ({{.}}){{end}}."
+  en: "The table has one like it: {{.key}}{{with .values}} ({{.}}){{end}}. Use it only if it is the same thing, and not another size or kind."
+  es: "La tabla tiene uno parecido: {{.key}}{{with .values}} ({{.}}){{end}}. Úsalo solo si es lo mismo, y no otra talla u otro tipo."
 tables.use_same: {en: "Same as {{.key}}", es: "Igual que {{.key}}"}
 tables.row_added: {en: "The value that it waited for had been added.", es: "Se había añadido el valor que esperaba."}
 tables.used: {en: "Rows of tables that it used", es: "Filas de tablas que usó"}

@@ -142,6 +142,21 @@ func TestAChangeThatRelevoWroteDoesNotEcho(t *testing.T) {
 	Equal(t, "both systems", w.erp.get(1).Status+" "+w.shop.get(1).Status, "packed packed")
 }
 
+func TestTheFirstChangeOfARecordDoesNotEchoAndItsNewsGetsThrough(t *testing.T) {
+	w := newWorld(t)
+	w.Start(syncedBothWays("order") + `  date-back:
+    source: shop-orders
+    steps: [{name: note, system: erp, method: PUT, path: /notes, json: '{id: 0, status: .updated}', when: .id == 1}]
+`)
+	w.erp.set(1, "typo", time.Now())
+	w.poll()
+	w.erp.set(1, "right", time.Now())
+	w.pollOf("shop-orders", "")
+	w.poll()
+	Equal(t, "both systems", w.erp.get(1).Status+" "+w.shop.get(1).Status, "right right")
+	Equal(t, "writes back, and news", fmt.Sprint(len(w.erp.Calls("PUT /orders")), len(w.erp.Calls("PUT /notes"))), "0 1")
+}
+
 func TestAnEchoEndsThoughTheSourcesShareNoEntity(t *testing.T) {
 	w := newWorld(t)
 	w.Start(syncedBothWays("sale"))
