@@ -43,7 +43,7 @@ const (
 
 // What came of an attempt.
 const (
-	Unreachable      Code = "unreachable"       // detail: DNS, connect or TLS; nothing was sent
+	Unreachable      Code = "unreachable"       // detail, kind: DNS, connect or TLS; nothing was sent
 	TimedOut         Code = "timed_out"         // timeout
 	ConnectionCut    Code = "connection_cut"    // after sending
 	WorkerLost       Code = "worker_lost"       // a node stopped in the middle of the call

@@ -2,6 +2,7 @@ package rehearsal
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
 	"net/url"
 	"regexp"
@@ -60,11 +61,7 @@ func (q *request) shownBody() []byte {
 }
 
 func (q *request) head() string {
-	head := q.Method + " " + q.Target + "\n" + q.KeyHeader
-	for _, name := range slices.Sorted(maps.Keys(q.Headers)) {
-		head += "\n" + name + ": " + q.Headers[name]
-	}
-	return q.Show(head)
+	return q.Show(fmt.Sprintln(q.Method, q.Target, q.KeyHeader, q.Headers)) // a map is printed in the order of its keys
 }
 
 // fields are a request's values by name, none of them empty. Those of its body are spelled as JSON, so that 5 is not "5".

@@ -67,7 +67,9 @@ func (d Desk) Get(id int64) (v models.Version, err error) {
 }
 
 // Before reads the version before one. It has no ID if that is the first.
-func (d Desk) Before(v models.Version) (models.Version, error) { return Newest(d.DB.Where("id < ?", v.ID)) }
+func (d Desk) Before(v models.Version) (models.Version, error) {
+	return Newest(d.DB.Where("id < ?", v.ID))
+}
 
 // Draft is a text that someone wants to run.
 type Draft struct {
