@@ -95,7 +95,9 @@ func unsent(action string, typed url.Values) *views.Unsent {
 	if !typed.Has(views.DrawnField) || typed.Has("password") || action == "/logout" {
 		return nil
 	}
-	maps.DeleteFunc(typed, func(name string, _ []string) bool { return name == "csrf" || strings.HasPrefix(name, setup.SecretField) })
+	maps.DeleteFunc(typed, func(name string, _ []string) bool {
+		return name == "csrf" || strings.HasPrefix(name, setup.SecretField)
+	})
 	return &views.Unsent{Action: localPath(action), Typed: typed}
 }
 

@@ -37,7 +37,7 @@ type past struct {
 }
 
 func (d *Demo) makeHistory(ctx context.Context) error {
-	usual := d.App.Config()
+	usual := d.Config()
 	p := past{d, d.gateways["ERP_URL"], d.gateways["CRM_URL"]}
 	p.erp.usualDelay.Store(int64(45 * time.Millisecond))
 	p.crm.usualDelay.Store(int64(110 * time.Millisecond))
@@ -64,7 +64,7 @@ func (p past) ship(ctx context.Context) error {
 		ref, at := strconv.Itoa(order.OrderNumber), order.CreatedAt.Add(time.Duration(8+n%14)*time.Hour)
 		switch {
 		case at.After(time.Now()) || pastOrders-n == neverPicked:
-		case at.After(p.App.Config().Sources[shipments].Poll.Since.Add(-time.Second)):
+		case at.After(p.Config().Sources[shipments].Poll.Since.Add(-time.Second)):
 			polled[ref] = at
 		default:
 			if _, shipped := p.ERP.Ship(ref, at); !shipped {

@@ -136,7 +136,7 @@ func (p past) discardAll(ctx context.Context, stories [][]pretend.Webhook) error
 }
 
 func (p past) onLetters(ctx context.Context, stories [][]pretend.Webhook, act func(deadletter.Desk, int64) error) error {
-	desk := deadletter.Desk{DB: p.DB, Key: p.Key, Config: p.App.Config(), By: models.Actor{Name: "support@example.com", Role: models.Support}}
+	desk := deadletter.Desk{DB: p.DB, Key: p.Key, Config: p.Config(), By: models.Actor{Name: "support@example.com", Role: models.Support}}
 	for _, story := range stories {
 		var ids []int64
 		filter := deadletter.Filter{State: models.LetterOpen, Entity: fmt.Sprint("order:", story[0].Order.ID)}

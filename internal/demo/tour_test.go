@@ -150,7 +150,7 @@ func (tr tour) checkPages(t *testing.T) {
 // leaveTraces does what only a person can, and gives the pages that come of it.
 func (tr tour) leaveTraces(t *testing.T) []string {
 	by := models.Actor{Name: tr.Users[0].Email, Role: models.Support}
-	desk := deadletter.Desk{DB: tr.DB, Key: tr.Key, Config: tr.App.Config(), By: by}
+	desk := deadletter.Desk{DB: tr.DB, Key: tr.Key, Config: tr.Config(), By: by}
 	edit, err := desk.Edit(t.Context(), tr.letters[models.MappingFailed].ID, map[string]any{".customer.id": "guest-1"}, "a guest")
 	must(t, err)
 	action, err := bulk.Actions{DB: tr.DB, Key: tr.Key, Config: tr.App.Config}.Start(t.Context(), by, bulk.Order{

@@ -53,7 +53,7 @@ func setUpInBrowser(t *testing.T, server *tryton) {
 	b.Fill("field.2.name", "params", "field.2.value", `[[{name: "Web \(.order_number)"}], {}]`)
 	b.Click("Stop, and ask a person")
 	b.Follow("Save")
-	b.Shows("Web 5001")
+	b.Shows(`"id": 5001`, `"method": "model.party.category.create"`)
 	b.Follow("Review and publish")
 	b.Follow("Rehearse")
 	b.Awaits("5001")

@@ -128,7 +128,7 @@ func changeAtRandom(t *testing.T, name, before string, dice *rand.Rand) (after s
 		old = parent
 	}
 	rest := after
-	for _, line := range strings.Split(before[:lineStart(before, old.entry)]+before[min(lineEnd(before, old.end), len(before)):], "\n") {
+	for line := range strings.SplitSeq(before[:lineStart(before, old.entry)]+before[min(lineEnd(before, old.end), len(before)):], "\n") {
 		var found bool
 		if _, rest, found = strings.Cut(rest, strings.TrimSpace(line)); !found {
 			t.Fatalf("%s: %q at %q lost the line %q:\n%s", name, value, at, line, after)

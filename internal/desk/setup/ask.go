@@ -154,12 +154,10 @@ func howNotToRepeat(honoursKeys, replaces bool) *Question {
 // checkLookup refuses a search that takes nothing from the event. It would find any record, and so the order would pass for made.
 func checkLookup(step outline.Node) *models.Reason {
 	lookup := step.At("lookup")
-	target := lookup.At("path").Text
-	for _, parameter := range lookup.At("query").Children {
-		target += parameter.Text
-	}
+	varies := func(n *outline.Node) bool { return strings.Contains(n.Text, `\(`) }
+	target := append([]*outline.Node{new(lookup.At("path"))}, lookup.At("query").Children...)
 	hasBody := slices.ContainsFunc([]string{"json", "form", "xml", "soap"}, func(key string) bool { return lookup.At(key).Kind != outline.Null })
-	if lookup.Kind != outline.Mapping || hasBody || strings.Contains(target, `\(`) {
+	if lookup.Kind != outline.Mapping || hasBody || slices.ContainsFunc(target, varies) {
 		return nil
 	}
 	return models.Because(LookupFindsAny, "key", "lookup.query")

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	mostOffers     = 400
+	mostOffers    = 400
 	longestSample = 60
 )
 

@@ -34,7 +34,9 @@ flows:
       - name: create
         system: erp
         repeatable: false
-        fields:
+` + fields
+
+const fields = `        fields:
           ref: .id   # theirs
           total: .total_price | money
           tags: ['"web"', .tags]
@@ -107,8 +109,7 @@ func TestAFormChangesOnlyWhatWasTyped(t *testing.T) {
 		{"a fixed text", create, []string{"field.1.value", `\(.id) "x"`, "field.1.as", AsFixed}, ".total_price | money", `'"\\(.id) \"x\""'`},
 		{"a picked line", create, []string{"field.3.1.value", ".sku", "field.3.1.as", `table("skus").item`}, ".quantity}", `.quantity, sku: '.sku | table("skus").item'}`},
 		{"another answer", create, []string{"repeat", "lookup", ".lookup.query", `ref=\(.id)`, ".lookup.found", ".items"},
-			written[strings.Index(written, "        repeatable"):],
-			written[strings.Index(written, "        fields"):] + "        lookup:\n          query:\n            ref: \\(.id)\n          found: .items\n"},
+			"        repeatable: false\n" + fields, fields + "        lookup:\n          query:\n            ref: \\(.id)\n          found: .items\n"},
 	} {
 		got, _, err := Save(c.place, drawn(t, written, c.place, c.typed...))(written)
 		if want := strings.Replace(written, c.old, c.new, 1); err != nil || got != want {

@@ -19,6 +19,7 @@ setup.done_recipe:
   en: "The recipe is in your draft. Test each system, publish, and then open the source for the address to paste."
   es: "La receta está en tu borrador. Prueba cada sistema, publica y abre después el origen para copiar su dirección."
 setup.done_entered: {en: "The secret is sealed, and will not be shown again.", es: "El secreto está cifrado y no se volverá a mostrar."}
+setup.unpublished: {en: "Your draft has changes that are not running yet.", es: "Tu borrador tiene cambios que aún no están en marcha."}
 setup.review: {en: "Review and publish", es: "Revisar y publicar"}
 setup.rejected: {en: "Nothing was done, because of this:", es: "No se ha hecho nada, por lo siguiente:"}
 setup.mistakes: {en: "The draft can’t run until this is mended:", es: "El borrador no puede funcionar hasta que se corrija esto:"}
