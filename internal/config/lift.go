@@ -14,7 +14,7 @@ import (
 // This file takes the secrets that someone has spelled out in a config out of its text, so that the text can be kept and shown.
 
 var (
-	// secretPlace matches the keys that lead to a value, with * for an item of a list.
+	// secretPlace matches what placeOf gives.
 	secretPlace = regexp.MustCompile(`^sources [^ ]+ secrets( \*)? value$|^oidc client_secret$|^alerts (webhook|teams|email smtp)$| security password$` +
 		`|^systems [^ ]+ auth (bearer|sign|basic password|api_key value|oauth2 (client_secret|refresh_token)|session secrets [^ ]+)$` +
 		`| (headers|query|params) [^ ]*(?i:secret|token|passw|api.?key|auth|credential)[^ ]*$| (headers [^ ]*-|query )(?i:key)$`)
@@ -86,15 +86,9 @@ func Lift(text string) (clean string, secrets map[string]string, err error) {
 }
 
 func withoutSecrets(path []node, lift func(secret string) string) string {
-	keys := make([]string, len(path)-1)
-	for i, n := range path[1:] {
-		if keys[i] = n.key; path[i].kind == list {
-			keys[i] = "*"
-		}
-	}
 	text := path[len(path)-1].spelling
 	isPlain := text != "" && !strings.Contains(strings.ReplaceAll(text, "$${", ""), "${") && !strings.Contains(text, `\(`)
-	if isPlain && secretPlace.MatchString(strings.Join(keys, " ")) || strings.Contains(text, "PRIVATE KEY-----") {
+	if isPlain && secretPlace.MatchString(placeOf(path)) || strings.Contains(text, "PRIVATE KEY-----") {
 		return lift(text)
 	}
 	for _, within := range secretsWithin {

@@ -22,9 +22,9 @@ const standIn = "0123456789abcdef0123456789abcdef"
 var (
 	secretReference = regexp.MustCompile(`\$\$\{|\$\{secret:([\w.-]+)\}`)
 	// SecretName is the shape of a name in ${secret:NAME}.
-	SecretName  = regexp.MustCompile(`^[\w.-]{1,200}$`)
-	addressKeys = []string{"url", "token_url", "issuer", "webhook", "teams", "smtp"}
-	hostPart    = regexp.MustCompile(`^(\w+://)(?:[^/@]*@)?([^/?#]+)`)
+	SecretName   = regexp.MustCompile(`^[\w.-]{1,200}$`)
+	addressPlace = regexp.MustCompile(`^(systems [^ ]+ (url|auth oauth2 token_url)|oidc issuer|alerts (webhook|teams|email smtp))$`)
+	hostPart     = regexp.MustCompile(`^(\w+://)(?:[^/@]*@)?([^/?#]+)`)
 )
 
 // SecretReference is how a config names a secret that the database keeps.
@@ -106,7 +106,7 @@ func (l *loader) destinations(path []node, hosts map[string][]string) []string {
 	switch {
 	case slices.ContainsFunc(path[1:], func(n node) bool { return n.key == "label" || n.key == "owner" || n.key == "show" }):
 		return nil
-	case slices.Contains(addressKeys, last.key) && hostOf(last.spelling) == "":
+	case addressPlace.MatchString(placeOf(path)) && hostOf(last.spelling) == "":
 		return []string{AsAddress}
 	case has(1, "systems") && len(path) > 2:
 		return hosts[path[2].key]
@@ -119,12 +119,23 @@ func (l *loader) destinations(path []node, hosts map[string][]string) []string {
 	case has(1, "alerts"):
 		return l.hostsIn(last)
 	}
-	for _, n := range slices.Backward(path) { // a step, a fetch, a poll or a side
+	for _, n := range path { // a step, a fetch, a poll or a side: the outermost, since a body may have a field of that name
 		if to, isSystem := hosts[value{l, n, ""}.member("system").spelling]; isSystem {
 			return to
 		}
 	}
 	return nil
+}
+
+// placeOf spells the keys that lead to a value, with * for an item of a list.
+func placeOf(path []node) string {
+	keys := make([]string, len(path)-1)
+	for i, n := range path[1:] {
+		if keys[i] = n.key; path[i].kind == list {
+			keys[i] = "*"
+		}
+	}
+	return strings.Join(keys, " ")
 }
 
 // walk shows visit each scalar, with the nodes that lead to it.

@@ -66,6 +66,16 @@ func TestSecretsThatAreSpelledOutAreLifted(t *testing.T) {
 	}
 }
 
+func TestABodysOwnFieldsDoNotSayWhereASecretGoes(t *testing.T) {
+	t.Parallel()
+	uses := Origin{Stored: true}.SecretUses(`
+systems: {erp: {url: 'https://erp.example.com'}, other: {url: 'https://other.example.com'}}
+flows: {f: {steps: [{system: other, fields: {system: erp, a: '"${secret:A}"', url: '"${secret:B}"'}}]}}`)
+	if got := fmt.Sprint(uses); got != "map[A:[https://other.example.com] B:[https://other.example.com]]" {
+		t.Errorf("they go to %s", got)
+	}
+}
+
 func TestAStoredConfigReadsNothingOfTheMachine(t *testing.T) {
 	t.Parallel()
 	for text, cause := range map[string]string{
