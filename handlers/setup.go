@@ -10,6 +10,7 @@ import (
 
 	"relevo/internal/config"
 	"relevo/internal/config/outline"
+	"relevo/internal/desk/rehearsal"
 	"relevo/internal/desk/setup"
 	"relevo/models"
 	"relevo/views"
@@ -82,6 +83,9 @@ func (h *Handlers) PublishDraft(c *fiber.Ctx, s views.Setup) error {
 	rehearsed, err := h.rehearsals(c).Latest(c.UserContext(), s.Text)
 	if err != nil {
 		return err
+	}
+	if rehearsal.MayForget(h.Config(), s.Config) && c.FormValue("forget") == "" {
+		return h.afterDraftAction(c, s, "", models.Invalid(models.Because(models.MayForget)))
 	}
 	next := "/setup?done=published"
 	if rehearsed != nil {

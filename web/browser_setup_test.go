@@ -133,4 +133,19 @@ func TestBrowserTwoAdminsEditAndGoBackWithoutJavaScript(t *testing.T) {
 	ana.Follow("Go back to version 2")
 	ana.Shows("Version 4 Running Back to version 2")
 	apptest.Equal(t, "the zone after going back", r.Node.Config().Timezone.String(), "UTC")
+
+	save := func(entity string) {
+		ana.Go("/setup/yaml")
+		ana.Fill("text", begun+"sources: {shop: {provider: hmac, secrets: [{value: s3cret}], event: {entity: '"+entity+"'}}}\n")
+		ana.Follow("Save and check")
+		ana.Follow("Review and publish")
+	}
+	save(`order:\(.id)`)
+	publish(ana, "A shop")
+	save(`sale:\(.id)`)
+	ana.Shows("may be made a second time")
+	ana.Click("I have checked")
+	ana.Fill("reason", "Another name")
+	ana.Follow("Publish")
+	apptest.Equal(t, "the version", r.Node.Config().Version, 6)
 }

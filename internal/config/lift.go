@@ -26,7 +26,13 @@ var (
 		regexp.MustCompile(`^https?://[^/:@]*:([^/@$]+)@`),
 		regexp.MustCompile(`^https?://[^/]+(?:/[^/]+)*?/((?:[a-zA-Z0-9]{16,}))(?:/|$)`),
 	}
-	notInName = regexp.MustCompile(`[^\w.-]`)
+	// Whatever stands so near the top of an `auth` is taken for a secret, under a misspelled key too, unless it is known not to be one.
+	underAuth = regexp.MustCompile(`^systems [^ ]+ auth( [^ ]+){0,2}$`)
+	harmless  = regexp.MustCompile(` auth session | (user|header|client_id|client_auth|scopes|\w*url)$`)
+	// secretField is a field of a body that has a secret's name. It spells one out if its jq is only a text.
+	secretField = regexp.MustCompile(` fields( [^ ]+)* [^ ]*(?i:secret|passw|pwd|token|api.?key)[^ ]*$`)
+	onlyText    = regexp.MustCompile(`^"[^"\\$]{4,}"$`)
+	notInName   = regexp.MustCompile(`[^\w.-]`)
 )
 
 // ErrNotLifted is for a text that is not YAML, or that spells a secret in some rare way.
@@ -88,8 +94,11 @@ func Lift(text string) (clean string, secrets map[string]string, err error) {
 func withoutSecrets(path []node, lift func(secret string) string) string {
 	text := path[len(path)-1].spelling
 	isPlain := text != "" && !strings.Contains(strings.ReplaceAll(text, "$${", ""), "${") && !strings.Contains(text, `\(`)
-	if isPlain && secretPlace.MatchString(placeOf(path)) || strings.Contains(text, "PRIVATE KEY-----") {
+	switch place := placeOf(path); {
+	case isPlain && (secretPlace.MatchString(place) || underAuth.MatchString(place) && !harmless.MatchString(place)), strings.Contains(text, "PRIVATE KEY-----"):
 		return lift(text)
+	case secretField.MatchString(place) && onlyText.MatchString(text):
+		return `"` + lift(strings.Trim(text, `"`)) + `"`
 	}
 	for _, within := range secretsWithin {
 		for _, at := range slices.Backward(within.FindAllStringSubmatchIndex(text, -1)) {

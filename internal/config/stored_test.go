@@ -66,6 +66,16 @@ func TestSecretsThatAreSpelledOutAreLifted(t *testing.T) {
 	}
 }
 
+func TestASecretIsLiftedFromAFieldAndFromUnderAMisspelledKey(t *testing.T) {
+	t.Parallel()
+	clean, _, err := Lift(`
+systems: {a: {auth: {basic: {user: ana, pasword: s3cret-1}}}, b: {auth: {basic: 'ana:s3cret-2'}}}
+flows: {f: {steps: [{fields: {login: {api_key: '"s3cret-3"', token: .token}}}]}}`)
+	if err != nil || strings.Contains(clean, "s3cret") || !strings.Contains(clean, "user: ana") || !strings.Contains(clean, "token: .token") {
+		t.Errorf("%v:\n%s", err, clean)
+	}
+}
+
 func TestABodysOwnFieldsDoNotSayWhereASecretGoes(t *testing.T) {
 	t.Parallel()
 	uses := Origin{Stored: true}.SecretUses(`

@@ -3,6 +3,7 @@ package rehearsal
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -115,20 +116,39 @@ func (r *rehearser) noteUntriedRisks() {
 	for _, f := range r.nameRisks() {
 		note(f.finding, false)
 	}
-	for name, was := range r.running.Config.Sources {
-		if is := r.draft.source(name); is != nil {
-			key, entity := identityRisks(was, is)
-			note(key, r.met[models.RehearsalPlace{Source: name}])
-			note(entity, r.met[models.RehearsalPlace{Source: name}])
+	for place, findings := range respellings(r.running.Config, r.draft.source, r.draft.Flow) {
+		for _, f := range findings {
+			note(f, r.met[place])
 		}
 	}
-	for name, of := range r.running.Config.Flows {
+}
+
+// respellings has the rules by which Relevo remembers, as both configs spell them, under their places in the running one.
+func respellings(running *config.Config, source func(string) *config.Source, flow func(string) *config.Flow) map[models.RehearsalPlace][]finding {
+	all := map[models.RehearsalPlace][]finding{}
+	for name, was := range running.Sources {
+		if is := source(name); is != nil {
+			key, entity := identityRisks(was, is)
+			all[models.RehearsalPlace{Source: name}] = []finding{key, entity}
+		}
+	}
+	for name, of := range running.Flows {
 		for _, was := range of.Steps {
-			if is := r.draft.Flow(name).Step(was.Name); is != nil && was.Once != nil {
-				note(onceRisk(r.draft.Flow(name), was, is), r.met[models.RehearsalPlace{Flow: name, Step: was.Name}])
+			if is := flow(name).Step(was.Name); is != nil && was.Once != nil {
+				all[models.RehearsalPlace{Flow: name, Step: was.Name}] = []finding{onceRisk(flow(name), was, is)}
 			}
 		}
 	}
+	return all
+}
+
+// MayForget reports, with no rehearsal, whether a draft spells a `once`, an entity or an event's key in another way. It may be nil.
+func MayForget(running, draft *config.Config) bool {
+	if draft == nil {
+		return false
+	}
+	all := slices.Concat(slices.Collect(maps.Values(respellings(running, draft.Source, draft.Flow)))...)
+	return slices.ContainsFunc(all, func(f finding) bool { return f.before != f.after })
 }
 
 // mostNewKeys bounds the memory of keyConflict. Events that far apart are seldom of one order.

@@ -49,7 +49,7 @@ type Format struct {
 func readMapper(doc *outline.Doc, fields outline.Node) *Mapper {
 	inZone := "in_zone(" + jqText(cmp.Or(doc.At(outline.Path{"timezone"}).Text, "UTC")) + ")"
 	m := &Mapper{Formats: []Format{
-		{Name: "text", JQ: "tostring"}, {Name: "number", JQ: "tonumber"},
+		{Name: "text", JQ: "if . != null then tostring end"}, {Name: "number", JQ: "tonumber"},
 		{Name: "money", JQ: "money"}, {Name: "to_cents", JQ: "money_mul(100) | round"}, {Name: "from_cents", JQ: "money_div(100; 2)"},
 		{Name: "date", JQ: inZone + "[:10]"}, {Name: "time", JQ: inZone},
 	}}

@@ -29,7 +29,8 @@ func Difference(before, after string) (hunks []Hunk) {
 func within(above []string, line string) (keys []string) {
 	depth := indentOf(line)
 	for _, line := range slices.Backward(above) {
-		if key := strings.Trim(line, " :-|"); key != "" && key[0] != '#' && indentOf(line) < depth {
+		uncommented, _, _ := strings.Cut(line, " #")
+		if key := strings.Trim(uncommented, " :-|"); key != "" && key[0] != '#' && indentOf(line) < depth {
 			keys, depth = slices.Insert(keys, 0, strings.TrimPrefix(key, "name: ")), indentOf(line)
 		}
 	}

@@ -69,3 +69,8 @@ secrets.keep: {en: "Seal it", es: "Guardarlo cifrado"}
 secrets.enter_effect:
   en: "If what is running uses it for the same address, the new value counts at once. The YAML names it as ${secret:NAME}."
   es: "Si lo que está en marcha lo usa para la misma dirección, el valor nuevo vale al momento. En el YAML se nombra como ${secret:NOMBRE}."
+
+reason.may_forget:
+  en: "This draft changes how Relevo recognises what it has already done, so an earlier order may be made a second time. A rehearsal shows which."
+  es: "Este borrador cambia cómo reconoce Relevo lo que ya ha hecho, así que un pedido anterior puede crearse por segunda vez. Un ensayo muestra cuáles."
+setup.forget: {en: "I have checked, and want to publish it all the same", es: "Lo he comprobado y quiero publicarlo de todos modos"}
