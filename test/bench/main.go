@@ -38,9 +38,10 @@ type measure struct {
 }
 
 var measures = []measure{
+	{"rehearse", rehearsing}, // first, since Linux starts a command's peak memory at this process's
 	{"compare", compare}, {"shapes", shapes}, {"idle", idle}, {"throughput", throughput}, {"overload", overload}, {"backlog", largeBacklog},
 	{"large", largeInputs}, {"upgrade", upgrade}, {"purge", purge}, {"reconcile", reconciling}, {"upload", uploading},
-	{"matching", matching}, {"tables", tables}, {"polls", polls}, {"rehearse", rehearsing}, {"pages", pages}, {"soak", longRun},
+	{"matching", matching}, {"tables", tables}, {"polls", polls}, {"pages", pages}, {"soak", longRun},
 }
 
 func main() {
