@@ -82,7 +82,7 @@ func (d Desk) near(db *gorm.DB, t *config.Table, key string) (found []Row, err e
 		map[string]any{"table": t.Name, "key": key, "most": nearAmong}).Scan(&keys).Error
 	isRespelt := func(other string) bool { return register.Plain(other) == register.Plain(key) } // such as 007 for 7
 	respelt := slices.DeleteFunc(slices.Clone(keys), func(other string) bool { return !isRespelt(other) })
-	if keys = append(respelt, models.Nearest(key, slices.DeleteFunc(keys, isRespelt))...); err != nil || len(keys) == 0 {
+	if keys = slices.Concat(respelt, models.Nearest(key, slices.DeleteFunc(keys, isRespelt))); err != nil || len(keys) == 0 {
 		return nil, err
 	}
 	found, err = read(t, rowsWith(db, t, keys[:min(len(keys), mostNear)]...))
