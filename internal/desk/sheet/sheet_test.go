@@ -116,6 +116,25 @@ func TestAWorkbook(t *testing.T) {
 	}
 }
 
+func TestANumberThatIsShownAsACodeIsReadAsShown(t *testing.T) {
+	t.Parallel()
+	for format, id := range map[string]string{`00-0000`: "00-4410", `00\-00`: "44-10", `000"/"000`: "004/410", `#,##0.00`: "4410", `dd-mm-yy`: "4410"} {
+		book := excelize.NewFile()
+		style, _ := book.NewStyle(&excelize.Style{CustomNumFmt: &format})
+		_, _ = book.NewStyle(&excelize.Style{CustomNumFmt: new("00000")}) // so that what is shown is read
+		_ = book.SetSheetRow("Sheet1", "A1", &[]string{"Pedido", "Fecha", "Importe", "Cliente"})
+		_ = book.SetSheetRow("Sheet1", "A2", &[]any{4410, "2027-01-02", 5, "a"})
+		_ = book.SetCellStyle("Sheet1", "A2", "A2", style)
+		saved, err := book.WriteToBuffer()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := read(saved.String(), wanted); !strings.HasPrefix(got, "["+id+" ") {
+			t.Errorf("%s: got %s, want the id %s", format, got, id)
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add(clean)
 	f.Add("sep=;\nx\npedido;fecha;importe;cliente\n=\"1\";46000,5;(1'234.5 €);\"\nTOTAL")

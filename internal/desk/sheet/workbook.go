@@ -52,7 +52,8 @@ func readWorkbook(content []byte, wanted Wanted) (file, *models.Reason) {
 
 var (
 	storedNumber = regexp.MustCompile(`^-?\d+(?:\.\d+)?(?:[Ee][+-]?\d+)?$`)
-	padded       = regexp.MustCompile(`^0\d+$`)
+	code         = regexp.MustCompile(`^\d+(?:[-/]\d+)*$`)
+	codeMarks    = strings.NewReplacer("-", "", "/", "")
 	padding      = regexp.MustCompile(`^[^.]*0[^.]*0`)
 )
 
@@ -69,7 +70,7 @@ func padsNumbers(book *excelize.File) bool {
 }
 
 // readSheet gives values as they are stored, since what is shown may be rounded.
-// It goes by what is shown only for the zeros in front of a code.
+// It goes by what is shown only for a code.
 func readSheet(book *excelize.File, name string, limit int) (rows []Row, err error) {
 	stored, err := book.Rows(name)
 	if err != nil {
@@ -98,7 +99,7 @@ func readSheet(book *excelize.File, name string, limit int) (rows []Row, err err
 			cells[i] = plain(cell)
 			switch {
 			case !storedNumber.MatchString(cell):
-			case i < len(looks) && padded.MatchString(looks[i]):
+			case i < len(looks) && isCode(cell, looks[i]):
 				cells[i] = looks[i]
 			case isNumberCell(book, name, row, i):
 				if row.exact == nil {
@@ -112,6 +113,11 @@ func readSheet(book *excelize.File, name string, limit int) (rows []Row, err err
 		}
 	}
 	return rows, stored.Error()
+}
+
+// isCode reports whether a number is shown as its own digits with zeros in front or marks among them, as 007 or 00-4410.
+func isCode(stored, shown string) bool {
+	return code.MatchString(shown) && strings.TrimLeft(codeMarks.Replace(shown), "0") == strings.TrimLeft(stored, "0")
 }
 
 // isNumberCell asks the workbook, which is slow, only where text would be read otherwise.
