@@ -84,8 +84,8 @@ func (h *Handlers) PublishDraft(c *fiber.Ctx, s views.Setup) error {
 	if err != nil {
 		return err
 	}
-	if rehearsal.MayForget(h.Config(), s.Config) && c.FormValue("forget") == "" {
-		return h.afterDraftAction(c, s, "", models.Invalid(models.Because(models.MayForget)))
+	if err := h.confirmForgetting(c, s.Config); err != nil {
+		return h.afterDraftAction(c, s, "", err)
 	}
 	next := "/setup?done=published"
 	if rehearsed != nil {
@@ -96,6 +96,14 @@ func (h *Handlers) PublishDraft(c *fiber.Ctx, s views.Setup) error {
 		h.awaitVersion(v)
 	}
 	return h.afterDraftAction(c, s, next, err)
+}
+
+// confirmForgetting refuses a config that could make an order twice, unless the form says that this was checked.
+func (h *Handlers) confirmForgetting(c *fiber.Ctx, next *config.Config) error {
+	if rehearsal.MayForget(h.Config(), next) && c.FormValue("forget") == "" {
+		return models.Invalid(models.Because(models.MayForget))
+	}
+	return nil
 }
 
 // awaitVersion keeps the next page from telling of the version before.

@@ -60,6 +60,25 @@ func TestWithAFileADraftIsDownloadedAndNotPublished(t *testing.T) {
 	s.stranger().post("/setup/secrets", "drawn", "1", "name", "erp", "secret.value", "hunter2").says("session has ended").lacks("hunter2")
 }
 
+func TestAChangeThatCouldMakeAnOrderTwiceMustBeConfirmed(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	respelt := strings.Replace(settings, "sensitive:", `event: {entity: 'order:\(.order.id)'}`+"\n    sensitive:", 1)
+	for _, text := range []string{respelt, settings} {
+		_, err := versions.Desk{DB: s.db, Key: s.key, By: root}.Publish(versions.Draft{Name: "relevo.yaml", Text: text})
+		s.must(err)
+	}
+	v := s.browser(models.Admin)
+	const warning = "made a second time"
+	v.get("/setup/versions/2").says(warning, "Go back")
+	v.submit("/setup/versions/1", "newest", "2").is(http.StatusUnprocessableEntity).says(warning)
+	v.submit("/setup/versions/1", "newest", "2", "forget", "on")
+	v.get("/setup/versions/3").is(http.StatusOK).lacks(warning) // back is the running one
+
+	seen := v.get("/setup/yaml").find(seenField)
+	v.submit("/setup/publish", "seen", seen, "reason", "a test").is(http.StatusUnprocessableEntity).says(warning)
+}
+
 // The visitor fails on a message that the catalogue lacks, and these pages work out their messages' ids.
 func TestEveryFormOfTheSetUpHasItsWords(t *testing.T) {
 	t.Parallel()

@@ -71,6 +71,6 @@ secrets.enter_effect:
   es: "Si lo que está en marcha lo usa para la misma dirección, el valor nuevo vale al momento. En el YAML se nombra como ${secret:NOMBRE}."
 
 reason.may_forget:
-  en: "This draft changes how Relevo recognises what it has already done, so an earlier order may be made a second time. A rehearsal shows which."
-  es: "Este borrador cambia cómo reconoce Relevo lo que ya ha hecho, así que un pedido anterior puede crearse por segunda vez. Un ensayo muestra cuáles."
+  en: "This changes how Relevo recognises what it has already done, so an earlier order may be made a second time. Rehearsing it as a draft shows which."
+  es: "Esto cambia cómo reconoce Relevo lo que ya ha hecho, así que un pedido anterior puede crearse por segunda vez. Ensayarlo como borrador muestra cuáles."
 setup.forget: {en: "I have checked, and want to publish it all the same", es: "Lo he comprobado y quiero publicarlo de todos modos"}
