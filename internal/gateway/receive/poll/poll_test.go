@@ -207,7 +207,7 @@ func TestNeitherAnEditNorAPurgeMakesARecordNew(t *testing.T) {
 			Equal(t, "new after "+edit[1], w.pollOf(name, "").New, 0)
 		}
 	}
-	w.erp.set(1, "paid", ago(time.Hour))
+	w.erp.set(1, "paid", ago(time.Minute)) // the status is ignored by now, so the date must differ
 	Equal(t, "new after a change", w.pollOf("pedidos", "").New, 1)
 }
 
