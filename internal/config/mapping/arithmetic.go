@@ -3,7 +3,6 @@ package mapping
 import (
 	"encoding/json"
 	"maps"
-	"math"
 	"math/big"
 	"slices"
 
@@ -12,24 +11,18 @@ import (
 
 // An operator is jq's own, made exact for numbers.
 type operator struct {
-	// small is the quick way for integers that can't overflow. It may be nil.
-	small func(a, b int) int
+	// quick is the way for short numbers. It may be nil.
+	quick func(a, b short) short
 	// exact gives nil for what it leaves to jq, such as a division by zero.
 	exact func(a, b *big.Rat) *big.Rat
 	jq    func(a, b any) any
 }
 
 var (
-	plus = operator{
-		func(a, b int) int { return a + b }, func(a, b *big.Rat) *big.Rat { return a.Add(a, b) }, asJQ("$a + $b"),
-	}
-	minus = operator{
-		func(a, b int) int { return a - b }, func(a, b *big.Rat) *big.Rat { return a.Sub(a, b) }, asJQ("$a - $b"),
-	}
-	times = operator{
-		func(a, b int) int { return a * b }, func(a, b *big.Rat) *big.Rat { return a.Mul(a, b) }, asJQ("$a * $b"),
-	}
-	over = operator{nil, quotient, asJQ("$a / $b")}
+	plus  = operator{short.plus, func(a, b *big.Rat) *big.Rat { return a.Add(a, b) }, asJQ("$a + $b")}
+	minus = operator{short.minus, func(a, b *big.Rat) *big.Rat { return a.Sub(a, b) }, asJQ("$a - $b")}
+	times = operator{short.times, func(a, b *big.Rat) *big.Rat { return a.Mul(a, b) }, asJQ("$a * $b")}
+	over  = operator{nil, quotient, asJQ("$a / $b")}
 	// modulo drops its operands' decimals first, as jq's does.
 	modulo = operator{nil, func(a, b *big.Rat) *big.Rat { return remainder(a.SetInt(truncate(a)), b.SetInt(truncate(b))) }, asJQ("$a % $b")}
 	fmod   = operator{nil, remainder, asJQ("fmod($a; $b)")}
@@ -37,9 +30,9 @@ var (
 )
 
 func (op operator) apply(a, b any) any {
-	if x, isSmall := smallInt(a); isSmall && op.small != nil {
-		if y, isSmall := smallInt(b); isSmall {
-			return op.small(x, y)
+	if x, isShort := shortOf(a); isShort && op.quick != nil {
+		if y, isShort := shortOf(b); isShort {
+			return op.quick(x, y).number()
 		}
 	}
 	if x, isNumber := fractionOf(a); isNumber {
@@ -50,16 +43,6 @@ func (op operator) apply(a, b any) any {
 		}
 	}
 	return op.jq(a, b)
-}
-
-// smallInt reads an integer whose product with another such fits an int.
-func smallInt(value any) (int, bool) {
-	n, isInt := value.(int)
-	if number, isNumber := value.(json.Number); isNumber && len(number) < 10 {
-		parsed, err := number.Int64()
-		n, isInt = int(parsed), err == nil
-	}
-	return n, isInt && math.Abs(float64(n)) < math.Sqrt(math.MaxInt)-1
 }
 
 func quotient(a, b *big.Rat) *big.Rat {
@@ -172,8 +155,11 @@ var jqToNumber = asJQ("$a | tonumber")
 
 // toNumber lets jq say what spells a number, and then reads every digit.
 func toNumber(input any) any {
-	number := jqToNumber(input, nil)
 	text, isText := input.(string)
+	if x, isShort := parseShort(text); isShort {
+		return x.number()
+	}
+	number := jqToNumber(input, nil)
 	if _, isFloat := number.(float64); isText && isFloat {
 		if fraction, isNumber := fractionOf(json.Number(text)); isNumber {
 			return numberOf(fraction)

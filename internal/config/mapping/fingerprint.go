@@ -20,9 +20,15 @@ const digestBlock = 8 << 10
 type digester struct {
 	hash    hash.Hash
 	pending []byte
+	members []member // of the objects that it is inside
 }
 
-var digesters = sync.Pool{New: func() any { return &digester{sha256.New(), make([]byte, 0, 2*digestBlock)} }}
+type member struct {
+	name  string
+	value any
+}
+
+var digesters = sync.Pool{New: func() any { return &digester{hash: sha256.New(), pending: make([]byte, 0, 2*digestBlock)} }}
 
 // Fingerprint is a digest of what a value says, whatever its spacing, its order
 // of keys and its spelling of numbers.
@@ -41,17 +47,7 @@ func Same(a, b any) bool { return bytes.Equal(Fingerprint(a), Fingerprint(b)) }
 func (d *digester) value(value any) {
 	switch value := value.(type) {
 	case map[string]any:
-		keys := make([]string, 0, 16)
-		for key := range value {
-			keys = append(keys, key)
-		}
-		slices.Sort(keys)
-		d.write("{")
-		for _, key := range keys {
-			d.text(key)
-			d.value(value[key])
-		}
-		d.write("}")
+		d.object(value)
 	case []any:
 		d.write("[")
 		for _, item := range value {
@@ -64,6 +60,22 @@ func (d *digester) value(value any) {
 		d.write(canonicalScalar(value))
 		d.write(",")
 	}
+}
+
+func (d *digester) object(object map[string]any) {
+	outer := len(d.members)
+	for name, value := range object {
+		d.members = append(d.members, member{name, value})
+	}
+	own := d.members[outer:]
+	slices.SortFunc(own, func(a, b member) int { return strings.Compare(a.name, b.name) })
+	d.write("{")
+	for _, m := range own {
+		d.text(m.name)
+		d.value(m.value)
+	}
+	d.write("}")
+	d.members = slices.Delete(d.members, outer, len(d.members))
 }
 
 func (d *digester) text(text string) {

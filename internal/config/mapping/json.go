@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"hash/maphash"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -21,19 +23,26 @@ var (
 
 var lenient = []jsontext.Options{jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)}
 
-// A jsonReader is used again and again. It remembers the names that it has met, so that
+// A jsonReader is used again and again. It remembers the names and the short values that it has met, so that
 // a list's items, and one sender's events, share each instead of having a copy.
 type jsonReader struct {
 	decoder jsontext.Decoder
 	text    bytes.Buffer
-	names   [512]string
+	known   [512]scalar
+	members []member // of the objects that it is inside, so that each map is made at its size
 }
 
-const longestSharedName = 64
+// A scalar is a text or a number, and how JSON spelled it.
+type scalar struct {
+	spelled [longestShared]byte
+	value   any
+}
+
+const longestShared = 40
 
 var (
 	jsonReaders = sync.Pool{New: func() any { return new(jsonReader) }}
-	nameSeed    = maphash.MakeSeed()
+	scalarSeed  = maphash.MakeSeed()
 )
 
 // DecodeJSON reads UTF-8 JSON, keeping every digit of its numbers. It goes token
@@ -62,7 +71,7 @@ func DecodeJSON(text []byte) (any, error) {
 }
 
 func (r *jsonReader) start(text []byte) {
-	r.text = *bytes.NewBuffer(text)
+	r.text, r.members = *bytes.NewBuffer(text), slices.Delete(r.members, 0, len(r.members))
 	r.decoder.Reset(&r.text, lenient...)
 }
 
@@ -70,19 +79,15 @@ func (r *jsonReader) value() (any, error) {
 	if r.decoder.StackDepth() > MaxDepth {
 		return nil, errTooDeep
 	}
+	if kind := r.decoder.PeekKind(); kind == '"' || kind == '0' {
+		return r.scalar()
+	}
 	token, err := r.decoder.ReadToken()
 	switch token.Kind() {
 	case '{':
 		return r.object()
 	case '[':
 		return r.list()
-	case '"':
-		return token.String(), nil
-	case '0':
-		if number := token.String(); saneNumber(number) {
-			return json.Number(number), nil
-		}
-		return nil, errLongNumber
 	case 't', 'f':
 		return token.Bool(), nil
 	default:
@@ -91,36 +96,60 @@ func (r *jsonReader) value() (any, error) {
 }
 
 func (r *jsonReader) object() (any, error) {
-	object := map[string]any{}
+	outer := len(r.members)
 	for r.decoder.PeekKind() != '}' {
-		name, err := r.name()
+		name, err := r.scalar()
 		if err != nil {
 			return nil, err
 		}
-		if object[name], err = r.value(); err != nil {
+		value, err := r.value()
+		if err != nil {
 			return nil, err
 		}
+		r.members = append(r.members, member{TextOf(name), value})
 	}
+	object := make(map[string]any, len(r.members)-outer)
+	for _, m := range r.members[outer:] {
+		object[m.name] = m.value
+	}
+	r.members = slices.Delete(r.members, outer, len(r.members))
 	_, err := r.decoder.ReadToken()
 	return object, err
 }
 
-func (r *jsonReader) name() (string, error) {
-	quoted, err := r.decoder.ReadValue()
+func (r *jsonReader) scalar() (any, error) {
+	spelled, err := r.decoder.ReadValue()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	spelled := quoted[1 : len(quoted)-1]
-	known := &r.names[maphash.Bytes(nameSeed, spelled)%uint64(len(r.names))]
-	if *known == string(spelled) {
-		return *known, nil
+	if len(spelled) > longestShared {
+		return scalarOf(spelled)
 	}
-	name, _ := jsontext.AppendUnquote(nil, quoted) // it fails only on bad UTF-8, which it replaces
-	if len(name) > longestSharedName || !bytes.Equal(name, spelled) {
-		return string(name), nil
+	var padded [longestShared]byte
+	copy(padded[:], spelled)
+	known := &r.known[maphash.Bytes(scalarSeed, spelled)%uint64(len(r.known))]
+	if known.spelled != padded {
+		value, err := scalarOf(spelled)
+		if err != nil {
+			return nil, err
+		}
+		*known = scalar{padded, value}
 	}
-	*known = string(name)
-	return *known, nil
+	return known.value, nil
+}
+
+func scalarOf(spelled []byte) (any, error) {
+	if spelled[0] != '"' {
+		if number := string(spelled); saneNumber(number) {
+			return json.Number(number), nil
+		}
+		return nil, errLongNumber
+	}
+	text := spelled[1 : len(spelled)-1]
+	if bytes.IndexByte(text, '\\') >= 0 || !utf8.Valid(text) {
+		text, _ = jsontext.AppendUnquote(nil, spelled) // it fails only on bad UTF-8, which it replaces
+	}
+	return string(text), nil
 }
 
 func (r *jsonReader) list() (any, error) {

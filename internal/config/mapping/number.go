@@ -15,9 +15,6 @@ import (
 // maxExactPlaces is where a decimal stops being exact, so that repeated multiplication can't grow without end.
 const maxExactPlaces = 40
 
-// shortDigits fit an int64, and their power of ten a float64.
-const shortDigits = 16
-
 var (
 	errLongResult = fmt.Errorf("the result has more than %d digits", maxDigits)
 	tooLong       = new(big.Int).Exp(big.NewInt(10), big.NewInt(maxDigits), nil)
@@ -31,11 +28,8 @@ func fractionOf(value any) (*big.Rat, bool) {
 	case *big.Int:
 		return new(big.Rat).SetInt(value), true
 	case json.Number:
-		whole, places, _ := strings.Cut(string(value), ".")
-		if len(value) <= shortDigits { // as every price is
-			if scaled, err := strconv.ParseInt(whole+places, 10, 64); err == nil {
-				return big.NewRat(scaled, int64(math.Pow10(len(places)))), true
-			}
+		if x, isShort := parseShort(string(value)); isShort {
+			return big.NewRat(x.digits, int64(math.Pow10(x.places))), true
 		}
 		if saneNumber(string(value)) {
 			return new(big.Rat).SetString(string(value))

@@ -20,10 +20,8 @@ const (
 	maxGroup      = 128
 	commitTimeout = 30 * time.Second
 	pingTimeout   = 2 * time.Second
-	// Small groups side by side cost more than one after another, so a second
-	// transaction starts only for a fair number, or when the first seems to be held up.
-	fairGroup = 24
-	patience  = 25 * time.Millisecond
+	// A transaction costs as much as some dozens of items, so a second starts only for a full group, or when the first seems to be held up.
+	patience = 25 * time.Millisecond
 )
 
 // Committer commits items in groups. A lone item commits at once: a group is whatever
@@ -59,7 +57,7 @@ func (c *Committer[T]) Commit(ctx context.Context, item T) error {
 	c.mu.Lock()
 	c.waiting = append(c.waiting, own)
 	var spare chan struct{}
-	if len(c.waiting) >= fairGroup {
+	if len(c.waiting) >= maxGroup {
 		spare = c.spare
 	}
 	c.mu.Unlock()

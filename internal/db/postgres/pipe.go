@@ -3,7 +3,6 @@ package postgres
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 
 	"github.com/jackc/pgx/v5"
@@ -48,41 +47,6 @@ func SelectValues[V any](p *Pipe, into *[]V, sql string, args ...any) {
 
 // PlanAfresh has the transaction's queries planned for their own parameters, as a rare value and a common one need.
 func PlanAfresh(p *Pipe) { p.Queue(`SELECT set_config('plan_cache_mode', 'force_custom_plan', true)`) }
-
-// Write adds a statement whose parameters are arrays, with one item for each row.
-// So it is planned once for any number of rows. With none, it is left out.
-func Write[R any](p *Pipe, rows []R, sql string, values func(R) []any) {
-	if len(rows) > 0 {
-		p.Queue(sql, Arrays(rows, values)...)
-	}
-}
-
-// Arrays turns rows into one parameter for each column.
-func Arrays[R any](rows []R, values func(R) []any) []any {
-	var columns [][]any
-	for i, row := range rows {
-		for n, value := range values(row) {
-			if i == 0 {
-				columns = append(columns, make([]any, len(rows)))
-			}
-			columns[n][i] = value
-		}
-	}
-	arrays := make([]any, len(columns))
-	for n, column := range columns {
-		arrays[n] = column
-	}
-	return arrays
-}
-
-// JSON is the parameter for a json column. What encodes as null is NULL.
-func JSON(value any) []byte {
-	text, _ := json.Marshal(value) // models hold nothing that JSON can't
-	if string(text) == "null" {
-		return nil
-	}
-	return text
-}
 
 // Flush sends what has gathered.
 func (p *Pipe) Flush() error {

@@ -131,6 +131,8 @@ func prepareSession(ctx context.Context, conn *pgx.Conn, settings string) error 
 	// Tie-breaks are read from their text, by GORM and by a Pipe alike.
 	conn.TypeMap().RegisterType(&pgtype.Type{Name: "_numeric", OID: pgtype.NumericArrayOID, Codec: &pgtype.TextFormatOnlyCodec{Codec: pgtype.TextCodec{}}})
 
+	takeColumns(conn.TypeMap())
+
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	if _, err := conn.Exec(ctx, settings); err != nil {

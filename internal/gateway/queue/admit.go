@@ -106,8 +106,8 @@ func (g *group) writeLimits(p *postgres.Pipe) {
 		ON CONFLICT (name) DO UPDATE SET (failures, failing_at, reason, open_until, held_until, rate_at, budget, spent_at, calls) = (
 			excluded.failures, excluded.failing_at, excluded.reason, excluded.open_until, excluded.held_until,
 			excluded.rate_at, excluded.budget, excluded.spent_at, excluded.calls)`,
-		func(s *models.System) []any {
-			return []any{s.Name, s.Failures, s.FailingAt, postgres.JSON(s.Reason), s.OpenUntil, s.HeldUntil, s.RateAt, s.Budget, s.SpentAt, postgres.JSON(s.Calls)}
+		func(row *postgres.Row, s *models.System) {
+			row.Add(s.Name, s.Failures, s.FailingAt, postgres.JSON(s.Reason), s.OpenUntil, s.HeldUntil, s.RateAt, s.Budget, s.SpentAt, postgres.JSON(s.Calls))
 		})
 }
 

@@ -141,12 +141,12 @@ func Enqueue(p *postgres.Pipe, q *Queue, fresh []Fresh, cancelled []uuid.UUID) *
 			FROM unnest($1::bigint[], $2::text[], $3::uuid[], $4::text[], $5::text[], $6::text[], $7::text[], $8::timestamptz[], $9::bigint[], $10::timestamptz[],
 				$11::boolean[])
 				AS d(event_id, flow, entity_key, sequence, ties, step, system, at, correction_id, checked_until, behind)
-			RETURNING id`, postgres.Arrays(fresh, func(f Fresh) []any {
+			RETURNING id`, postgres.Arrays(fresh, func(row *postgres.Row, f Fresh) {
 			d := f.Delivery
-			return []any{
-				int64(d.EventID), d.Flow, [16]byte(d.EntityKey), models.DecimalText(d.Sequence), d.Ties.Literal(), d.Step, d.System,
+			row.Add(
+				int64(d.EventID), d.Flow, d.EntityKey, models.DecimalText(d.Sequence), d.Ties.Literal(), d.Step, d.System,
 				d.CreatedAt, d.CorrectionID, d.CheckedUntil, d.Behind,
-			}
+			)
 		})...)
 	}
 	e.opening.write(p)

@@ -35,7 +35,7 @@ const scaleInLane = `SELECT ` + models.ScaleSQL + ` FROM ` + inLane + ` AND stat
 // isLeased picks lanes by the arrays of laneAndFence. IS TRUE keeps the plan off lanes_leased, which is full of dead rows.
 const isLeased = `entity_key = ANY($1) AND (fence = ANY($2)) IS TRUE`
 
-func laneAndFence(l models.Lane) []any { return []any{[16]byte(l.EntityKey), [16]byte(*l.Fence)} }
+func laneAndFence(row *postgres.Row, l models.Lane) { row.Add(l.EntityKey, *l.Fence) }
 
 // LockEntities must come first in any transaction that changes an entity's
 // deliveries, lanes, marks or dead letters.
@@ -77,8 +77,8 @@ func openLanes(p *postgres.Pipe, lanes []models.Lane, lease time.Duration, opene
 		ON CONFLICT (entity_key, system) DO UPDATE SET due_at = least(excluded.due_at, statement_timestamp())
 		WHERE lanes.fence IS NULL AND lanes.due_at > least(excluded.due_at, statement_timestamp()) AND least(lanes.due_at, excluded.due_at) < `+FarFuture+`
 		RETURNING system, entity_key, fence, due_at`,
-		append(postgres.Arrays(lanes, func(l models.Lane) []any {
-			return []any{l.System, [16]byte(l.EntityKey), (*[16]byte)(l.Fence), l.DueAt}
+		append(postgres.Arrays(lanes, func(row *postgres.Row, l models.Lane) {
+			row.Add(l.System, l.EntityKey, l.Fence, l.DueAt)
 		}), lease)...)
 }
 

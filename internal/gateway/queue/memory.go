@@ -25,15 +25,16 @@ type finishedFlow struct {
 
 // readMemories gives what is filled in when the pipe is flushed.
 func readMemories(p *postgres.Pipe, names models.Names, works []*flow.Work) *memories {
-	m, entities := &memories{}, make([][16]byte, len(works))
-	for i, w := range works {
-		entities[i] = w.Delivery.EntityKey
-	}
+	m, entities := &memories{}, entitiesOf(works)
 	m.marks.read(p, names, works)
 	postgres.Select(p, &m.refs, `SELECT * FROM refs WHERE entity_key = ANY($1) ORDER BY updated_at`, entities)
 	postgres.Select(p, &m.finished, `SELECT * FROM finished_flows WHERE entity_key = ANY($1)`, entities)
 	postgres.Select(p, &m.links, `SELECT * FROM links WHERE entity_key = ANY($1)`, entities)
 	return m
+}
+
+func entitiesOf(works []*flow.Work) any {
+	return postgres.Keys(models.Column(works, func(w *flow.Work) uuid.UUID { return w.Delivery.EntityKey }).Elements)
 }
 
 // ReadMemories gives what is remembered of each of some entities, once the pipe is flushed.
@@ -79,16 +80,14 @@ type marks struct {
 
 func (m *marks) read(p *postgres.Pipe, names models.Names, works []*flow.Work) {
 	m.names = names
-	entities := make([][16]byte, len(works))
 	systems := []string{} // empty for all
-	for i, w := range works {
-		entities[i] = w.Delivery.EntityKey
+	for _, w := range works {
 		if w.Lane.Fence != nil && !slices.Contains(systems, w.Lane.System) {
 			systems = append(systems, names.Kin(models.SystemName, w.Lane.System)...)
 		}
 	}
 	if len(works) > 0 {
-		postgres.Select(p, &m.rows, `SELECT * FROM marks WHERE entity_key = ANY($1) AND ($2::text[] = '{}' OR system = ANY($2))`, entities, systems)
+		postgres.Select(p, &m.rows, `SELECT * FROM marks WHERE entity_key = ANY($1) AND ($2::text[] = '{}' OR system = ANY($2))`, entitiesOf(works), systems)
 	}
 }
 
@@ -118,7 +117,7 @@ func (o *onces) read(p *postgres.Pipe, names models.Names, keys []flow.OnceKey) 
 			SELECT once.* FROM unnest($1::text[], $2::text[], $3::bytea[]) AS key(source, system, hash), LATERAL (
 				SELECT source, system, hash, state, step_id, event_id, shared, digest, result, scrubbed, reference, applied_at, revision
 				FROM onces WHERE (source, system, hash) = (key.source, key.system, key.hash) LIMIT 1) AS once`,
-			postgres.Arrays(stored, func(k flow.OnceKey) []any { return []any{k.Source, k.System, []byte(k.Hash)} })...)
+			postgres.Arrays(stored, func(row *postgres.Row, k flow.OnceKey) { row.Add(k.Source, k.System, []byte(k.Hash)) })...)
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"relevo/internal/db/postgres"
 	"relevo/internal/gateway/flow"
 	"relevo/internal/gateway/rows"
-	"relevo/models"
 )
 
 // A delivery that is parked, or that follows another flow, depends on the rest of its entity. Working
@@ -30,7 +29,7 @@ func callForReviews(p *postgres.Pipe, entities []uuid.UUID, called *[]uuid.UUID)
 		postgres.SelectValues(p, called, `
 			INSERT INTO reviews SELECT entity, clock_timestamp() FROM (SELECT DISTINCT unnest($1::uuid[])) AS given(entity)
 			WHERE (SELECT true FROM deliveries WHERE entity_key = entity AND `+outOfLane+` LIMIT 1)
-			ON CONFLICT (entity_key) DO UPDATE SET due_at = excluded.due_at RETURNING entity_key`, models.UUIDs(entities))
+			ON CONFLICT (entity_key) DO UPDATE SET due_at = excluded.due_at RETURNING entity_key`, postgres.Keys(entities))
 	}
 }
 

@@ -22,7 +22,7 @@ func (r *changedRows) write(p *postgres.Pipe, key *secret.Key) {
 	writeMarks(p, r.marks)
 	WriteRefs(p, key, r.refs)
 	postgres.Write(p, r.finished, `INSERT INTO finished_flows SELECT * FROM unnest($1::uuid[], $2::text[]) ON CONFLICT DO NOTHING`,
-		func(f finishedFlow) []any { return []any{[16]byte(f.EntityKey), f.Flow} })
+		func(row *postgres.Row, f finishedFlow) { row.Add(f.EntityKey, f.Flow) })
 	writeOutcomes(p, r.events)
 	Count(p, r.tallies)
 }
@@ -45,11 +45,11 @@ func writeDeliveries(p *postgres.Pipe, deliveries []*models.Delivery) {
 		FROM unnest($1::bigint[], $2::text[], $3::jsonb[], $4::text[], $5::jsonb[], $6::text[], $7::text[], $8::timestamptz[], $9::int[],
 			$10::bool[], $11::bool[], $12::bool[], $13::bigint[], $14::timestamptz[], $15::timestamptz[]) AS changed(delivery)
 		WHERE id = ANY(ARRAY[delivery])`,
-		func(d *models.Delivery) []any {
-			return []any{
+		func(row *postgres.Row, d *models.Delivery) {
+			row.Add(
 				d.ID, string(d.State), postgres.JSON(d.Reason), d.Step, postgres.JSON(d.Redo), d.System, string(d.Wait), d.DueAt, d.Attempts,
 				d.Undoing, d.Forced, d.Replayed, d.CorrectionID, d.CheckedUntil, d.FinishedAt,
-			}
+			)
 		})
 }
 
@@ -60,19 +60,20 @@ func writeSteps(p *postgres.Pipe, steps written[*models.Step]) {
 	const arrays = `$1::bigint[], $2::bool[], $3::text[], $4::text[], $5::jsonb[], $6::text[], $7::uuid[], $8::jsonb[], $9::bool[], $10::bytea[],
 		$11::bool[], $12::int[], $13::int[], $14::int[], $15::jsonb[], $16::int[], $17::timestamptz[], $18::timestamptz[], $19::bigint[],
 		$20::bigint[], $21::bytea[], $22::text[], $23::timestamptz[]`
-	values := func(s *models.Step) []any {
-		return []any{
-			s.ID, s.Replaced, s.System, string(s.State), postgres.JSON(s.Reason), string(s.Cause), [16]byte(s.Key), postgres.JSON(s.Request),
+	values := func(row *postgres.Row, s *models.Step) {
+		row.Add(
+			s.ID, s.Replaced, s.System, string(s.State), postgres.JSON(s.Reason), string(s.Cause), s.Key, postgres.JSON(s.Request),
 			s.AsCame, s.OnceHash, s.Adopted, s.Tries, s.Unanswered, s.Looks, postgres.JSON(s.Absence), s.StaleToken,
 			s.KeyedUntil, s.DoubtFrom, s.OpenAttempt, s.DriftAttempt, s.Result, s.Reference, s.FinishedAt,
-		}
+		)
 	}
 	postgres.Write(p, steps.inserted, `
 		INSERT INTO steps (`+columns+`, delivery_id, name, item, item_value, undo, writes, created_at, body)
 		SELECT * FROM unnest(`+arrays+`,
 			$24::bigint[], $25::text[], $26::int[], $27::bytea[], $28::bool[], $29::bool[], $30::timestamptz[], $31::bytea[])`,
-		func(s *models.Step) []any {
-			return append(values(s), s.DeliveryID, s.Name, s.Item, s.ItemValue, s.Undo, s.Writes, s.CreatedAt, s.Body)
+		func(row *postgres.Row, s *models.Step) {
+			values(row, s)
+			row.Add(s.DeliveryID, s.Name, s.Item, s.ItemValue, s.Undo, s.Writes, s.CreatedAt, s.Body)
 		})
 	postgres.Write(p, steps.updated, `
 		UPDATE steps SET (`+columns+`) = ROW(changed.*) FROM unnest(`+arrays+`) AS changed(step) WHERE id = ANY(ARRAY[step])`, values)
@@ -81,20 +82,21 @@ func writeSteps(p *postgres.Pipe, steps written[*models.Step]) {
 func writeBodies(p *postgres.Pipe, steps []*models.Step) {
 	postgres.Write(p, steps, `
 		UPDATE steps SET body = built FROM unnest($1::bigint[], $2::bytea[]) AS changed(step, built) WHERE id = ANY(ARRAY[step])`,
-		func(s *models.Step) []any { return []any{s.ID, s.Body} })
+		func(row *postgres.Row, s *models.Step) { row.Add(s.ID, s.Body) })
 }
 
 func writeAttempts(p *postgres.Pipe, attempts written[*models.Attempt]) {
 	const columns = `id, finished_at, meaning, reason, status, headers, answer`
 	const arrays = `$1::bigint[], $2::timestamptz[], $3::text[], $4::jsonb[], $5::int[], $6::jsonb[], $7::bytea[]`
-	values := func(a *models.Attempt) []any {
-		return []any{a.ID, a.FinishedAt, string(a.Meaning), postgres.JSON(a.Reason), a.Status, postgres.JSON(a.Headers), a.Answer}
+	values := func(row *postgres.Row, a *models.Attempt) {
+		row.Add(a.ID, a.FinishedAt, string(a.Meaning), postgres.JSON(a.Reason), a.Status, postgres.JSON(a.Headers), a.Answer)
 	}
 	postgres.Write(p, attempts.inserted, `
 		INSERT INTO attempts (`+columns+`, step_id, system, purpose, request, body, started_at, deadline)
 		SELECT * FROM unnest(`+arrays+`, $8::bigint[], $9::text[], $10::text[], $11::jsonb[], $12::bytea[], $13::timestamptz[], $14::timestamptz[])`,
-		func(a *models.Attempt) []any {
-			return append(values(a), a.StepID, a.System, string(a.Purpose), postgres.JSON(a.Request), a.Body, a.StartedAt, a.Deadline)
+		func(row *postgres.Row, a *models.Attempt) {
+			values(row, a)
+			row.Add(a.StepID, a.System, string(a.Purpose), postgres.JSON(a.Request), a.Body, a.StartedAt, a.Deadline)
 		})
 	postgres.Write(p, attempts.updated, `
 		UPDATE attempts SET (`+columns+`) = ROW(changed.*) FROM unnest(`+arrays+`) AS changed(attempt) WHERE id = ANY(ARRAY[attempt])`, values)
@@ -104,11 +106,11 @@ func writeOnces(p *postgres.Pipe, onces written[*models.Once]) {
 	const columns = `source, system, hash, state, step_id, event_id, shared, digest, result, scrubbed, reference, applied_at, revision`
 	const rows = `unnest($1::text[], $2::text[], $3::bytea[], $4::text[], $5::bigint[], $6::bigint[], $7::bool[], $8::bytea[], $9::bytea[],
 		$10::bool[], $11::text[], $12::timestamptz[], $13::bigint[])`
-	values := func(o *models.Once) []any {
-		return []any{
+	values := func(row *postgres.Row, o *models.Once) {
+		row.Add(
 			o.Source, o.System, o.Hash, string(o.State), o.StepID, int64(o.EventID), o.Shared, o.Digest, o.Result,
 			o.Scrubbed, o.Reference, o.AppliedAt, o.Revision,
-		}
+		)
 	}
 	postgres.Write(p, onces.inserted, `INSERT INTO onces (`+columns+`) SELECT * FROM `+rows, values)
 	postgres.Write(p, onces.updated, `
@@ -120,16 +122,16 @@ func writeMarks(p *postgres.Pipe, marks []models.Mark) {
 	postgres.Write(p, marks, `
 		INSERT INTO marks (entity_key, system, flow, flow_group, part, scale, arrival, cancels, written_by, written_at, sequence, ties)
 		SELECT entity_key, system, flow, flow_group, part, scale, arrival, cancels, written_by, written_at, sequence::numeric, ties::numeric[]
-		FROM unnest($1::uuid[], $2::text[], $3::text[], $4::text[], $5::text[], $6::smallint[], $7::bigint[], $8::bool[], $9::bigint[],
+		FROM unnest($1::uuid[], $2::text[], $3::text[], $4::text[], $5::text[], $6::int[], $7::bigint[], $8::bool[], $9::bigint[],
 			$10::timestamptz[], $11::text[], $12::text[])
 			AS mark(entity_key, system, flow, flow_group, part, scale, arrival, cancels, written_by, written_at, sequence, ties)
 		ON CONFLICT (entity_key, system, flow, flow_group, part, scale) DO UPDATE SET (arrival, cancels, written_by, written_at, sequence, ties) = (
 			excluded.arrival, excluded.cancels, excluded.written_by, excluded.written_at, excluded.sequence, excluded.ties)`,
-		func(m models.Mark) []any {
-			return []any{
-				[16]byte(m.EntityKey), m.System, m.Flow, m.FlowGroup, m.Part, int(m.Scale), int64(m.Arrival), m.Cancels, int64(*m.WrittenBy),
+		func(row *postgres.Row, m models.Mark) {
+			row.Add(
+				m.EntityKey, m.System, m.Flow, m.FlowGroup, m.Part, int(m.Scale), int64(m.Arrival), m.Cancels, int64(*m.WrittenBy),
 				m.WrittenAt, models.DecimalText(m.Sequence), m.Ties.Literal(),
-			}
+			)
 		})
 }
 
@@ -139,8 +141,8 @@ func WriteRefs(p *postgres.Pipe, key *secret.Key, refs []*models.Ref) {
 		INSERT INTO refs (entity_key, system, source, value, word, updated_at)
 		SELECT * FROM unnest($1::uuid[], $2::text[], $3::text[], $4::text[], $5::text[], $6::timestamptz[])
 		ON CONFLICT (entity_key, system, source) DO UPDATE SET (value, word, updated_at) = (excluded.value, excluded.word, excluded.updated_at)`,
-		func(r *models.Ref) []any {
-			return []any{[16]byte(r.EntityKey), r.System, r.Source, r.Value, register.IDWord(key, r.Value), r.UpdatedAt}
+		func(row *postgres.Row, r *models.Ref) {
+			row.Add(r.EntityKey, r.System, r.Source, r.Value, register.IDWord(key, r.Value), r.UpdatedAt)
 		})
 }
 
@@ -185,5 +187,5 @@ func Count(p *postgres.Pipe, tallies models.Tallies) {
 		FROM unnest($1::text[], $2::text[], $3::bigint[], $4::bigint[]) AS part(kind, subject, count, millis)
 		ON CONFLICT (minute, kind, subject, backend) DO UPDATE
 		SET count = tallies.count + excluded.count, millis = tallies.millis + excluded.millis`,
-		func(t models.Tally) []any { return []any{string(t.Kind), t.Subject, t.Count, t.Millis} })
+		func(row *postgres.Row, t models.Tally) { row.Add(string(t.Kind), t.Subject, t.Count, t.Millis) })
 }

@@ -35,7 +35,7 @@ func readKnown(p *postgres.Pipe, arrivals []*Arrival) *[]*models.KnownEntity {
 	}
 	var rows []*models.KnownEntity
 	if len(entities) > 0 {
-		postgres.Select(p, &rows, `SELECT * FROM known_entities WHERE entity_key = ANY($1) ORDER BY greatest(first_event, newest_event)`, models.UUIDs(entities))
+		postgres.Select(p, &rows, `SELECT * FROM known_entities WHERE entity_key = ANY($1) ORDER BY greatest(first_event, newest_event)`, postgres.Keys(entities))
 	}
 	return &rows
 }
@@ -77,11 +77,11 @@ func (k knownEntities) write(p *postgres.Pipe) {
 		SET (record_created_at, record_key_hash, first_event, newest_event, newest_sequence, newest_ties, newest_type, newest_content) = (
 			excluded.record_created_at, excluded.record_key_hash, excluded.first_event, excluded.newest_event,
 			excluded.newest_sequence, excluded.newest_ties, excluded.newest_type, excluded.newest_content)`,
-		func(k *models.KnownEntity) []any {
-			return []any{
-				[16]byte(k.EntityKey), k.Source, k.RecordCreatedAt, k.RecordKeyHash, int64(k.FirstEvent), int64(k.NewestEvent),
+		func(row *postgres.Row, k *models.KnownEntity) {
+			row.Add(
+				k.EntityKey, k.Source, k.RecordCreatedAt, k.RecordKeyHash, int64(k.FirstEvent), int64(k.NewestEvent),
 				models.DecimalText(k.NewestSequence), k.NewestTies.Literal(), k.NewestType, k.NewestContent,
-			}
+			)
 		})
 }
 

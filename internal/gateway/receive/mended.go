@@ -27,7 +27,7 @@ func readInvalid(p *postgres.Pipe, arrivals []*Arrival, into *[]*models.Event) {
 	}
 	postgres.Select(p, into, `
 		SELECT id, source, key_hash, type, entity_key, sequence, ties, part FROM stored_events WHERE id = ANY(ARRAY(
-			SELECT event_id FROM dead_letters WHERE entity_key = ANY($1) AND (state = 'open' AND cause = 'invalid_event') IS TRUE))`, models.UUIDs(entities))
+			SELECT event_id FROM dead_letters WHERE entity_key = ANY($1) AND (state = 'open' AND cause = 'invalid_event') IS TRUE))`, postgres.Keys(entities))
 }
 
 // closeMended closes the letters of the invalid events whose place an accepted one takes.

@@ -30,7 +30,7 @@ func readRecords(p *postgres.Pipe, arrivals []*Arrival) *[]*models.IdempotencyRe
 		postgres.Select(p, &found, `
 			SELECT record.* FROM unnest($1::text[], $2::bytea[]) AS key(source, hash),
 			LATERAL (SELECT `+recordColumns+` FROM idempotency_records WHERE (source, key_hash) = (key.source, key.hash) LIMIT 1) AS record`,
-			postgres.Arrays(arrivals, func(a *Arrival) []any { return []any{a.Event.Source, a.Event.KeyHash} })...)
+			postgres.Arrays(arrivals, func(row *postgres.Row, a *Arrival) { row.Add(a.Event.Source, a.Event.KeyHash) })...)
 	}
 	return &found
 }
@@ -83,8 +83,8 @@ func (s *storing) writeRecords() {
 	postgres.Write(s.pipe, s.records.reserved, `
 		INSERT INTO stored_records (source, key_hash, fingerprint, event_id, created_at, repeats)
 		SELECT *, 0 FROM unnest($1::text[], $2::bytea[], $3::bytea[], $4::bigint[], $5::timestamptz[])`,
-		func(r *models.IdempotencyRecord) []any {
-			return []any{r.Source, r.KeyHash, r.Fingerprint, int64(r.EventID), s.now}
+		func(row *postgres.Row, r *models.IdempotencyRecord) {
+			row.Add(r.Source, r.KeyHash, r.Fingerprint, int64(r.EventID), s.now)
 		})
 	for _, r := range s.records.byKey {
 		if r != nil && r.Repeats > 0 {

@@ -37,13 +37,13 @@ func (s *storing) write() *queue.Enqueued {
 	postgres.Write(s.pipe, arrived, `
 		INSERT INTO event_bodies (event_id, content_type, headers, query, body, notice)
 		SELECT * FROM unnest($1::bigint[], $2::text[], $3::jsonb[], $4::jsonb[], $5::bytea[], $6::bytea[])`,
-		func(e *entry) []any {
+		func(row *postgres.Row, e *entry) {
 			b := &e.Body
-			return []any{int64(b.EventID), b.ContentType, postgres.JSON(b.Headers), postgres.JSON(b.Query), b.Body, b.Notice}
+			row.Add(int64(b.EventID), b.ContentType, postgres.JSON(b.Headers), postgres.JSON(b.Query), b.Body, b.Notice)
 		})
 	postgres.Write(s.pipe, arrived, `
 		INSERT INTO event_terms SELECT id, terms::bigint[] FROM unnest($1::bigint[], $2::text[]) AS e(id, terms)`,
-		func(e *entry) []any { return []any{int64(e.Event.ID), e.terms.Literal()} })
+		func(row *postgres.Row, e *entry) { row.Add(int64(e.Event.ID), e.terms.Literal()) })
 	s.writeRecords()
 	s.known.write(s.pipe)
 	s.register.Write(s.pipe)
@@ -54,13 +54,13 @@ func (s *storing) write() *queue.Enqueued {
 	return queue.Enqueue(s.pipe, s.queue, s.deliveries, cancelled)
 }
 
-func eventValues(entry *entry) []any {
+func eventValues(row *postgres.Row, entry *entry) {
 	e := &entry.Event
-	return []any{
-		int64(e.ID), e.Source, e.Key, e.KeyHash, e.Type, e.Version, e.Entity, [16]byte(e.EntityKey), models.DecimalText(e.Sequence), e.Ties.Literal(),
+	row.Add(
+		int64(e.ID), e.Source, e.Key, e.KeyHash, e.Type, e.Version, e.Entity, e.EntityKey, models.DecimalText(e.Sequence), e.Ties.Literal(),
 		e.Part, postgres.JSON(e.Milestones), e.EntityCreatedAt, e.OccurredAt, e.ReceivedAt, e.CorrelationID,
 		postgres.JSON(e.Labels), postgres.JSON(e.Aliases), postgres.JSON(e.Links), postgres.JSON(e.PersonalParts), string(e.State), postgres.JSON(e.Reason),
-	}
+	)
 }
 
 // rewrite gives an event that has been through the receiver again its new identity.

@@ -53,10 +53,10 @@ func (b *Batch) writeDeadlines(p *postgres.Pipe, entities []*models.Entity) {
 		INSERT INTO deadlines SELECT * FROM unnest($1::uuid[], $2::text[], $3::timestamptz[])
 		ON CONFLICT (entity_key, name) DO UPDATE SET due_at = excluded.due_at, told_at = CASE WHEN excluded.due_at <= now() THEN deadlines.told_at END
 		WHERE deadlines.due_at <> excluded.due_at`,
-		func(d models.Deadline) []any { return []any{[16]byte(d.EntityKey), d.Name, d.DueAt} })
+		func(row *postgres.Row, d models.Deadline) { row.Add(d.EntityKey, d.Name, d.DueAt) })
 	postgres.Write(p, ended, `
 		DELETE FROM deadlines USING unnest($1::uuid[], $2::text[]) AS ended(entity, deadline) WHERE entity_key = ANY(ARRAY[entity]) AND name = deadline`,
-		func(d models.Deadline) []any { return []any{[16]byte(d.EntityKey), d.Name} })
+		func(row *postgres.Row, d models.Deadline) { row.Add(d.EntityKey, d.Name) })
 }
 
 // AdoptDeadlines makes the stored deadlines those of a config. One that now watches

@@ -14,7 +14,7 @@ import (
 func (b *Batch) readLinks(p *postgres.Pipe, entities []uuid.UUID) {
 	for _, f := range b.cfg.Flows {
 		if f.Milestone != "" {
-			postgres.Select(p, &b.links, `SELECT entity_key, flow, created_at FROM links WHERE entity_key = ANY($1) AND undone_at IS NULL`, models.UUIDs(entities))
+			postgres.Select(p, &b.links, `SELECT entity_key, flow, created_at FROM links WHERE entity_key = ANY($1) AND undone_at IS NULL`, postgres.Keys(entities))
 			return
 		}
 	}

@@ -39,7 +39,7 @@ type row struct {
 // Open reads the rows of the entities that may be changed.
 func Open(p *postgres.Pipe, key *secret.Key, cfg *config.Config, entities []uuid.UUID) *Batch {
 	b := &Batch{key: key, cfg: cfg}
-	postgres.Select(p, &b.stored, `SELECT `+columns+` FROM entities WHERE key = ANY($1)`, models.UUIDs(entities))
+	postgres.Select(p, &b.stored, `SELECT `+columns+` FROM entities WHERE key = ANY($1)`, postgres.Keys(entities))
 	if len(cfg.Deadlines) > 0 {
 		postgres.Select(p, &b.rules, `SELECT name, since FROM deadline_rules`)
 	}
@@ -151,7 +151,7 @@ func (b *Batch) Write(p *postgres.Pipe) {
 		UPDATE entities SET (name, personal_parts, sources, labels, newest, milestones, words, created_at, started_at, reached) = (
 			e.name, e.personal_parts, e.sources, e.labels, e.newest, e.milestones, e.words, e.created_at, e.started_at, string_to_array(e.reached, ' '))
 		FROM `+rows+` AS e(`+columns+`, reached) WHERE entities.key = ANY(ARRAY[e.key])`, values)
-	entry := func(e indexEntry) []any { return []any{e.word, e.entity} }
+	entry := func(row *postgres.Row, e indexEntry) { row.Add(e.word, e.entity) }
 	postgres.Write(p, added, `INSERT INTO entity_words SELECT * FROM unnest($1::text[], $2::bigint[])`, entry)
 	postgres.Write(p, removed, `
 		DELETE FROM entity_words USING unnest($1::text[], $2::bigint[]) AS gone(its_word, its_id)
@@ -168,12 +168,12 @@ func appendAbsent(entries []indexEntry, entity int64, words, from []string) []in
 	return entries
 }
 
-func values(e *models.Entity) []any {
+func values(row *postgres.Row, e *models.Entity) {
 	reached := slices.DeleteFunc(slices.Sorted(maps.Keys(e.Milestones)), func(name string) bool { return !e.Reached(name) })
-	return []any{
-		[16]byte(e.Key), e.ID, e.Kind, e.Name, postgres.JSON(e.PersonalParts), postgres.JSON(e.Sources), postgres.JSON(e.Labels),
+	row.Add(
+		e.Key, e.ID, e.Kind, e.Name, postgres.JSON(e.PersonalParts), postgres.JSON(e.Sources), postgres.JSON(e.Labels),
 		postgres.JSON(e.Newest), postgres.JSON(e.Milestones), postgres.JSON(e.Words), e.CreatedAt, e.StartedAt, strings.Join(reached, " "),
-	}
+	)
 }
 
 // DropEmpty removes the rows of those entities that have no event left.
@@ -185,5 +185,5 @@ func DropEmpty(p *postgres.Pipe, entities []uuid.UUID) {
 		), untimed AS (DELETE FROM deadlines WHERE entity_key = ANY(ARRAY(SELECT key FROM gone)))
 		DELETE FROM entity_words WHERE ctid = ANY(ARRAY(
 			SELECT (SELECT ctid FROM entity_words WHERE word = its_word AND entity_id = id) FROM gone, json_array_elements_text(words) AS its_word))`,
-		models.UUIDs(entities))
+		postgres.Keys(entities))
 }

@@ -25,7 +25,7 @@ func Await(p *postgres.Pipe, delivery int64, awaited []models.AwaitedRow) {
 		p.Queue(`
 			INSERT INTO awaited_rows SELECT (SELECT id FROM dead_letters WHERE delivery_id = $6 AND (state = 'open') IS TRUE), *
 			FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[]) ON CONFLICT DO NOTHING`,
-			append(postgres.Arrays(awaited, func(a models.AwaitedRow) []any { return []any{a.Tag, a.Table, a.Column, a.Value, a.Shown} }), delivery)...)
+			append(postgres.Arrays(awaited, func(row *postgres.Row, a models.AwaitedRow) { row.Add(a.Tag, a.Table, a.Column, a.Value, a.Shown) }), delivery)...)
 	}
 }
 

@@ -159,7 +159,7 @@ func (w *worker) doubt(changes []*change) error {
 		WHERE (SELECT received_at FROM stored_events
 			WHERE entity_key = (SELECT entity_key FROM stored_events WHERE id = event) AND id > event AND (source = ANY($3)) IS TRUE
 			ORDER BY id DESC LIMIT 1) BETWEEN read_at AND $4`,
-		append(postgres.Arrays(same, func(c *change) []any { return []any{int64(c.last.EventID), c.last.ReadAt} }),
+		append(postgres.Arrays(same, func(row *postgres.Row, c *change) { row.Add(int64(c.last.EventID), c.last.ReadAt) }),
 			w.renamed.Kin(models.SourceName, w.source.Name), w.Now.Add(-w.rules.Overlap))...)
 	err := p.Flush()
 	for _, place := range places {

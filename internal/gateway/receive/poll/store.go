@@ -71,7 +71,7 @@ func (w *worker) received(c *change) bool {
 func writeRows(p *postgres.Pipe, gone, rows []*models.PolledRecord) {
 	postgres.Write(p, gone, `
 		DELETE FROM polled_records USING unnest($1::bigint[], $2::integer[]) AS gone(old, poll) WHERE key = ANY(ARRAY[old]) AND poll_id = poll`,
-		func(r *models.PolledRecord) []any { return []any{r.Key, r.PollID} })
+		func(row *postgres.Row, r *models.PolledRecord) { row.Add(r.Key, int(r.PollID)) })
 	// Records that have no key are told apart by their content, so a page may give one twice.
 	postgres.Write(p, rows, `
 		INSERT INTO polled_records
@@ -80,8 +80,8 @@ func writeRows(p *postgres.Pipe, gone, rows []*models.PolledRecord) {
 			AS record(key, digest, former, shape, event_id, changed_at, read_at, poll_id, touched, sequence)
 		ON CONFLICT (key, poll_id) DO UPDATE SET (digest, former, shape, event_id, changed_at, read_at, touched, sequence) = (
 			excluded.digest, excluded.former, excluded.shape, excluded.event_id, excluded.changed_at, excluded.read_at, excluded.touched, excluded.sequence)`,
-		func(r *models.PolledRecord) []any {
-			return []any{r.Key, r.Digest, r.Former, r.Shape, int64(r.EventID), r.ChangedAt, r.ReadAt, r.PollID, r.Touched, models.DecimalText(r.Sequence)}
+		func(row *postgres.Row, r *models.PolledRecord) {
+			row.Add(r.Key, r.Digest, r.Former, r.Shape, int64(r.EventID), r.ChangedAt, r.ReadAt, int(r.PollID), r.Touched, models.DecimalText(r.Sequence))
 		})
 }
 
