@@ -101,8 +101,7 @@ func (g *group) start(c *commit) bool {
 func (g *group) writeLimits(p *postgres.Pipe) {
 	postgres.Write(p, g.systems, `
 		INSERT INTO systems (name, failures, failing_at, reason, open_until, held_until, rate_at, budget, spent_at, calls)
-		SELECT * FROM unnest($1::text[], $2::int[], $3::timestamptz[], $4::jsonb[], $5::timestamptz[], $6::timestamptz[],
-			$7::timestamptz[], $8::float8[], $9::timestamptz[], $10::jsonb[])
+		SELECT * FROM @rows AS new
 		ON CONFLICT (name) DO UPDATE SET (failures, failing_at, reason, open_until, held_until, rate_at, budget, spent_at, calls) = (
 			excluded.failures, excluded.failing_at, excluded.reason, excluded.open_until, excluded.held_until,
 			excluded.rate_at, excluded.budget, excluded.spent_at, excluded.calls)`,

@@ -138,16 +138,14 @@ func Enqueue(p *postgres.Pipe, q *Queue, fresh []Fresh, cancelled []uuid.UUID) *
 				state, wait, attempts, undoing, forced)
 			SELECT event_id, flow, entity_key, sequence::numeric, ties::numeric[], step, system, at, at, correction_id, checked_until, behind,
 				'waiting', '', 0, false, false
-			FROM unnest($1::bigint[], $2::text[], $3::uuid[], $4::text[], $5::text[], $6::text[], $7::text[], $8::timestamptz[], $9::bigint[], $10::timestamptz[],
-				$11::boolean[])
-				AS d(event_id, flow, entity_key, sequence, ties, step, system, at, correction_id, checked_until, behind)
-			RETURNING id`, postgres.Arrays(fresh, func(row *postgres.Row, f Fresh) {
+			FROM @rows AS d(event_id, flow, entity_key, sequence, ties, step, system, at, correction_id, checked_until, behind)
+			RETURNING id`, postgres.Rows(fresh, func(row *postgres.Row, f Fresh) {
 			d := f.Delivery
 			row.Add(
 				int64(d.EventID), d.Flow, d.EntityKey, models.DecimalText(d.Sequence), d.Ties.Literal(), d.Step, d.System,
 				d.CreatedAt, d.CorrectionID, d.CheckedUntil, d.Behind,
 			)
-		})...)
+		}))
 	}
 	e.opening.write(p)
 	callForReviews(p, cancelled, &e.reviews)

@@ -92,7 +92,7 @@ func (g *group) read(p *postgres.Pipe, last *snapshot) error {
 	names := last.conditions.Names
 	lock(p, entities, hashes)
 	if len(lanes) > 0 {
-		postgres.SelectValues(p, &leased, `SELECT fence FROM lanes WHERE `+isLeased+` FOR UPDATE`, postgres.Arrays(lanes, laneAndFence)...)
+		postgres.SelectValues(p, &leased, `SELECT fence FROM lanes WHERE `+isLeased+` FOR UPDATE`, keysAndFences(lanes...)...)
 	}
 	if len(ids) > 0 {
 		postgres.Select(p, &deliveries, `

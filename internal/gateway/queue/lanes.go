@@ -32,10 +32,16 @@ const headOfLane = `
 
 const scaleInLane = `SELECT ` + models.ScaleSQL + ` FROM ` + inLane + ` AND state = 'waiting' ORDER BY `
 
-// isLeased picks lanes by the arrays of laneAndFence. IS TRUE keeps the plan off lanes_leased, which is full of dead rows.
+// isLeased picks lanes by the arrays of keysAndFences. IS TRUE keeps the plan off lanes_leased, which is full of dead rows.
 const isLeased = `entity_key = ANY($1) AND (fence = ANY($2)) IS TRUE`
 
-func laneAndFence(row *postgres.Row, l models.Lane) { row.Add(l.EntityKey, *l.Fence) }
+func keysAndFences(lanes ...models.Lane) []any {
+	keys, fences := make([]uuid.UUID, len(lanes)), make([]uuid.UUID, len(lanes))
+	for i, lane := range lanes {
+		keys[i], fences[i] = lane.EntityKey, *lane.Fence
+	}
+	return []any{postgres.Keys(keys), postgres.Keys(fences)}
+}
 
 // LockEntities must come first in any transaction that changes an entity's
 // deliveries, lanes, marks or dead letters.
@@ -60,7 +66,7 @@ func lock(p *postgres.Pipe, entities []uuid.UUID, onceHashes []string) {
 	slices.Sort(ids[:len(entities)])
 	slices.Sort(ids[len(entities):])
 	if len(ids) > 0 {
-		p.Queue(`SELECT count(pg_advisory_xact_lock(id)) FROM unnest($1::bigint[]) AS id`, slices.Compact(ids))
+		p.Queue(`SELECT count(pg_advisory_xact_lock(id)) FROM (SELECT unnest($1::bigint[])) AS given(id)`, slices.Compact(ids))
 	}
 }
 
@@ -72,14 +78,12 @@ func openLanes(p *postgres.Pipe, lanes []models.Lane, lease time.Duration, opene
 	}
 	postgres.Select(p, opened, `
 		INSERT INTO lanes (system, entity_key, fence, due_at)
-		SELECT DISTINCT ON (1, 2) system, entity_key, fence, CASE WHEN fence IS NULL THEN due_at ELSE statement_timestamp() + $5 END
-		FROM unnest($1::text[], $2::uuid[], $3::uuid[], $4::timestamptz[]) AS lane(system, entity_key, fence, due_at) ORDER BY 1, 2, 4
+		SELECT DISTINCT ON (1, 2) system, entity_key, fence, CASE WHEN fence IS NULL THEN due_at ELSE statement_timestamp() + $1 END
+		FROM @rows AS lane(system, entity_key, fence, due_at) ORDER BY 1, 2, 4
 		ON CONFLICT (entity_key, system) DO UPDATE SET due_at = least(excluded.due_at, statement_timestamp())
 		WHERE lanes.fence IS NULL AND lanes.due_at > least(excluded.due_at, statement_timestamp()) AND least(lanes.due_at, excluded.due_at) < `+FarFuture+`
 		RETURNING system, entity_key, fence, due_at`,
-		append(postgres.Arrays(lanes, func(row *postgres.Row, l models.Lane) {
-			row.Add(l.System, l.EntityKey, l.Fence, l.DueAt)
-		}), lease)...)
+		postgres.Rows(lanes, func(row *postgres.Row, l models.Lane) { row.Add(l.System, l.EntityKey, l.Fence, l.DueAt) }), lease)
 }
 
 // releaseLanes ends leases, and gives the systems of the lanes that stay. Each is next due when its head is,
@@ -88,7 +92,7 @@ func releaseLanes(p *postgres.Pipe, lanes []models.Lane, staying *[]string) {
 	if len(lanes) == 0 {
 		return
 	}
-	leased := postgres.Arrays(lanes, laneAndFence)
+	leased := keysAndFences(lanes...)
 	p.Queue(`DELETE FROM lanes WHERE `+isLeased+` AND (held_until > statement_timestamp()) IS NOT TRUE
 		AND (SELECT true FROM `+ofLane+` LIMIT 1) IS NULL`, leased...)
 	postgres.SelectValues(p, staying, `

@@ -83,8 +83,7 @@ func (q *Queue) fences() []uuid.UUID {
 // Check adds a statement that tells whether a lease still holds, and keeps it so until the transaction ends.
 // The caller has locked its entity.
 func (l *Lease) Check(p *postgres.Pipe, holds *bool) {
-	p.Scan([]any{holds}, `SELECT count(*) > 0 FROM (SELECT FROM lanes WHERE `+isLeased+` FOR UPDATE) AS held`,
-		postgres.Arrays([]models.Lane{l.Work.Lane}, laneAndFence)...)
+	p.Scan([]any{holds}, `SELECT count(*) > 0 FROM (SELECT FROM lanes WHERE `+isLeased+` FOR UPDATE) AS held`, keysAndFences(l.Work.Lane)...)
 }
 
 // RenewEvery is how often Renew must be called.
@@ -103,7 +102,7 @@ func (q *Queue) Renew(ctx context.Context) error {
 	if len(lanes) > 0 {
 		postgres.SelectValues(p, &renewed, `
 			UPDATE lanes SET due_at = now() + $3 WHERE ctid = ANY(ARRAY(SELECT ctid FROM lanes WHERE `+isLeased+` FOR UPDATE SKIP LOCKED))
-			RETURNING fence`, append(postgres.Arrays(lanes, laneAndFence), q.leaseTime)...)
+			RETURNING fence`, append(keysAndFences(lanes...), q.leaseTime)...)
 	}
 	if err := p.Flush(); err != nil {
 		return err

@@ -114,10 +114,10 @@ func (o *onces) read(p *postgres.Pipe, names models.Names, keys []flow.OnceKey) 
 	}
 	if len(stored) > 0 {
 		postgres.Select(p, &o.rows, `
-			SELECT once.* FROM unnest($1::text[], $2::text[], $3::bytea[]) AS key(source, system, hash), LATERAL (
+			SELECT once.* FROM @rows AS key(source, system, hash), LATERAL (
 				SELECT source, system, hash, state, step_id, event_id, shared, digest, result, scrubbed, reference, applied_at, revision
 				FROM onces WHERE (source, system, hash) = (key.source, key.system, key.hash) LIMIT 1) AS once`,
-			postgres.Arrays(stored, func(row *postgres.Row, k flow.OnceKey) { row.Add(k.Source, k.System, []byte(k.Hash)) })...)
+			postgres.Rows(stored, func(row *postgres.Row, k flow.OnceKey) { row.Add(k.Source, k.System, []byte(k.Hash)) }))
 	}
 }
 

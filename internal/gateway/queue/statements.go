@@ -21,7 +21,7 @@ func (r *changedRows) write(p *postgres.Pipe, key *secret.Key) {
 	writeOnces(p, r.onces)
 	writeMarks(p, r.marks)
 	WriteRefs(p, key, r.refs)
-	postgres.Write(p, r.finished, `INSERT INTO finished_flows SELECT * FROM unnest($1::uuid[], $2::text[]) ON CONFLICT DO NOTHING`,
+	postgres.Write(p, r.finished, `INSERT INTO finished_flows SELECT * FROM @rows AS new ON CONFLICT DO NOTHING`,
 		func(row *postgres.Row, f finishedFlow) { row.Add(f.EntityKey, f.Flow) })
 	writeOutcomes(p, r.events)
 	Count(p, r.tallies)
@@ -42,8 +42,7 @@ func writeDeliveries(p *postgres.Pipe, deliveries []*models.Delivery) {
 	postgres.Write(p, deliveries, `
 		UPDATE deliveries SET (id, state, reason, step, redo, system, wait, due_at, attempts, undoing, forced, replayed,
 			correction_id, checked_until, finished_at) = ROW(changed.*)
-		FROM unnest($1::bigint[], $2::text[], $3::jsonb[], $4::text[], $5::jsonb[], $6::text[], $7::text[], $8::timestamptz[], $9::int[],
-			$10::bool[], $11::bool[], $12::bool[], $13::bigint[], $14::timestamptz[], $15::timestamptz[]) AS changed(delivery)
+		FROM @rows AS changed(delivery)
 		WHERE id = ANY(ARRAY[delivery])`,
 		func(row *postgres.Row, d *models.Delivery) {
 			row.Add(
@@ -57,9 +56,6 @@ func writeDeliveries(p *postgres.Pipe, deliveries []*models.Delivery) {
 func writeSteps(p *postgres.Pipe, steps written[*models.Step]) {
 	const columns = `id, replaced, system, state, reason, cause, key, request, as_came, once_hash, adopted, tries, unanswered, looks, absence,
 		stale_token, keyed_until, doubt_from, open_attempt, drift_attempt, result, reference, finished_at`
-	const arrays = `$1::bigint[], $2::bool[], $3::text[], $4::text[], $5::jsonb[], $6::text[], $7::uuid[], $8::jsonb[], $9::bool[], $10::bytea[],
-		$11::bool[], $12::int[], $13::int[], $14::int[], $15::jsonb[], $16::int[], $17::timestamptz[], $18::timestamptz[], $19::bigint[],
-		$20::bigint[], $21::bytea[], $22::text[], $23::timestamptz[]`
 	values := func(row *postgres.Row, s *models.Step) {
 		row.Add(
 			s.ID, s.Replaced, s.System, string(s.State), postgres.JSON(s.Reason), string(s.Cause), s.Key, postgres.JSON(s.Request),
@@ -69,52 +65,48 @@ func writeSteps(p *postgres.Pipe, steps written[*models.Step]) {
 	}
 	postgres.Write(p, steps.inserted, `
 		INSERT INTO steps (`+columns+`, delivery_id, name, item, item_value, undo, writes, created_at, body)
-		SELECT * FROM unnest(`+arrays+`,
-			$24::bigint[], $25::text[], $26::int[], $27::bytea[], $28::bool[], $29::bool[], $30::timestamptz[], $31::bytea[])`,
+		SELECT * FROM @rows AS new`,
 		func(row *postgres.Row, s *models.Step) {
 			values(row, s)
 			row.Add(s.DeliveryID, s.Name, s.Item, s.ItemValue, s.Undo, s.Writes, s.CreatedAt, s.Body)
 		})
 	postgres.Write(p, steps.updated, `
-		UPDATE steps SET (`+columns+`) = ROW(changed.*) FROM unnest(`+arrays+`) AS changed(step) WHERE id = ANY(ARRAY[step])`, values)
+		UPDATE steps SET (`+columns+`) = ROW(changed.*) FROM @rows AS changed(step) WHERE id = ANY(ARRAY[step])`, values)
 }
 
 func writeBodies(p *postgres.Pipe, steps []*models.Step) {
 	postgres.Write(p, steps, `
-		UPDATE steps SET body = built FROM unnest($1::bigint[], $2::bytea[]) AS changed(step, built) WHERE id = ANY(ARRAY[step])`,
+		UPDATE steps SET body = built FROM @rows AS changed(step, built) WHERE id = ANY(ARRAY[step])`,
 		func(row *postgres.Row, s *models.Step) { row.Add(s.ID, s.Body) })
 }
 
 func writeAttempts(p *postgres.Pipe, attempts written[*models.Attempt]) {
 	const columns = `id, finished_at, meaning, reason, status, headers, answer`
-	const arrays = `$1::bigint[], $2::timestamptz[], $3::text[], $4::jsonb[], $5::int[], $6::jsonb[], $7::bytea[]`
 	values := func(row *postgres.Row, a *models.Attempt) {
 		row.Add(a.ID, a.FinishedAt, string(a.Meaning), postgres.JSON(a.Reason), a.Status, postgres.JSON(a.Headers), a.Answer)
 	}
 	postgres.Write(p, attempts.inserted, `
 		INSERT INTO attempts (`+columns+`, step_id, system, purpose, request, body, started_at, deadline)
-		SELECT * FROM unnest(`+arrays+`, $8::bigint[], $9::text[], $10::text[], $11::jsonb[], $12::bytea[], $13::timestamptz[], $14::timestamptz[])`,
+		SELECT * FROM @rows AS new`,
 		func(row *postgres.Row, a *models.Attempt) {
 			values(row, a)
 			row.Add(a.StepID, a.System, string(a.Purpose), postgres.JSON(a.Request), a.Body, a.StartedAt, a.Deadline)
 		})
 	postgres.Write(p, attempts.updated, `
-		UPDATE attempts SET (`+columns+`) = ROW(changed.*) FROM unnest(`+arrays+`) AS changed(attempt) WHERE id = ANY(ARRAY[attempt])`, values)
+		UPDATE attempts SET (`+columns+`) = ROW(changed.*) FROM @rows AS changed(attempt) WHERE id = ANY(ARRAY[attempt])`, values)
 }
 
 func writeOnces(p *postgres.Pipe, onces written[*models.Once]) {
 	const columns = `source, system, hash, state, step_id, event_id, shared, digest, result, scrubbed, reference, applied_at, revision`
-	const rows = `unnest($1::text[], $2::text[], $3::bytea[], $4::text[], $5::bigint[], $6::bigint[], $7::bool[], $8::bytea[], $9::bytea[],
-		$10::bool[], $11::text[], $12::timestamptz[], $13::bigint[])`
 	values := func(row *postgres.Row, o *models.Once) {
 		row.Add(
 			o.Source, o.System, o.Hash, string(o.State), o.StepID, int64(o.EventID), o.Shared, o.Digest, o.Result,
 			o.Scrubbed, o.Reference, o.AppliedAt, o.Revision,
 		)
 	}
-	postgres.Write(p, onces.inserted, `INSERT INTO onces (`+columns+`) SELECT * FROM `+rows, values)
+	postgres.Write(p, onces.inserted, `INSERT INTO onces (`+columns+`) SELECT * FROM @rows AS new`, values)
 	postgres.Write(p, onces.updated, `
-		UPDATE onces SET (`+columns+`) = ROW(changed.*) FROM `+rows+` AS changed(its_source, its_system, its_hash)
+		UPDATE onces SET (`+columns+`) = ROW(changed.*) FROM @rows AS changed(its_source, its_system, its_hash)
 		WHERE source = ANY(ARRAY[its_source]) AND system = its_system AND hash = its_hash`, values)
 }
 
@@ -122,9 +114,7 @@ func writeMarks(p *postgres.Pipe, marks []models.Mark) {
 	postgres.Write(p, marks, `
 		INSERT INTO marks (entity_key, system, flow, flow_group, part, scale, arrival, cancels, written_by, written_at, sequence, ties)
 		SELECT entity_key, system, flow, flow_group, part, scale, arrival, cancels, written_by, written_at, sequence::numeric, ties::numeric[]
-		FROM unnest($1::uuid[], $2::text[], $3::text[], $4::text[], $5::text[], $6::int[], $7::bigint[], $8::bool[], $9::bigint[],
-			$10::timestamptz[], $11::text[], $12::text[])
-			AS mark(entity_key, system, flow, flow_group, part, scale, arrival, cancels, written_by, written_at, sequence, ties)
+		FROM @rows AS mark(entity_key, system, flow, flow_group, part, scale, arrival, cancels, written_by, written_at, sequence, ties)
 		ON CONFLICT (entity_key, system, flow, flow_group, part, scale) DO UPDATE SET (arrival, cancels, written_by, written_at, sequence, ties) = (
 			excluded.arrival, excluded.cancels, excluded.written_by, excluded.written_at, excluded.sequence, excluded.ties)`,
 		func(row *postgres.Row, m models.Mark) {
@@ -139,7 +129,7 @@ func writeMarks(p *postgres.Pipe, marks []models.Mark) {
 func WriteRefs(p *postgres.Pipe, key *secret.Key, refs []*models.Ref) {
 	postgres.Write(p, refs, `
 		INSERT INTO refs (entity_key, system, source, value, word, updated_at)
-		SELECT * FROM unnest($1::uuid[], $2::text[], $3::text[], $4::text[], $5::text[], $6::timestamptz[])
+		SELECT * FROM @rows AS new
 		ON CONFLICT (entity_key, system, source) DO UPDATE SET (value, word, updated_at) = (excluded.value, excluded.word, excluded.updated_at)`,
 		func(row *postgres.Row, r *models.Ref) {
 			row.Add(r.EntityKey, r.System, r.Source, r.Value, register.IDWord(key, r.Value), r.UpdatedAt)
@@ -184,7 +174,7 @@ func Count(p *postgres.Pipe, tallies models.Tallies) {
 	postgres.Write(p, tallies, `
 		INSERT INTO tallies
 		SELECT date_trunc('minute', now()), kind, subject, pg_backend_pid(), count, millis
-		FROM unnest($1::text[], $2::text[], $3::bigint[], $4::bigint[]) AS part(kind, subject, count, millis)
+		FROM @rows AS part(kind, subject, count, millis)
 		ON CONFLICT (minute, kind, subject, backend) DO UPDATE
 		SET count = tallies.count + excluded.count, millis = tallies.millis + excluded.millis`,
 		func(row *postgres.Row, t models.Tally) { row.Add(string(t.Kind), t.Subject, t.Count, t.Millis) })

@@ -71,8 +71,7 @@ func (k knownEntities) write(p *postgres.Pipe) {
 	postgres.Write(p, slices.Collect(maps.Values(k.changed)), `
 		INSERT INTO known_entities
 		SELECT entity_key, source, created_at, key_hash, first_event, newest_event, sequence::numeric, ties::numeric[], type, content
-		FROM unnest($1::uuid[], $2::text[], $3::timestamptz[], $4::bytea[], $5::bigint[], $6::bigint[], $7::text[], $8::text[], $9::text[], $10::text[])
-			AS known(entity_key, source, created_at, key_hash, first_event, newest_event, sequence, ties, type, content)
+		FROM @rows AS known(entity_key, source, created_at, key_hash, first_event, newest_event, sequence, ties, type, content)
 		ON CONFLICT (entity_key, source) DO UPDATE
 		SET (record_created_at, record_key_hash, first_event, newest_event, newest_sequence, newest_ties, newest_type, newest_content) = (
 			excluded.record_created_at, excluded.record_key_hash, excluded.first_event, excluded.newest_event,

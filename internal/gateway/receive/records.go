@@ -28,9 +28,9 @@ func readRecords(p *postgres.Pipe, arrivals []*Arrival) *[]*models.IdempotencyRe
 	var found []*models.IdempotencyRecord
 	if len(arrivals) > 0 {
 		postgres.Select(p, &found, `
-			SELECT record.* FROM unnest($1::text[], $2::bytea[]) AS key(source, hash),
+			SELECT record.* FROM @rows AS key(source, hash),
 			LATERAL (SELECT `+recordColumns+` FROM idempotency_records WHERE (source, key_hash) = (key.source, key.hash) LIMIT 1) AS record`,
-			postgres.Arrays(arrivals, func(row *postgres.Row, a *Arrival) { row.Add(a.Event.Source, a.Event.KeyHash) })...)
+			postgres.Rows(arrivals, func(row *postgres.Row, a *Arrival) { row.Add(a.Event.Source, a.Event.KeyHash) }))
 	}
 	return &found
 }
@@ -82,7 +82,7 @@ func (s *storing) writeRecords() {
 	})
 	postgres.Write(s.pipe, s.records.reserved, `
 		INSERT INTO stored_records (source, key_hash, fingerprint, event_id, created_at, repeats)
-		SELECT *, 0 FROM unnest($1::text[], $2::bytea[], $3::bytea[], $4::bigint[], $5::timestamptz[])`,
+		SELECT *, 0 FROM @rows AS new`,
 		func(row *postgres.Row, r *models.IdempotencyRecord) {
 			row.Add(r.Source, r.KeyHash, r.Fingerprint, int64(r.EventID), s.now)
 		})

@@ -13,10 +13,7 @@ const insertEvents = `
 		occurred_at, received_at, correlation_id, labels, aliases, links, personal_parts, outcome, reason)
 	SELECT id, source, key, key_hash, type, version, entity, entity_key, sequence::numeric, ties::numeric[], part, milestones, entity_created_at,
 		occurred_at, received_at, correlation_id, labels, aliases, links, personal_parts, nullif(state, 'waiting'), reason
-	FROM unnest($1::bigint[], $2::text[], $3::text[], $4::bytea[], $5::text[], $6::text[], $7::text[], $8::uuid[], $9::text[], $10::text[],
-		$11::text[], $12::jsonb[], $13::timestamptz[], $14::timestamptz[], $15::timestamptz[], $16::text[],
-		$17::jsonb[], $18::jsonb[], $19::jsonb[], $20::jsonb[], $21::text[], $22::jsonb[])
-		AS e(id, source, key, key_hash, type, version, entity, entity_key, sequence, ties, part, milestones, entity_created_at,
+	FROM @rows AS e(id, source, key, key_hash, type, version, entity, entity_key, sequence, ties, part, milestones, entity_created_at,
 			occurred_at, received_at, correlation_id, labels, aliases, links, personal_parts, state, reason)`
 
 // write puts the transaction's rows in the pipe.
@@ -36,13 +33,13 @@ func (s *storing) write() *queue.Enqueued {
 	postgres.Write(s.pipe, arrived, insertEvents, eventValues)
 	postgres.Write(s.pipe, arrived, `
 		INSERT INTO event_bodies (event_id, content_type, headers, query, body, notice)
-		SELECT * FROM unnest($1::bigint[], $2::text[], $3::jsonb[], $4::jsonb[], $5::bytea[], $6::bytea[])`,
+		SELECT * FROM @rows AS new`,
 		func(row *postgres.Row, e *entry) {
 			b := &e.Body
 			row.Add(int64(b.EventID), b.ContentType, postgres.JSON(b.Headers), postgres.JSON(b.Query), b.Body, b.Notice)
 		})
 	postgres.Write(s.pipe, arrived, `
-		INSERT INTO event_terms SELECT id, terms::bigint[] FROM unnest($1::bigint[], $2::text[]) AS e(id, terms)`,
+		INSERT INTO event_terms SELECT id, terms::bigint[] FROM @rows AS e(id, terms)`,
 		func(row *postgres.Row, e *entry) { row.Add(int64(e.Event.ID), e.terms.Literal()) })
 	s.writeRecords()
 	s.known.write(s.pipe)

@@ -50,12 +50,12 @@ func (b *Batch) writeDeadlines(p *postgres.Pipe, entities []*models.Entity) {
 		}
 	}
 	postgres.Write(p, running, `
-		INSERT INTO deadlines SELECT * FROM unnest($1::uuid[], $2::text[], $3::timestamptz[])
+		INSERT INTO deadlines SELECT * FROM @rows AS new
 		ON CONFLICT (entity_key, name) DO UPDATE SET due_at = excluded.due_at, told_at = CASE WHEN excluded.due_at <= now() THEN deadlines.told_at END
 		WHERE deadlines.due_at <> excluded.due_at`,
 		func(row *postgres.Row, d models.Deadline) { row.Add(d.EntityKey, d.Name, d.DueAt) })
 	postgres.Write(p, ended, `
-		DELETE FROM deadlines USING unnest($1::uuid[], $2::text[]) AS ended(entity, deadline) WHERE entity_key = ANY(ARRAY[entity]) AND name = deadline`,
+		DELETE FROM deadlines USING @rows AS ended(entity, deadline) WHERE entity_key = ANY(ARRAY[entity]) AND name = deadline`,
 		func(row *postgres.Row, d models.Deadline) { row.Add(d.EntityKey, d.Name) })
 }
 

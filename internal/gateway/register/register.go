@@ -143,18 +143,16 @@ func (b *Batch) Write(p *postgres.Pipe) {
 		added, removed = appendAbsent(added, r.ID, r.Words, r.indexed), appendAbsent(removed, r.ID, r.indexed, r.Words)
 	}
 
-	const rows = `unnest($1::uuid[], $2::bigint[], $3::text[], $4::text[], $5::json[], $6::json[], $7::json[], $8::json[], $9::json[], $10::json[],
-		$11::timestamptz[], $12::timestamptz[], $13::text[])`
 	postgres.Write(p, inserted, `
-		INSERT INTO entities (`+columns+`, reached) SELECT `+columns+`, string_to_array(reached, ' ') FROM `+rows+` AS e(`+columns+`, reached)`, values)
+		INSERT INTO entities (`+columns+`, reached) SELECT `+columns+`, string_to_array(reached, ' ') FROM @rows AS e(`+columns+`, reached)`, values)
 	postgres.Write(p, updated, `
 		UPDATE entities SET (name, personal_parts, sources, labels, newest, milestones, words, created_at, started_at, reached) = (
 			e.name, e.personal_parts, e.sources, e.labels, e.newest, e.milestones, e.words, e.created_at, e.started_at, string_to_array(e.reached, ' '))
-		FROM `+rows+` AS e(`+columns+`, reached) WHERE entities.key = ANY(ARRAY[e.key])`, values)
+		FROM @rows AS e(`+columns+`, reached) WHERE entities.key = ANY(ARRAY[e.key])`, values)
 	entry := func(row *postgres.Row, e indexEntry) { row.Add(e.word, e.entity) }
-	postgres.Write(p, added, `INSERT INTO entity_words SELECT * FROM unnest($1::text[], $2::bigint[])`, entry)
+	postgres.Write(p, added, `INSERT INTO entity_words SELECT * FROM @rows AS new`, entry)
 	postgres.Write(p, removed, `
-		DELETE FROM entity_words USING unnest($1::text[], $2::bigint[]) AS gone(its_word, its_id)
+		DELETE FROM entity_words USING @rows AS gone(its_word, its_id)
 		WHERE word = ANY(ARRAY[its_word]) AND entity_id = its_id`, entry)
 	b.writeDeadlines(p, retimed)
 }
@@ -170,9 +168,10 @@ func appendAbsent(entries []indexEntry, entity int64, words, from []string) []in
 
 func values(row *postgres.Row, e *models.Entity) {
 	reached := slices.DeleteFunc(slices.Sorted(maps.Keys(e.Milestones)), func(name string) bool { return !e.Reached(name) })
+	asJSON := func(value any) postgres.JSONText { return postgres.JSONText(postgres.JSON(value)) }
 	row.Add(
-		e.Key, e.ID, e.Kind, e.Name, postgres.JSON(e.PersonalParts), postgres.JSON(e.Sources), postgres.JSON(e.Labels),
-		postgres.JSON(e.Newest), postgres.JSON(e.Milestones), postgres.JSON(e.Words), e.CreatedAt, e.StartedAt, strings.Join(reached, " "),
+		e.Key, e.ID, e.Kind, e.Name, asJSON(e.PersonalParts), asJSON(e.Sources), asJSON(e.Labels),
+		asJSON(e.Newest), asJSON(e.Milestones), asJSON(e.Words), e.CreatedAt, e.StartedAt, strings.Join(reached, " "),
 	)
 }
 

@@ -23,9 +23,9 @@ const IsThere = `CASE WHEN awaited_rows.column_name = '' THEN EXISTS (
 func Await(p *postgres.Pipe, delivery int64, awaited []models.AwaitedRow) {
 	if len(awaited) > 0 {
 		p.Queue(`
-			INSERT INTO awaited_rows SELECT (SELECT id FROM dead_letters WHERE delivery_id = $6 AND (state = 'open') IS TRUE), *
-			FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[]) ON CONFLICT DO NOTHING`,
-			append(postgres.Arrays(awaited, func(row *postgres.Row, a models.AwaitedRow) { row.Add(a.Tag, a.Table, a.Column, a.Value, a.Shown) }), delivery)...)
+			INSERT INTO awaited_rows SELECT (SELECT id FROM dead_letters WHERE delivery_id = $1 AND (state = 'open') IS TRUE), *
+			FROM @rows AS new ON CONFLICT DO NOTHING`,
+			postgres.Rows(awaited, func(row *postgres.Row, a models.AwaitedRow) { row.Add(a.Tag, a.Table, a.Column, a.Value, a.Shown) }), delivery)
 	}
 }
 

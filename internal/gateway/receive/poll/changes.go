@@ -148,22 +148,22 @@ func (c *change) isAsTold() bool {
 
 // doubt finds the records that may have changed, with a webhook, and changed back with none. A list may lag its webhooks by `overlap`.
 func (w *worker) doubt(changes []*change) error {
-	same := slices.DeleteFunc(slices.Clone(changes), func(c *change) bool { return !c.isAsTold() })
-	if !w.source.TakesWebhooks() || !readsChanges(w.pass) || len(same) == 0 {
+	if !w.source.TakesWebhooks() || !readsChanges(w.pass) || !slices.ContainsFunc(changes, (*change).isAsTold) {
 		return nil
 	}
-	var places []int
+	var keys []int64
 	p := postgres.NewPipe(w.db)
-	postgres.SelectValues(p, &places, `
-		SELECT n FROM unnest($1::bigint[], $2::timestamptz[]) WITH ORDINALITY AS record(event, read_at, n)
+	same := slices.DeleteFunc(slices.Clone(changes), func(c *change) bool { return !c.isAsTold() })
+	postgres.SelectValues(p, &keys, `
+		SELECT record_key FROM @rows AS record(record_key, event, read_at)
 		WHERE (SELECT received_at FROM stored_events
-			WHERE entity_key = (SELECT entity_key FROM stored_events WHERE id = event) AND id > event AND (source = ANY($3)) IS TRUE
-			ORDER BY id DESC LIMIT 1) BETWEEN read_at AND $4`,
-		append(postgres.Arrays(same, func(row *postgres.Row, c *change) { row.Add(int64(c.last.EventID), c.last.ReadAt) }),
-			w.renamed.Kin(models.SourceName, w.source.Name), w.Now.Add(-w.rules.Overlap))...)
+			WHERE entity_key = (SELECT entity_key FROM stored_events WHERE id = event) AND id > event AND (source = ANY($1)) IS TRUE
+			ORDER BY id DESC LIMIT 1) BETWEEN read_at AND $2`,
+		postgres.Rows(same, func(row *postgres.Row, c *change) { row.Add(c.row.Key, int64(c.last.EventID), c.last.ReadAt) }),
+		w.renamed.Kin(models.SourceName, w.source.Name), w.Now.Add(-w.rules.Overlap))
 	err := p.Flush()
-	for _, place := range places {
-		same[place-1].doubted = true
+	for _, c := range same {
+		c.doubted = slices.Contains(keys, c.row.Key)
 	}
 	return err
 }

@@ -70,14 +70,13 @@ func (w *worker) received(c *change) bool {
 
 func writeRows(p *postgres.Pipe, gone, rows []*models.PolledRecord) {
 	postgres.Write(p, gone, `
-		DELETE FROM polled_records USING unnest($1::bigint[], $2::integer[]) AS gone(old, poll) WHERE key = ANY(ARRAY[old]) AND poll_id = poll`,
+		DELETE FROM polled_records USING @rows AS gone(old, poll) WHERE key = ANY(ARRAY[old]) AND poll_id = poll`,
 		func(row *postgres.Row, r *models.PolledRecord) { row.Add(r.Key, int(r.PollID)) })
 	// Records that have no key are told apart by their content, so a page may give one twice.
 	postgres.Write(p, rows, `
 		INSERT INTO polled_records
 		SELECT DISTINCT ON (key) key, digest, former, shape, event_id, changed_at, read_at, poll_id, touched, sequence::numeric
-		FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::timestamptz[], $7::timestamptz[], $8::integer[], $9::boolean[], $10::text[])
-			AS record(key, digest, former, shape, event_id, changed_at, read_at, poll_id, touched, sequence)
+		FROM @rows AS record(key, digest, former, shape, event_id, changed_at, read_at, poll_id, touched, sequence)
 		ON CONFLICT (key, poll_id) DO UPDATE SET (digest, former, shape, event_id, changed_at, read_at, touched, sequence) = (
 			excluded.digest, excluded.former, excluded.shape, excluded.event_id, excluded.changed_at, excluded.read_at, excluded.touched, excluded.sequence)`,
 		func(row *postgres.Row, r *models.PolledRecord) {
