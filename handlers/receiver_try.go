@@ -23,8 +23,8 @@ func (h *Handlers) TryForm(c *fiber.Ctx) error {
 
 // Try shows what a pasted event would cause.
 func (h *Handlers) Try(c *fiber.Ctx) error {
-	return h.onPasted(c, func(source *config.Source, draft receive.Draft, form *views.PastedEvent) (err error) {
-		form.Trials, err = h.tracer(c).Try(source, h.receiverAddress(), draft)
+	return h.onPasted(c, func(source *config.Source, pasted receive.Pasted, form *views.PastedEvent) (err error) {
+		form.Trials, err = h.tracer(c).Try(source, h.receiverAddress(), pasted)
 		form.Tried = err == nil
 		return err
 	})
@@ -32,14 +32,14 @@ func (h *Handlers) Try(c *fiber.Ctx) error {
 
 // SendByHand sends a pasted event for real.
 func (h *Handlers) SendByHand(c *fiber.Ctx) error {
-	return h.onPasted(c, func(source *config.Source, draft receive.Draft, form *views.PastedEvent) (err error) {
-		form.Sent, err = h.Receiver.SendByHand(c.UserContext(), h.DB, actor(c), source, h.receiverAddress(), draft, form.Reason)
+	return h.onPasted(c, func(source *config.Source, pasted receive.Pasted, form *views.PastedEvent) (err error) {
+		form.Sent, err = h.Receiver.SendByHand(c.UserContext(), h.DB, actor(c), source, h.receiverAddress(), pasted, form.Reason)
 		form.Tried = err == nil && len(form.Sent) == 0
 		return err
 	})
 }
 
-func (h *Handlers) onPasted(c *fiber.Ctx, do func(*config.Source, receive.Draft, *views.PastedEvent) error) error {
+func (h *Handlers) onPasted(c *fiber.Ctx, do func(*config.Source, receive.Pasted, *views.PastedEvent) error) error {
 	source := h.Config().Sources[c.Params("source")]
 	if source == nil {
 		return models.NotFound()
@@ -48,7 +48,7 @@ func (h *Handlers) onPasted(c *fiber.Ctx, do func(*config.Source, receive.Draft,
 		Source: source.Name, Type: strings.TrimSpace(c.FormValue("type")), Reason: c.FormValue("reason"),
 		Body: strings.ReplaceAll(c.FormValue("body"), "\r\n", "\n"), // as it was before the browser posted it
 	}
-	if err := do(source, receive.Draft{Body: []byte(form.Body), Type: form.Type}, &form); err != nil {
+	if err := do(source, receive.Pasted{Body: []byte(form.Body), Type: form.Type}, &form); err != nil {
 		if form.Refused = formRefusal(c, err); form.Refused == nil {
 			return err
 		}

@@ -43,6 +43,7 @@ const (
 	ConfigTooLarge Code = "config_too_large" // limit
 	DraftChanged   Code = "draft_changed"
 	MayForget      Code = "may_forget"
+	LastUnreadable Code = "last_unreadable" // file
 	SecretUnnamed  Code = "secret_unnamed"
 	SecretEmpty    Code = "secret_empty"
 	SecretInUse    Code = "secret_in_use"

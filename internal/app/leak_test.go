@@ -110,7 +110,7 @@ func TestNoSecretOrPersonalValueLeaks(t *testing.T) {
 	}
 	r.Post("shop", strings.Replace(leakyOrder("created", 1), "zq9x city", "zq9x town", 1))
 	r.Post("shop", `{"email": "zq9x@example.com", "phone": "zq9x`)
-	forged := r.Sign(r.Node, "shop", receive.Draft{Body: []byte(leakyOrder("created", 20))})
+	forged := r.Sign(r.Node, "shop", receive.Pasted{Body: []byte(leakyOrder("created", 20))})
 	forged.Headers["x-signature"], forged.Headers["Authorization"] = "zq9x-signature", "Bearer zq9x-bearer"
 	Equal(t, "a bad signature", r.Deliver(forged).Status, 401)
 	stranger(r).post("/login", "email", "ana@example.com", "password", "zq9x-password").is(401).get("/login/sso").is(403)

@@ -77,7 +77,7 @@ type sender struct {
 func (s *sender) start(r *Rig) {
 	client := &http.Client{Transport: &http.Transport{}}
 	stored := func(node *app.App, order int) bool {
-		signed := r.Sign(node, "shop", receive.Draft{Body: []byte(Order("created", order, 1))})
+		signed := r.Sign(node, "shop", receive.Pasted{Body: []byte(Order("created", order, 1))})
 		request, _ := http.NewRequestWithContext(r.T.Context(), signed.Method, signed.URL, bytes.NewReader(signed.Body))
 		for name, value := range signed.Headers {
 			request.Header.Set(name, value)
@@ -172,7 +172,7 @@ func TestLogsFollowAnEventAndItsTraceGoesOn(t *testing.T) {
 	erp := r.System("ERP", nil)
 	r.Start(toERP)
 	const traceparent = "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01"
-	request := r.Sign(r.Node, "shop", receive.Draft{Body: []byte(Order("created", 1, 1))})
+	request := r.Sign(r.Node, "shop", receive.Pasted{Body: []byte(Order("created", 1, 1))})
 	request.Headers["traceparent"], request.Headers["X-Correlation-Id"] = traceparent, "c-17"
 	r.Deliver(request)
 	r.Await("the delivery's line", func() bool { return strings.Contains(r.Logs(), `"msg":"delivery"`) })

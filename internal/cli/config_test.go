@@ -81,6 +81,12 @@ func TestAFileIsAVersionAndIsMissedWhenItHasGone(t *testing.T) {
 	Contains(t, "the export", f.Run("config export"), "${ERP}", "${secret:shop.secret}")
 	f.Must(os.Remove(filepath.Join(f.Dir, "relevo.yaml")))
 	Contains(t, "with no file", f.Begin("serve").End(1), "there is no config at relevo.yaml", "last ran from a file")
+
+	// From another shell, which has none of the node's variables.
+	respelled := strings.NewReplacer("'create:", "'make:", "${ERP}", "http://127.0.0.1:1", "${secret:TOKEN}", typedToken).Replace(storedShop)
+	f.Must(os.WriteFile(filepath.Join(f.Dir, "next.yaml"), []byte(respelled), 0o600))
+	delete(f.Env, "ERP")
+	Contains(t, "another once", f.Begin("config import next.yaml --reason moving").End(1), "made a second time")
 }
 
 func TestChangingTheKeyLosesNothingWhereverItIsCutShort(t *testing.T) {

@@ -41,7 +41,7 @@ func (d draft) sign(r *run, load func() (*config.Config, error)) (*config.Source
 		return nil, receive.Request{}, fmt.Errorf("there is no source %q in %s; it has %s",
 			d.Source, cfg.Origin.Name, strings.Join(slices.Sorted(maps.Keys(cfg.Sources)), ", "))
 	}
-	event := receive.Draft{Type: d.Type, Headers: map[string]string{}}
+	event := receive.Pasted{Type: d.Type, Headers: map[string]string{}}
 	if event.Body, err = r.readFile(d.File); err != nil {
 		return nil, receive.Request{}, err
 	}

@@ -64,7 +64,7 @@ func (r *Rig) Do(method, url string, headers map[string]string, body []byte) (an
 }
 
 // Sign signs a draft as a source's sender would.
-func (r *Rig) Sign(node *app.App, source string, draft receive.Draft) receive.Request {
+func (r *Rig) Sign(node *app.App, source string, draft receive.Pasted) receive.Request {
 	r.T.Helper()
 	request, err := receive.Sign(node.Config().Sources[source], node.Address, draft, time.Now())
 	if err != nil {
@@ -82,7 +82,7 @@ func (r *Rig) Deliver(request receive.Request) Response {
 // Post signs a body and posts it to the first node.
 func (r *Rig) Post(source, body string) Response {
 	r.T.Helper()
-	return r.Deliver(r.Sign(r.Node, source, receive.Draft{Body: []byte(body)}))
+	return r.Deliver(r.Sign(r.Node, source, receive.Pasted{Body: []byte(body)}))
 }
 
 // Send posts an event of Shop that must be accepted, and gives its id.

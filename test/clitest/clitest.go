@@ -194,7 +194,7 @@ func (f *Folder) Serve() *Node {
 	n.AwaitPrinted("receives at")
 	n.Address = regexp.MustCompile(`running at (\S+)`).FindStringSubmatch(n.Printed())[1]
 	n.Post = func(body string) apptest.Response {
-		request, err := receive.Sign(shop, n.Address, receive.Draft{Body: []byte(body)}, time.Now())
+		request, err := receive.Sign(shop, n.Address, receive.Pasted{Body: []byte(body)}, time.Now())
 		if err != nil {
 			f.T.Error(err)
 		}

@@ -58,7 +58,7 @@ func (v visitor) do(method, address string, headers map[string]string, body []by
 func (v visitor) post(source, body string, headers map[string]string) Response {
 	v.T.Helper()
 	cfg := v.Node.Config()
-	request, err := receive.Sign(cfg.Sources[source], cfg.PublicURL, receive.Draft{Body: []byte(body), Headers: headers}, time.Now())
+	request, err := receive.Sign(cfg.Sources[source], cfg.PublicURL, receive.Pasted{Body: []byte(body), Headers: headers}, time.Now())
 	v.Must(err)
 	return v.do(request.Method, request.URL, request.Headers, request.Body)
 }

@@ -93,7 +93,7 @@ func TestTryton(t *testing.T) {
 	x.Await("the order that waited for its SKU", func() bool { return x.Delivery(unknown).State == models.Done })
 	cancel := func(id int) string {
 		body := strings.Replace(smallOrder(id, "A customer"), "{", `{"cancelled_at": "2027-01-15T12:00:00Z", `, 1)
-		return x.Outcome(x.Deliver(x.Sign(x.Node, "shop", receive.Draft{Type: "orders/cancelled", Body: []byte(body)})), 200, "accepted")
+		return x.Outcome(x.Deliver(x.Sign(x.Node, "shop", receive.Pasted{Type: "orders/cancelled", Body: []byte(body)})), 200, "accepted")
 	}
 	x.Ends(cancel(1), models.Done)
 	Equal(t, "cancelled sales", len(call[[]int](erp, "sale.sale.search", `[["state", "=", "cancelled"]], 0, null, null`)), 1)

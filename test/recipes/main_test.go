@@ -162,7 +162,7 @@ func (w *world) holds(kind, fields, want string) {
 
 func (w *world) hook(source, eventType string, body record) string {
 	w.T.Helper()
-	return w.Outcome(w.Deliver(w.Sign(w.Node, source, receive.Draft{Type: eventType, Body: []byte(asJSON(body))})), 200, "accepted")
+	return w.Outcome(w.Deliver(w.Sign(w.Node, source, receive.Pasted{Type: eventType, Body: []byte(asJSON(body))})), 200, "accepted")
 }
 
 func (w *world) poll(source string) {

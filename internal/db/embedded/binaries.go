@@ -33,11 +33,12 @@ func findBinaries(ctx context.Context, major string, log *slog.Logger) (string, 
 		}
 		return filepath.Abs(dir)
 	}
-	for _, dir := range installedDirs() {
+	installed := installedDirs()
+	for _, dir := range installed {
 		if checkBinaries(ctx, dir, major) != nil {
 			continue
 		}
-		if newest := installedDirs()[0]; major != "" && dir != newest {
+		if newest := installed[0]; major != "" && dir != newest {
 			log.Info("the data stays with PostgreSQL "+major+", so keep that installed, or move it as the runbook says", "newest", newest)
 		}
 		return dir, nil

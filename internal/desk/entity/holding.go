@@ -28,6 +28,7 @@ type evidence struct {
 	removed   bool // the last of those took it away
 	appliedAt time.Time
 	undone    bool
+	owed      bool // a delivery has stopped before its write of that record
 	unlinked  bool // a person had said that it is there, and has taken that back
 
 	// By bearing. A write is stopped while its dead letter is open.
@@ -44,7 +45,7 @@ func (e *evidence) apply(b bearing, at time.Time) {
 // presence is the rule. A later failure or discard never unsays a write that was applied; only doubt about the opposite write does.
 func (e *evidence) presence() models.Presence {
 	either := func(of [3]bool) bool { return of[makes] || of[beside] }
-	ownTried := e.doubted[makes] || e.stopped[makes] || e.givenUp[makes] || e.coming[makes] || e.undone
+	ownTried := e.doubted[makes] || e.stopped[makes] || e.givenUp[makes] || e.coming[makes] || e.undone || e.owed
 	there := e.applied && !e.removed || !e.applied && e.done[beside] && !ownTried
 	switch {
 	case there && (e.doubted[removes] || e.sendingRemoval || e.foundMissing), !there && e.doubted[makes], !e.applied && e.unlinked:
@@ -149,12 +150,19 @@ func (w *weighing) bearingOf(f *config.Flow, step *config.Step) bearing {
 		subject := flow.Subject{Source: f.Source, Event: &models.Event{Entity: w.Entity.Name, Labels: w.Entity.Labels}}
 		if subject.RemovesRecord(step) {
 			b = removes
-		} else if subject.Effect(f, step) != config.OwnRecord {
+		} else if effect := subject.EvidentEffect(f, step); effect != config.OwnRecord && (effect != "" || isCreatedIn(step.System, subject)) {
 			b = beside
 		}
 		w.bearings[step] = b
 	}
 	return b
+}
+
+// isCreatedIn reports whether some step plainly makes the record there. One that says nothing of itself, such as "pay", then does not.
+func isCreatedIn(system *config.System, subject flow.Subject) bool {
+	return slices.ContainsFunc(subject.Source.Flows, func(f *config.Flow) bool {
+		return slices.ContainsFunc(f.Steps, func(step *config.Step) bool { return step.System == system && subject.Creates(f, step) })
+	})
 }
 
 func (w *weighing) weighDelivery(d *models.Delivery) {
@@ -179,6 +187,7 @@ func (w *weighing) weighDelivery(d *models.Delivery) {
 			continue
 		}
 		e, b := w.of(step.System.Name), w.bearingOf(f, step)
+		e.owed = e.owed || b == makes && (d.State == models.Dead || d.State == models.Discarded)
 		switch stoppedHere := e.System == w.cfg.Present(models.SystemName, d.System); {
 		case underWay(d):
 			e.coming[b] = e.coming[b] || !w.waitsBehindLetter(d, f)

@@ -160,3 +160,44 @@ func checkClaims(r *Rig, systems map[string]*faulty, seen map[models.Presence]bo
 		}
 	}
 }
+
+func TestACustomerOrAPaymentIsNotTheOrder(t *testing.T) {
+	r := New(t)
+	r.System("ERP", func(c Call) Reply {
+		if strings.Contains(c.Text, `"refuse": "`+c.URL.Path+`"`) {
+			return Reply{Status: 422, Body: `{"error": "no"}`}
+		}
+		return Reply{Status: 200, Body: `{"id": "SO-1"}`}
+	})
+	r.Start(source + `
+systems:
+  erp: {url: '${ERP}', idempotency: {kept: 24h}}
+flows:
+  new:
+    source: shop
+    types: [new]
+    steps:
+      - {name: customer, system: erp, path: /customers, once: 'customer:\(.n)'}
+      - {name: address, system: erp, path: /addresses, once: 'address:\(.n)'}
+      - {name: order, system: erp, path: /orders, once: 'order:\(.n)'}
+  paid:
+    source: shop
+    types: [paid]
+    steps: [{name: pay, system: erp, path: /receipts, once: 'pay:\(.n)'}]
+`)
+	want := map[string]models.Presence{}
+	for n, refused := range []string{"/customers", "/addresses", "/orders", "/receipts"} {
+		refusal := fmt.Sprintf(`"refuse": %q`, refused)
+		tell(r, "new", n, 1, refusal)
+		r.Settle()
+		tell(r, "paid", n, 2, refusal)
+		want[fmt.Sprint("order:", n)] = models.NotTaken
+	}
+	want["order:3"] = models.There
+	r.Settle()
+	for _, item := range list(r, "") {
+		Equal(t, "the state of "+item.Entity, item.Systems["erp"].State, want[item.Entity])
+		delete(want, item.Entity)
+	}
+	Equal(t, "orders that were not listed", len(want), 0)
+}

@@ -43,6 +43,17 @@ func WithStandIns(v models.Version, origin config.Origin) (*config.Config, error
 
 var envReference = regexp.MustCompile(`\$\{([A-Za-z_]\w*)\}`)
 
+// unsetIn turns the variables that a version names, and that are not set here, into secrets, which get stand-ins.
+func unsetIn(v models.Version) *strings.Replacer {
+	var pairs []string
+	for _, match := range envReference.FindAllStringSubmatch(v.Text+v.Included, -1) {
+		if os.Getenv(match[1]) == "" {
+			pairs = append(pairs, match[0], "${secret:"+match[1]+"}")
+		}
+	}
+	return strings.NewReplacer(pairs...)
+}
+
 // BesideNewest reads a file, and the version that last ran, both with stand-ins. Where that version
 // names a variable that is not set here, both get a stand-in for it too.
 func BesideNewest(db *gorm.DB, path string) (newest, draft *config.Config, err error) {
@@ -50,13 +61,7 @@ func BesideNewest(db *gorm.DB, path string) (newest, draft *config.Config, err e
 	if err != nil || v.ID == 0 {
 		return nil, nil, cmp.Or(err, errors.New("no config has run on this database yet"))
 	}
-	var pairs []string
-	for _, match := range envReference.FindAllStringSubmatch(v.Text+v.Included, -1) {
-		if os.Getenv(match[1]) == "" {
-			pairs = append(pairs, match[0], "${secret:"+match[1]+"}")
-		}
-	}
-	unset := strings.NewReplacer(pairs...)
+	unset := unsetIn(v)
 	origin := config.Origin{Name: path, Env: os.LookupEnv, ReadFile: func(path string) ([]byte, error) {
 		raw, err := os.ReadFile(path)
 		return []byte(unset.Replace(string(raw))), err

@@ -128,8 +128,13 @@ func (d Desk) publish(draft Draft, restores int64) (v models.Version, err error)
 }
 
 func (d Desk) refuseForgetting(newest models.Version, next *config.Config) error {
-	// A file's version that can't be read here is held against nothing.
-	last, _ := WithStandIns(newest, config.Origin{Stored: newest.File == "", Env: os.LookupEnv, ReadFile: os.ReadFile})
+	if unset := unsetIn(newest); newest.File != "" {
+		newest.Text, newest.Included = unset.Replace(newest.Text), unset.Replace(newest.Included)
+	}
+	last, err := WithStandIns(newest, config.Origin{Name: newest.File, Stored: newest.File == "", Env: os.LookupEnv, ReadFile: os.ReadFile})
+	if err != nil && newest.File != "" {
+		return models.Invalid(models.Because(models.LastUnreadable, "file", newest.File))
+	}
 	forgets, err := d.mayForget(last, next)
 	if forgets {
 		return models.Invalid(models.Because(models.MayForget))

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"net/http"
 	"regexp"
 	"slices"
@@ -49,6 +50,11 @@ func (t *turn) effectOf(step *config.Step) config.Effect { return t.subject().Ef
 // Effect tells what a write does. Unless the step says, that goes by how the config names it and by
 // what its `once` and its path hold. Where nothing says otherwise, it is the entity's own record.
 func (s Subject) Effect(flow *config.Flow, step *config.Step) config.Effect {
+	return cmp.Or(s.EvidentEffect(flow, step), config.OwnRecord)
+}
+
+// EvidentEffect is empty where nothing says what a write does.
+func (s Subject) EvidentEffect(flow *config.Flow, step *config.Step) config.Effect {
 	if step.Effect != "" {
 		return step.Effect
 	}
@@ -79,7 +85,14 @@ func (s Subject) Effect(flow *config.Flow, step *config.Step) config.Effect {
 	case foreignOnce, needsRecord:
 		return config.NewFact
 	}
-	return config.OwnRecord
+	return ""
+}
+
+// Creates reports whether a write is named as the one that makes the entity's own record.
+func (s Subject) Creates(flow *config.Flow, step *config.Step) bool {
+	kind := strings.ToLower(models.KindOf(s.Event.Entity))
+	named := namesOnly(wordsOf(step.Name), kind) || namesOnly(wordsOf(written(step.Once)), kind) || slices.ContainsFunc(stepWords(step), creates.MatchString)
+	return named && !step.Read && s.EvidentEffect(flow, step) == config.OwnRecord
 }
 
 // RemovesRecord reports whether a write takes the entity's own record out of its system, and not some part of it.

@@ -176,15 +176,21 @@ func (h *history) purgedLike(a *Arrival) (same []*report) {
 	return same
 }
 
-// webhooksLike gives the webhooks that told of a record as it is listed, back to its last change.
-func webhooksLike(record *report, earlier []*report) (same []*report) {
+// webhooksSince gives those that came after a record was last listed. Its entity may have other records too.
+func webhooksSince(record *report, earlier []*report) (webhooks []*report) {
 	for _, r := range earlier {
-		if r.Updated != nil && recordID(r.Key) == recordID(record.Key) {
+		if r.Updated == nil {
+			webhooks = append(webhooks, r)
+		} else if recordID(r.Key) == recordID(record.Key) {
 			break
 		}
-		if r.Updated != nil {
-			continue // another record of the same entity
-		}
+	}
+	return webhooks
+}
+
+// webhooksLike gives the webhooks that told of a record as it is listed, back to its last change.
+func webhooksLike(record *report, earlier []*report) (same []*report) {
+	for _, r := range webhooksSince(record, earlier) {
 		alike, differs := match(record, r)
 		if alike {
 			same = append(same, r)
@@ -227,13 +233,7 @@ func mayRepeat(own, last *report) bool {
 
 // undoes reports whether a record, by being as it was last listed, takes back what a webhook has said since.
 func undoes(record *report, earlier []*report) bool {
-	for _, r := range earlier {
-		if r.Updated != nil && recordID(r.Key) == recordID(record.Key) {
-			break
-		}
-		if r.Updated != nil {
-			continue
-		}
+	for _, r := range webhooksSince(record, earlier) {
 		if alike, differs := match(record, r); alike || differs {
 			order, comparable := compareSequences(record.Sequence, r.Sequence)
 			return differs && (!comparable || order >= 0)

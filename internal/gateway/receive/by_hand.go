@@ -12,31 +12,31 @@ import (
 	"relevo/models"
 )
 
-// Why a person's draft could not be sent.
+// Why a pasted event could not be sent.
 const (
-	DraftUnsigned   models.Code = "draft_unsigned" // detail
+	PasteUnsigned   models.Code = "paste_unsigned" // detail
 	ReceiverStopped models.Code = "receiver_stopped"
 )
 
-// SignDraft is Sign for the dashboard, whose errors a person reads.
-func SignDraft(source *config.Source, base string, draft Draft) (Request, error) {
-	request, err := Sign(source, base, draft, time.Now())
+// SignPasted is Sign for the dashboard, whose errors a person reads.
+func SignPasted(source *config.Source, base string, pasted Pasted) (Request, error) {
+	request, err := Sign(source, base, pasted, time.Now())
 	if err != nil {
-		return request, models.Invalid(models.Because(DraftUnsigned, "detail", err.Error()))
+		return request, models.Invalid(models.Because(PasteUnsigned, "detail", err.Error()))
 	}
 	return request, nil
 }
 
-// SendByHand stores a manager's draft as if its source had sent it. Unlike Accept,
+// SendByHand stores an event that a manager has pasted as if its source had sent it. Unlike Accept,
 // it is audited, and leaves no note that would pass for the sender's own doing.
-func (r *Receiver) SendByHand(ctx context.Context, db *gorm.DB, by models.Actor, source *config.Source, base string, draft Draft, reason string) ([]Result, error) {
+func (r *Receiver) SendByHand(ctx context.Context, db *gorm.DB, by models.Actor, source *config.Source, base string, pasted Pasted, reason string) ([]Result, error) {
 	if err := by.Need(models.Manager); err != nil {
 		return nil, err
 	}
 	if strings.TrimSpace(reason) == "" {
 		return nil, models.Invalid(models.Because(models.ReasonNeeded))
 	}
-	request, err := SignDraft(source, base, draft)
+	request, err := SignPasted(source, base, pasted)
 	if err != nil {
 		return nil, err
 	}

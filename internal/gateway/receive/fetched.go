@@ -70,9 +70,9 @@ func (a *Arrival) keepFirstName(renamed models.Names) {
 // recordID is the first part of the key of a record that was fetched or polled.
 func recordID(key string) string { return key[:max(strings.LastIndex(key, "@"), 0)] }
 
-// stateKey is the key of a fetched record as it now stands, for a notice of some type.
-func stateKey(record, eventType string, stable any) string {
-	return record + "@" + hex.EncodeToString(mapping.Fingerprint([]any{eventType, stable})[:6])
+// stateKey is the key of a fetched or polled record as it now stands.
+func stateKey(record string, fingerprint []byte) string {
+	return record + "@" + hex.EncodeToString(fingerprint[:6])
 }
 
 // noticesOfAState is how many types of notice one state of a record is known under.
@@ -90,7 +90,7 @@ func (s *storing) followLastState(e *entry) error {
 			event.Key, event.KeyHash = earlier.Key, earlier.KeyHash
 			return err
 		}
-		if !strings.HasPrefix(earlier.Key, stateKey(record, earlier.Type, e.stable)) {
+		if !strings.HasPrefix(earlier.Key, stateKey(record, fingerprintOf(earlier.Type, e.stable))) {
 			break
 		}
 	}

@@ -29,7 +29,7 @@ func FuzzRead(f *testing.F) {
 	}
 	source := cfg.Sources["shop"]
 	f.Fuzz(func(t *testing.T, contentType, encoding string, body []byte) {
-		draft := receive.Draft{Body: body, Headers: map[string]string{"Content-Type": contentType, "Content-Encoding": encoding}}
+		draft := receive.Pasted{Body: body, Headers: map[string]string{"Content-Type": contentType, "Content-Encoding": encoding}}
 		request, err := receive.Sign(source, "http://relevo", draft, time.Now())
 		if err != nil {
 			t.Fatal(err)

@@ -56,7 +56,7 @@ func (a *Arrival) readKey() *models.Reason {
 			return why
 		}
 	}
-	a.stable, a.fingerprint = stable, mapping.Fingerprint([]any{a.Event.Type, stable})
+	a.stable, a.fingerprint = stable, fingerprintOf(a.Event.Type, stable)
 
 	key, why := rules.ID.Text(a.Data, a.vars)
 	if why != nil || strings.TrimSpace(key) == "" {
@@ -64,10 +64,14 @@ func (a *Arrival) readKey() *models.Reason {
 	}
 	if rules.ByState {
 		a.Event.Entity = a.Source.Name + ":" + models.Clean(key)
-		key = stateKey(key, a.Event.Type, stable)
+		key = stateKey(key, a.fingerprint)
 	}
 	a.setKey(key)
 	return nil
+}
+
+func fingerprintOf(eventType string, stable any) []byte {
+	return mapping.Fingerprint([]any{eventType, stable})
 }
 
 func (a *Arrival) readEntity() *models.Reason {

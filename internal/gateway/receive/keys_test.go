@@ -19,7 +19,7 @@ func TestFiftyCopiesOnTwoNodesAreOneEvent(t *testing.T) {
 	var senders sync.WaitGroup
 	for i := range answers {
 		senders.Go(func() {
-			answers[i] = r.Deliver(r.Sign(nodes[i%2], "shop", receive.Draft{Body: []byte(Order("created", 1, 1))}))
+			answers[i] = r.Deliver(r.Sign(nodes[i%2], "shop", receive.Pasted{Body: []byte(Order("created", 1, 1))}))
 		})
 	}
 	senders.Wait()

@@ -110,7 +110,7 @@ func TestABodyThatWouldGrowTooMuchIsRefused(t *testing.T) {
 func TestALargeBodyWithItsSignatureInsideIsVerifiedWhole(t *testing.T) {
 	r, _ := start(t, onlyStored(adyenKeys))
 	padded := strings.Replace(provider.All["adyen"].Sample, `"visa"`, `"`+strings.Repeat("x", 100<<10)+`"`, 1)
-	signed := r.Sign(r.Node, "shop", receive.Draft{Body: []byte(padded)})
+	signed := r.Sign(r.Node, "shop", receive.Pasted{Body: []byte(padded)})
 	forged := strings.Replace(string(signed.Body), "}}]", `}}, {"NotificationRequestItem": {"pspReference": "forged"}}]`, 1)
 	Equal(t, "with a forged second item", r.Do("POST", signed.URL, gzipped, packed(forged)).Status, 401)
 	Equal(t, "as it was signed", r.Do("POST", signed.URL, gzipped, packed(string(signed.Body))).Status, 200)

@@ -16,7 +16,7 @@ import (
 
 // topic posts a body as a sender that names its type in a header.
 func topic(r *Rig, eventType, body string, headers ...string) Response {
-	draft := receive.Draft{Type: eventType, Body: []byte(body), Headers: map[string]string{}}
+	draft := receive.Pasted{Type: eventType, Body: []byte(body), Headers: map[string]string{}}
 	for pair := range slices.Chunk(headers, 2) {
 		draft.Headers[pair[0]] = pair[1]
 	}

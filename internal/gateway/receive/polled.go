@@ -3,7 +3,6 @@ package receive
 import (
 	"cmp"
 	"context"
-	"encoding/hex"
 	"strings"
 	"time"
 
@@ -98,7 +97,7 @@ func (a *Arrival) readPolled() *models.Reason {
 	e.Type, a.fingerprint = models.Clip(eventType, maxLabel), record.Fingerprint
 	if record.Key != "" {
 		e.Entity = a.Source.Name + ":" + models.Clean(record.Key)
-		a.setKey(record.Key + "@" + hex.EncodeToString(a.fingerprint[:6]))
+		a.setKey(stateKey(record.Key, a.fingerprint))
 	}
 	a.readLabels()
 	return cmp.Or(record.Fault, a.readEntity(), badType, a.readOrder(), a.readLife())

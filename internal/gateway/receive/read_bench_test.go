@@ -33,7 +33,7 @@ func BenchmarkReadAnOrder(b *testing.B) {
 	shop := cfg.Sources["shop"]
 	for name, size := range map[string]int{"2KB": 2048, "5MB": 5_000_000} {
 		b.Run(name, func(b *testing.B) {
-			request, _ := receive.Sign(shop, "", receive.Draft{Body: orderOfSize(123456, size)}, time.Now())
+			request, _ := receive.Sign(shop, "", receive.Pasted{Body: orderOfSize(123456, size)}, time.Now())
 			request.Headers["user-agent"], request.Headers["host"], request.Headers["content-length"] = "bench", "relevo", "2048"
 			b.ReportAllocs()
 			for b.Loop() {

@@ -26,7 +26,7 @@ type Request struct {
 	Body        []byte
 	Address     netip.Addr
 	Correlation string
-	// Vouched is set for a person's draft that stands in for a sender whose key nobody else has.
+	// Vouched is set for a pasted event that stands in for a sender whose key nobody else has.
 	Vouched bool
 }
 

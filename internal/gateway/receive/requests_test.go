@@ -26,7 +26,7 @@ func packed(text string) []byte {
 func TestBodiesAreReadAsTheyWereSaved(t *testing.T) {
 	t.Parallel()
 	header := func(name, value string) map[string]string { return map[string]string{name: value} }
-	for name, draft := range map[string]receive.Draft{
+	for name, draft := range map[string]receive.Pasted{
 		"BOM":                {Body: []byte("\xef\xbb\xbf" + `{"id": 1, "who": "Muñoz"}`)},
 		"Latin-1":            {Body: []byte("{\"id\": 1, \"who\": \"Mu\xf1oz\"}"), Headers: header("Content-Type", "application/json; charset=ISO-8859-1")},
 		"gzip":               {Body: packed(`{"id": 1, "who": "Muñoz"}`), Headers: header("Content-Encoding", "gzip")},
@@ -59,7 +59,7 @@ func TestTextInAnUnknownCharsetIsNeverSentOn(t *testing.T) {
 		"application/x-www-form-urlencoded": "id=1&who=Mu%F1oz",
 		"text/xml; charset=utf-8":           "<who>Mu\xf1oz</who>",
 	} {
-		answer := r.Deliver(r.Sign(r.Node, "shop", receive.Draft{Body: []byte(body), Headers: map[string]string{"Content-Type": contentType}}))
+		answer := r.Deliver(r.Sign(r.Node, "shop", receive.Pasted{Body: []byte(body), Headers: map[string]string{"Content-Type": contentType}}))
 		id := r.Outcome(answer, 422, "invalid")
 		Contains(t, "the reason", answer.Events[0].Reason, "not UTF-8", "charset")
 		r.Replay(r.Parks(id, models.InvalidEvent))
@@ -75,7 +75,7 @@ func TestRequestsThatAreTurnedAway(t *testing.T) {
 	const event = `{"id": 1, "note": "marker"}`
 	for name, c := range map[string]struct {
 		keys   string
-		draft  receive.Draft
+		draft  receive.Pasted
 		tamper func(*receive.Request)
 		status int
 		reason models.Code
@@ -83,11 +83,11 @@ func TestRequestsThatAreTurnedAway(t *testing.T) {
 		"changed byte":    {keys: plain, tamper: func(r *receive.Request) { r.Body = append(r.Body, ' ') }, status: 401, reason: models.SignatureWrong},
 		"no signature":    {keys: plain, tamper: func(r *receive.Request) { clear(r.Headers) }, status: 401, reason: models.SignatureMissing},
 		"other address":   {keys: plain + ", allow_ips: [203.0.113.0/24]", status: 403, reason: models.AddressRefused},
-		"forged address":  {keys: plain + ", allow_ips: [203.0.113.0/24]", draft: receive.Draft{Headers: map[string]string{"X-Forwarded-For": "203.0.113.9"}}, status: 403, reason: models.AddressRefused},
-		"other account":   {keys: "provider: shopify, account: a.myshopify.com, " + secret, draft: receive.Draft{Headers: map[string]string{"X-Shopify-Shop-Domain": "b.myshopify.com"}}, status: 403, reason: models.AccountWrong},
+		"forged address":  {keys: plain + ", allow_ips: [203.0.113.0/24]", draft: receive.Pasted{Headers: map[string]string{"X-Forwarded-For": "203.0.113.9"}}, status: 403, reason: models.AddressRefused},
+		"other account":   {keys: "provider: shopify, account: a.myshopify.com, " + secret, draft: receive.Pasted{Headers: map[string]string{"X-Shopify-Shop-Domain": "b.myshopify.com"}}, status: 403, reason: models.AccountWrong},
 		"too large":       {keys: plain + ", max_body: 20B", status: 413, reason: models.BodyTooLarge},
-		"large unpacked":  {keys: plain + ", max_body: 1MiB", draft: receive.Draft{Body: packed(strings.Repeat(" ", 50<<20)), Headers: map[string]string{"Content-Encoding": "gzip"}}, status: 413, reason: models.BodyTooLarge},
-		"too long a list": {keys: plain + ", event: {each: '.[]'}", draft: receive.Draft{Body: []byte("[" + strings.Repeat("1,", 1000) + "1]")}, status: 413, reason: models.BatchTooLong},
+		"large unpacked":  {keys: plain + ", max_body: 1MiB", draft: receive.Pasted{Body: packed(strings.Repeat(" ", 50<<20)), Headers: map[string]string{"Content-Encoding": "gzip"}}, status: 413, reason: models.BodyTooLarge},
+		"too long a list": {keys: plain + ", event: {each: '.[]'}", draft: receive.Pasted{Body: []byte("[" + strings.Repeat("1,", 1000) + "1]")}, status: 413, reason: models.BatchTooLong},
 		"no such source":  {keys: plain, tamper: func(r *receive.Request) { r.URL += "s" }, status: 404},
 		"huge headers":    {keys: plain, tamper: func(r *receive.Request) { r.Headers["x-big"] = strings.Repeat("a", 20<<10) }, status: 431},
 	} {
@@ -117,7 +117,7 @@ func TestSecretsRotate(t *testing.T) {
 	r, _ := start(t, secrets("2100-01-01"))
 	signedWith := func(secret string, id int, at time.Time) Response {
 		sender := r.Config(source("provider: stripe, secrets: [{value: " + secret + "}]")).Sources["shop"]
-		request, err := receive.Sign(sender, r.Node.Address, receive.Draft{Body: fmt.Appendf(nil, `{"id": "evt_%d"}`, id)}, at)
+		request, err := receive.Sign(sender, r.Node.Address, receive.Pasted{Body: fmt.Appendf(nil, `{"id": "evt_%d"}`, id)}, at)
 		r.Must(err)
 		request.Headers["stripe-signature"] += ",v1=00,v0=00" // as during a roll
 		return r.Deliver(request)
@@ -140,7 +140,7 @@ func TestSecretsRotate(t *testing.T) {
 func TestBehindAProxy(t *testing.T) {
 	r, _ := start(t, "public_url: https://relevo.example.com\ntrusted_proxies: [127.0.0.1]\n"+source("provider: square, allow_ips: [203.0.113.0/24], "+secret))
 	send := func(base, forwarded string) int {
-		draft := receive.Draft{Body: []byte(`{"event_id": "e1", "type": "order.created"}`), Headers: map[string]string{"X-Forwarded-For": forwarded}}
+		draft := receive.Pasted{Body: []byte(`{"event_id": "e1", "type": "order.created"}`), Headers: map[string]string{"X-Forwarded-For": forwarded}}
 		request, err := receive.Sign(r.Node.Config().Sources["shop"], base, draft, time.Now())
 		r.Must(err)
 		request.URL = r.Node.Hooks + "/hooks/shop"
@@ -190,14 +190,14 @@ func TestWooCommerce(t *testing.T) {
 	ping := r.Do("POST", r.Node.Address+"/hooks/shop", map[string]string{"Content-Type": "application/x-www-form-urlencoded"}, []byte("webhook_id=12"))
 	Equal(t, "the ping's status and events", [2]int{ping.Status, r.Count("events")}, [2]int{200, 0})
 	for _, order := range []string{"1", "2"} {
-		draft := receive.Draft{Body: []byte(`{"id": ` + order + `}`), Headers: map[string]string{"X-WC-Webhook-Delivery-ID": "same"}}
+		draft := receive.Pasted{Body: []byte(`{"id": ` + order + `}`), Headers: map[string]string{"X-WC-Webhook-Delivery-ID": "same"}}
 		r.Outcome(r.Deliver(r.Sign(r.Node, "shop", draft)), 200, "accepted")
 	}
 }
 
 func TestCredentialsAreNotStoredWithAnEvent(t *testing.T) {
 	r, erp := start(t, source("provider: token, "+secret))
-	request := r.Sign(r.Node, "shop", receive.Draft{Body: []byte(`{"id": 1}`), Headers: map[string]string{
+	request := r.Sign(r.Node, "shop", receive.Pasted{Body: []byte(`{"id": 1}`), Headers: map[string]string{
 		"Cookie": Secret, "X-Correlation-Id": "trace-me", "Traceparent": "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01",
 	}})
 	request.URL += "?access_token=" + Secret

@@ -32,7 +32,7 @@ func TestOnlyTheInstallationCanStandInForPayPal(t *testing.T) {
 	r.Must(err)
 	theirs, err := secrets.NewKey("the key of another installation")
 	r.Must(err)
-	draft := r.Sign(r.Node, "shop", receive.Draft{Body: []byte(provider.All["paypal"].Sample)})
+	draft := r.Sign(r.Node, "shop", receive.Pasted{Body: []byte(provider.All["paypal"].Sample)})
 	Equal(t, "with no voucher", r.Deliver(draft).Status, 401)
 	draft.Vouch(theirs, time.Now())
 	Equal(t, "with another key's", r.Deliver(draft).Status, 401)

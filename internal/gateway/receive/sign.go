@@ -14,24 +14,24 @@ import (
 	"relevo/internal/gateway/receive/provider"
 )
 
-// Draft is an event that a person has written, to be tried or sent.
-type Draft struct {
+// Pasted is an event that a person has written, to be tried or sent.
+type Pasted struct {
 	Body    []byte
 	Type    string            // for a sender that names the type in a header
 	Headers map[string]string // to add, or to put in place of the sender's own
 }
 
-// Sign makes the request that a source's sender would make of a draft, to the
+// Sign makes the request that a source's sender would make of an event, to the
 // receiver whose address is base.
-func Sign(source *config.Source, base string, draft Draft, now time.Time) (Request, error) {
+func Sign(source *config.Source, base string, pasted Pasted, now time.Time) (Request, error) {
 	signed := &provider.Request{
-		Method: http.MethodPost, URL: base + "/hooks/" + source.Name, Body: draft.Body,
-		Headers: map[string]string{"content-type": contentTypeOf(draft.Body)}, Query: map[string]string{},
+		Method: http.MethodPost, URL: base + "/hooks/" + source.Name, Body: pasted.Body,
+		Headers: map[string]string{"content-type": contentTypeOf(pasted.Body)}, Query: map[string]string{},
 	}
 	if header := source.Provider.AccountHeader; header != "" && source.Account != "" {
 		signed.Headers[strings.ToLower(header)] = source.Account
 	}
-	for name, value := range draft.Headers {
+	for name, value := range pasted.Headers {
 		signed.Headers[strings.ToLower(name)] = value
 	}
 	signed.Data = func() (any, error) { return mapping.Decode(signed.Headers["content-type"], signed.Body) }
@@ -42,7 +42,7 @@ func Sign(source *config.Source, base string, draft Draft, now time.Time) (Reque
 		if live < 0 {
 			return Request{}, errors.New("every secret of " + source.Name + " has expired")
 		}
-		if err := source.Provider.Sign(signed, source.Secrets[live].Value, source.Signature, draft.Type, now); err != nil {
+		if err := source.Provider.Sign(signed, source.Secrets[live].Value, source.Signature, pasted.Type, now); err != nil {
 			return Request{}, err
 		}
 	}

@@ -233,7 +233,7 @@ try.sent_conflict: {en: "It was sent, and set aside.", es: "Se envió y quedó a
 try.sent_invalid: {en: "It was sent, and set aside as invalid.", es: "Se envió y quedó apartado por no ser válido."}
 try.see_event: {en: "See event {{.event}}", es: "Ver el evento {{.event}}"}
 action.event.send: {en: "{{.actor}} sent an event by hand.", es: "{{.actor}} envió un evento a mano."}
-reason.draft_unsigned:
+reason.paste_unsigned:
   en: "Relevo could not sign it as the sender would: {{.detail}}."
   es: "Relevo no pudo firmarlo como lo haría el remitente: {{.detail}}."
 reason.receiver_stopped: {en: "The receiver is stopped, so nothing can be sent.", es: "El receptor está detenido, así que no se puede enviar nada."}

@@ -80,4 +80,7 @@ secrets.enter_effect:
 reason.may_forget:
   en: "This changes how Relevo recognises what it has already done, so an earlier order may be made a second time. Rehearsing it as a draft shows which."
   es: "Esto cambia cómo reconoce Relevo lo que ya ha hecho, así que un pedido anterior puede crearse por segunda vez. Ensayarlo como borrador muestra cuáles."
+reason.last_unreadable:
+  en: "The config that ran last, {{.file}}, needs files that are not here. So Relevo can’t tell whether this one would make an earlier order a second time. --forget publishes it all the same."
+  es: "La última configuración en uso, {{.file}}, necesita archivos que no están aquí. Por eso Relevo no puede saber si esta crearía un pedido anterior por segunda vez. --forget la publica de todos modos."
 setup.forget: {en: "I have checked, and want to publish it all the same", es: "Lo he comprobado y quiero publicarlo de todos modos"}

@@ -97,7 +97,7 @@ func sampleOf(source *config.Source) *receive.Arrival {
 		return nil
 	}
 	now := time.Now()
-	request, err := receive.SignDraft(source, "http://localhost", receive.Draft{Body: []byte(source.Provider.FreshSample(now))})
+	request, err := receive.SignPasted(source, "http://localhost", receive.Pasted{Body: []byte(source.Provider.FreshSample(now))})
 	if err != nil {
 		return nil
 	}

@@ -31,9 +31,9 @@ type TrialCall struct {
 	Awaits             []string // earlier steps, whose answers it may use
 }
 
-// Try tells what a draft would cause, for the first events in it. It stores and sends nothing.
-func (r Reader) Try(source *config.Source, base string, draft receive.Draft) ([]Trial, error) {
-	request, err := receive.SignDraft(source, base, draft)
+// Try tells what a pasted request would cause, for its first events. It stores and sends nothing.
+func (r Reader) Try(source *config.Source, base string, pasted receive.Pasted) ([]Trial, error) {
+	request, err := receive.SignPasted(source, base, pasted)
 	if err != nil {
 		return nil, err
 	}

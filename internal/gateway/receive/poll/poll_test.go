@@ -30,7 +30,7 @@ func TestEachChangeIsOneEvent(t *testing.T) {
 
 	Equal(t, "a webhook", w.Do(http.MethodPost, w.Node.Address+"/hooks/orders", nil, []byte(`{"id": 1}`)).Status, http.StatusNotFound)
 	source := w.Node.Config().Sources["orders"]
-	trials, _ := receive.Try(source, w.Sign(w.Node, "orders", receive.Draft{Body: []byte(`{"id": 7, "status": "new"}`)}), flow.Script{})
+	trials, _ := receive.Try(source, w.Sign(w.Node, "orders", receive.Pasted{Body: []byte(`{"id": 7, "status": "new"}`)}), flow.Script{})
 	Equal(t, "a trial", trials[0].Event.Type+" "+trials[0].FlowTrials[0].Calls[0].Message.Target, "changed /orders/7")
 }
 
