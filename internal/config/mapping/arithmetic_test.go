@@ -105,8 +105,12 @@ func TestWhatWasExactInJQKeepsItsMeaningAndItsSpelling(t *testing.T) {
 
 func TestArithmeticAgreesWithFractions(t *testing.T) {
 	t.Parallel()
-	amount := rapid.StringMatching(`-?(0|[1-9][0-9]{0,18})(\.[0-9]{1,6})?`)
+	long, aroundShort := rapid.StringMatching(`-?(0|[1-9][0-9]{0,18})(\.[0-9]{1,6})?`), rapid.StringMatching(`-?(0|[159][059]{0,8})(\.[059]{1,8})?`)
 	rapid.Check(t, func(t *rapid.T) {
+		amount := long
+		if rapid.Bool().Draw(t, "as short as prices") {
+			amount = aroundShort
+		}
 		var texts [3]string
 		var x [3]*big.Rat
 		for i := range texts {

@@ -14,12 +14,13 @@ type short struct {
 	places int
 }
 
-const mostShortDigits = 9
+// Where an int has 32 bits, a product must fit that.
+const mostShortDigits = 4 + 5*(strconv.IntSize/64)
 
 func shortOf(value any) (short, bool) {
 	switch value := value.(type) {
 	case int:
-		return short{digits: int64(value)}, -1e9 < value && value < 1e9
+		return short{digits: int64(value)}, math.Abs(float64(value)) < math.Pow10(mostShortDigits)
 	case json.Number:
 		return parseShort(string(value))
 	}

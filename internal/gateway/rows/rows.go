@@ -6,7 +6,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/jackc/pgx/v5"
 	"gorm.io/gorm"
@@ -157,36 +156,4 @@ func Reading(db *gorm.DB, cfg *config.Config, name string) *config.Reconciliatio
 	of := *cfg.Reconciliations[name]
 	of.Rows = Remembering(db, cfg)
 	return &of
-}
-
-// mostRemembered bounds the memory of Remembering.
-const mostRemembered = 20_000
-
-// Remembering reads each row once, for work that asks for the same few over and over.
-func Remembering(db *gorm.DB, cfg *config.Config) mapping.Loader {
-	var mu sync.Mutex
-	load, remembered := Loader(db, cfg), mapping.Found{}
-	return func(keys []models.RowKey) (mapping.Found, error) {
-		mu.Lock()
-		defer mu.Unlock()
-		found := make(mapping.Found, len(keys))
-		var unread []models.RowKey
-		for _, key := range keys {
-			rows, read := remembered[key]
-			if found[key] = rows; !read {
-				unread = append(unread, key)
-			}
-		}
-		fresh, err := load(unread)
-		if err != nil {
-			return nil, err
-		}
-		if len(remembered) > mostRemembered {
-			clear(remembered)
-		}
-		for key, rows := range fresh {
-			found[key], remembered[key] = rows, rows
-		}
-		return found, nil
-	}
 }
