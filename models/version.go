@@ -42,7 +42,7 @@ const (
 	ConfigIsFile   Code = "config_is_file"   // file
 	ConfigTooLarge Code = "config_too_large" // limit
 	DraftChanged   Code = "draft_changed"
-	MayForget      Code = "may_forget"
+	MayForget      Code = "may_forget"      // rules: as they were spelled
 	LastUnreadable Code = "last_unreadable" // file
 	SecretUnnamed  Code = "secret_unnamed"
 	SecretEmpty    Code = "secret_empty"

@@ -228,7 +228,7 @@ func whyItEnded(l *i18n.Locale, story *trace.Story) (why string) {
 	for _, entry := range story.Timeline {
 		switch {
 		case !entry.About(story.Record.Key):
-		case entry.Reason.Has(models.OnceDiffers): // data was left unsent, although all is done
+		case state != models.Discarded && entry.Reason.Has(models.OnceDiffers): // data was left unsent, although all is done
 			why = l.Reason(entry.Reason)
 		case state == models.Skipped && entry.Kind == trace.EntrySkipped:
 			why = l.Reason(entry.Reason)

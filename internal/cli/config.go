@@ -95,7 +95,8 @@ func (r *run) publish(do func(versions.Desk) (models.Version, error)) error {
 	return r.withVersions(func(d versions.Desk) error {
 		v, err := do(d)
 		if refusal, is := errors.AsType[*models.Refusal](err); is && refusal.Reason.Has(models.MayForget) {
-			return errors.New("this spells a once, an entity or an event's key in another way, so an earlier order may be made a second time: " +
+			return errors.New("this spells a once, an entity or an event's key in another way (" + refusal.Reason.Args["rules"] + "), " +
+				"so an earlier order may be made a second time: " +
 				"`relevo rehearse` shows which, and --forget publishes it all the same")
 		}
 		if err != nil {

@@ -63,7 +63,7 @@ func TestAStoredConfigReachesRunningNodesAndKeepsItsSecrets(t *testing.T) {
 	Contains(t, "the history", f.Run("config history"), "(back to 1) mistake", "because")
 	Contains(t, "the versions", first.API("GET /config/versions?limit=1", ""), `"id":"3"`, `"running":true`)
 	Contains(t, "the export", f.Run("config export"), "# ours", "${secret:shop.secret}", "/first")
-	Contains(t, "another once", importing(1, "'create:", "'make:"), "made a second time", "--forget")
+	Contains(t, "another once", importing(1, "'create:", "'make:"), `(create:\(.order.id))`, "made a second time", "--forget")
 	importing(0, "/first", "/third", "# ours", "# bearer: an0ld-t0ken")
 	Contains(t, "removing a secret in use", f.Begin("secret remove TOKEN").End(1), "running config uses")
 	Equal(t, "tables with a secret", f.Holders(Secret)+f.Holders(typedToken)+f.Holders("an0ld-t0ken"), "")

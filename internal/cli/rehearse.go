@@ -90,7 +90,8 @@ func (r *run) printReport(report models.RehearsalReport) {
 			r.printf("    %s\n", strings.TrimSpace(e.Entity+" ("+strings.TrimPrefix(e.Number+", "+e.Event, ", ")+")  "+change(e.Before, e.After)+l.Technical().Reason(e.Why)))
 		}
 	}
-	r.printf("\nChanged: %d. Newly failing: %d. Dead letters mended: %d. Nothing was sent.\n", report.Changed, report.Failing, report.Mended)
+	r.printf("\nChanged: %d. Newly failing: %d. Risks of a second order: %d. Dead letters mended: %d. Nothing was sent.\n",
+		report.Changed, report.Failing, report.Risks, report.Mended)
 }
 
 func change(before, after string) string {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -51,8 +52,13 @@ func (c *Config) Respellings(source func(string) *Source, flow func(string) *Flo
 	return all
 }
 
-// IsRespelledBy reports whether another config spells any of them in another way.
-func (c *Config) IsRespelledBy(next *Config) bool {
-	all := slices.Concat(slices.Collect(maps.Values(c.Respellings(next.Source, next.Flow)))...)
-	return slices.ContainsFunc(all, func(r Respelling) bool { return r.Before != r.After })
+// RespelledBy gives the present spellings of those that another config spells in another way, in order.
+func (c *Config) RespelledBy(next *Config) (rules []string) {
+	for _, r := range slices.Concat(slices.Collect(maps.Values(c.Respellings(next.Source, next.Flow)))...) {
+		if r.Before != r.After {
+			rules = append(rules, cmp.Or(r.Before, r.After))
+		}
+	}
+	slices.Sort(rules)
+	return slices.Compact(rules)
 }

@@ -28,8 +28,11 @@ type evidence struct {
 	removed   bool // the last of those took it away
 	appliedAt time.Time
 	undone    bool
-	owed      bool // a delivery has stopped before its write of that record
-	unlinked  bool // a person had said that it is there, and has taken that back
+	// owed is set if some step is there to make that record, or a delivery has stopped before such a one.
+	owed     bool
+	hasRef   bool
+	ownID    string // as the last write of that record gave it
+	unlinked bool   // a person had said that it is there, and has taken that back
 
 	// By bearing. A write is stopped while its dead letter is open.
 	done, doubted, stopped, givenUp, coming [3]bool
@@ -71,13 +74,14 @@ func (e *evidence) presence() models.Presence {
 // weighing gathers the evidence of one entity.
 type weighing struct {
 	History
-	cfg      *config.Config
-	systems  []*evidence // in the order in which they were met
-	bearings map[*config.Step]bearing
+	cfg       *config.Config
+	systems   []*evidence // in the order in which they were met
+	bearings  map[*config.Step]bearing
+	createdIn map[string]bool // of the systems that have had a write beside the record
 }
 
 func holdings(cfg *config.Config, h History) []*Holding {
-	w := &weighing{History: h, cfg: cfg, bearings: map[*config.Step]bearing{}}
+	w := &weighing{History: h, cfg: cfg, bearings: map[*config.Step]bearing{}, createdIn: map[string]bool{}}
 	for _, d := range h.Deliveries {
 		w.weighDelivery(d)
 	}
@@ -102,6 +106,7 @@ func holdings(cfg *config.Config, h History) []*Holding {
 	}
 	all := make([]*Holding, len(w.systems))
 	for i, e := range w.systems {
+		e.owed = e.owed || w.createdIn[e.System]
 		e.State, e.Involved, all[i] = e.presence(), i < involved, &e.Holding
 	}
 	return all
@@ -148,9 +153,13 @@ func (w *weighing) bearingOf(f *config.Flow, step *config.Step) bearing {
 	b, known := w.bearings[step]
 	if !known {
 		subject := flow.Subject{Source: f.Source, Event: &models.Event{Entity: w.Entity.Name, Labels: w.Entity.Labels}}
-		if subject.RemovesRecord(step) {
+		switch effect := subject.EvidentEffect(f, step); {
+		case subject.RemovesRecord(step):
 			b = removes
-		} else if effect := subject.EvidentEffect(f, step); effect != config.OwnRecord && (effect != "" || isCreatedIn(step.System, subject)) {
+		case effect == config.OwnRecord:
+		case w.createdIn[step.System.Name] || isCreatedIn(step.System, subject): // so it is not made by a step that says nothing of itself, such as "pay"
+			b, w.createdIn[step.System.Name] = beside, true
+		case effect != "":
 			b = beside
 		}
 		w.bearings[step] = b
@@ -158,7 +167,7 @@ func (w *weighing) bearingOf(f *config.Flow, step *config.Step) bearing {
 	return b
 }
 
-// isCreatedIn reports whether some step plainly makes the record there. One that says nothing of itself, such as "pay", then does not.
+// isCreatedIn reports whether some step is named as the one that makes the record there.
 func isCreatedIn(system *config.System, subject flow.Subject) bool {
 	return slices.ContainsFunc(subject.Source.Flows, func(f *config.Flow) bool {
 		return slices.ContainsFunc(f.Steps, func(step *config.Step) bool { return step.System == system && subject.Creates(f, step) })
@@ -235,6 +244,9 @@ func (w *weighing) weighWrite(d *models.Delivery, row *models.Step, b bearing) {
 	case row.State == models.StepSkipped:
 		e.Work = cmp.Or(e.Work, models.Skipped)
 	}
+	if b == makes && row.State == models.StepDone {
+		e.ownID = cmp.Or(row.Reference, e.ownID)
+	}
 	e.sendingRemoval = e.sendingRemoval || b == removes && row.OpenAttempt != nil
 	if row.State == models.StepFailed && !row.Replaced && !e.applied {
 		e.Work = models.Discarded
@@ -245,10 +257,12 @@ func (w *weighing) weighWrite(d *models.Delivery, row *models.Step, b bearing) {
 func (w *weighing) weighWhatOutlasts() {
 	for _, ref := range w.Refs {
 		e := w.of(ref.System)
-		e.Reference, e.Work = mask.Name(ref.Value), cmp.Or(e.Work, models.Done)
+		e.Reference, e.Work, e.hasRef = mask.Name(ref.Value), cmp.Or(e.Work, models.Done), true
 		written := slices.ContainsFunc(w.Steps, func(row *models.Step) bool { return row.Reference == ref.Value && w.of(row.System) == e })
 		if !written && ref.UpdatedAt.After(e.appliedAt) {
 			e.apply(makes, ref.UpdatedAt)
+		} else if written && w.createdIn[e.System] { // it may be a payment's or a customer's
+			e.Reference = mask.Name(e.ownID)
 		}
 	}
 	for _, mark := range w.Marks {
@@ -260,7 +274,7 @@ func (w *weighing) weighWhatOutlasts() {
 		e, strongest := w.of(mark.System), beside
 		for _, step := range f.Steps {
 			// One with a reference speaks through that, which an undo would have taken away.
-			if !step.Read && w.of(step.System.Name) == e && (step.Reference == nil || e.Reference != "") {
+			if !step.Read && w.of(step.System.Name) == e && (step.Reference == nil || e.hasRef) {
 				strongest = min(strongest, w.bearingOf(f, step))
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -167,7 +168,7 @@ func TestACustomerOrAPaymentIsNotTheOrder(t *testing.T) {
 		if strings.Contains(c.Text, `"refuse": "`+c.URL.Path+`"`) {
 			return Reply{Status: 422, Body: `{"error": "no"}`}
 		}
-		return Reply{Status: 200, Body: `{"id": "SO-1"}`}
+		return Reply{Status: 200, Body: fmt.Sprintf(`{"id": %q}`, c.URL.Path)}
 	})
 	r.Start(source + `
 systems:
@@ -179,25 +180,23 @@ flows:
     steps:
       - {name: customer, system: erp, path: /customers, once: 'customer:\(.n)'}
       - {name: address, system: erp, path: /addresses, once: 'address:\(.n)'}
-      - {name: order, system: erp, path: /orders, once: 'order:\(.n)'}
+      - {name: order, system: erp, path: /orders, once: 'order:\(.n)', reference: .id}
   paid:
     source: shop
     types: [paid]
-    steps: [{name: pay, system: erp, path: /receipts, once: 'pay:\(.n)'}]
+    steps: [{name: pay, system: erp, path: /receipts, once: 'pay:\(.n)', reference: .id}]
 `)
-	want := map[string]models.Presence{}
-	for n, refused := range []string{"/customers", "/addresses", "/orders", "/receipts"} {
+	for n, refused := range []string{"/customers", "/addresses", "/orders", "/receipts", "nothing"} {
 		refusal := fmt.Sprintf(`"refuse": %q`, refused)
 		tell(r, "new", n, 1, refusal)
 		r.Settle()
 		tell(r, "paid", n, 2, refusal)
-		want[fmt.Sprint("order:", n)] = models.NotTaken
 	}
-	want["order:3"] = models.There
+	tell(r, "paid", 5, 1, `"refuse": "nothing"`)
 	r.Settle()
-	for _, item := range list(r, "") {
-		Equal(t, "the state of "+item.Entity, item.Systems["erp"].State, want[item.Entity])
-		delete(want, item.Entity)
+	var said []string
+	for _, item := range slices.Backward(list(r, "")) {
+		said = append(said, fmt.Sprint(item.Systems["erp"]))
 	}
-	Equal(t, "orders that were not listed", len(want), 0)
+	Equal(t, "what is said of the orders", strings.Join(said, ""), "{refused }{refused }{refused }{there /orders}{there /orders}{not_due }")
 }

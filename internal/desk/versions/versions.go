@@ -137,14 +137,14 @@ func (d Desk) refuseForgetting(newest models.Version, next *config.Config) error
 	}
 	forgets, err := d.mayForget(last, next)
 	if forgets {
-		return models.Invalid(models.Because(models.MayForget))
+		return models.Invalid(models.Because(models.MayForget, "rules", strings.Join(last.RespelledBy(next), ", ")))
 	}
 	return err
 }
 
 // mayForget reports whether one config could do again what another has done.
 func (d Desk) mayForget(last, next *config.Config) (forgets bool, err error) {
-	if last != nil && next != nil && last.IsRespelledBy(next) {
+	if last != nil && next != nil && len(last.RespelledBy(next)) > 0 {
 		err = d.DB.Raw(`SELECT EXISTS (SELECT FROM stored_events) OR EXISTS (SELECT FROM onces)`).Scan(&forgets).Error
 	}
 	return forgets, err

@@ -91,7 +91,7 @@ func (s Subject) EvidentEffect(flow *config.Flow, step *config.Step) config.Effe
 // Creates reports whether a write is named as the one that makes the entity's own record.
 func (s Subject) Creates(flow *config.Flow, step *config.Step) bool {
 	kind := strings.ToLower(models.KindOf(s.Event.Entity))
-	named := namesOnly(wordsOf(step.Name), kind) || namesOnly(wordsOf(written(step.Once)), kind) || slices.ContainsFunc(stepWords(step), creates.MatchString)
+	named := namesOnly(wordsOf(step.Name), kind) || namesOnly(wordsOf(written(step.Once)), kind) || namesOnly(stepWords(step), kind)
 	return named && !step.Read && s.EvidentEffect(flow, step) == config.OwnRecord
 }
 
