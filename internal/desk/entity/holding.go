@@ -28,11 +28,12 @@ type evidence struct {
 	removed   bool // the last of those took it away
 	appliedAt time.Time
 	undone    bool
-	// owed is set if some step is there to make that record, or a delivery has stopped before such a one.
-	owed     bool
-	hasRef   bool
-	ownID    string // as the last write of that record gave it
-	unlinked bool   // a person had said that it is there, and has taken that back
+	unlinked  bool // a person had said that it is there, and has taken that back
+	owed      bool // a delivery has stopped before its write of that record
+	hasRef    bool
+	ownID     string // as the last write of that record gave it
+	// Where one step is named as making the record, no other counts for it. unnamed is set for one that says nothing of itself, such as "pay".
+	hasMaker, unnamed bool
 
 	// By bearing. A write is stopped while its dead letter is open.
 	done, doubted, stopped, givenUp, coming [3]bool
@@ -49,7 +50,7 @@ func (e *evidence) apply(b bearing, at time.Time) {
 func (e *evidence) presence() models.Presence {
 	either := func(of [3]bool) bool { return of[makes] || of[beside] }
 	ownTried := e.doubted[makes] || e.stopped[makes] || e.givenUp[makes] || e.coming[makes] || e.undone || e.owed
-	there := e.applied && !e.removed || !e.applied && e.done[beside] && !ownTried
+	there := e.applied && !e.removed || !e.applied && e.done[beside] && !ownTried && !e.hasMaker
 	switch {
 	case there && (e.doubted[removes] || e.sendingRemoval || e.foundMissing), !there && e.doubted[makes], !e.applied && e.unlinked:
 		return models.NotSure
@@ -67,6 +68,8 @@ func (e *evidence) presence() models.Presence {
 		return models.OnItsWay
 	case either(e.givenUp):
 		return models.NotTaken
+	case e.done[beside] && e.unnamed && !ownTried:
+		return models.NotSure
 	}
 	return models.NotDue
 }
@@ -74,14 +77,13 @@ func (e *evidence) presence() models.Presence {
 // weighing gathers the evidence of one entity.
 type weighing struct {
 	History
-	cfg       *config.Config
-	systems   []*evidence // in the order in which they were met
-	bearings  map[*config.Step]bearing
-	createdIn map[string]bool // of the systems that have had a write beside the record
+	cfg      *config.Config
+	systems  []*evidence // in the order in which they were met
+	bearings map[*config.Step]bearing
 }
 
 func holdings(cfg *config.Config, h History) []*Holding {
-	w := &weighing{History: h, cfg: cfg, bearings: map[*config.Step]bearing{}, createdIn: map[string]bool{}}
+	w := &weighing{History: h, cfg: cfg, bearings: map[*config.Step]bearing{}}
 	for _, d := range h.Deliveries {
 		w.weighDelivery(d)
 	}
@@ -106,7 +108,6 @@ func holdings(cfg *config.Config, h History) []*Holding {
 	}
 	all := make([]*Holding, len(w.systems))
 	for i, e := range w.systems {
-		e.owed = e.owed || w.createdIn[e.System]
 		e.State, e.Involved, all[i] = e.presence(), i < involved, &e.Holding
 	}
 	return all
@@ -153,12 +154,12 @@ func (w *weighing) bearingOf(f *config.Flow, step *config.Step) bearing {
 	b, known := w.bearings[step]
 	if !known {
 		subject := flow.Subject{Source: f.Source, Event: &models.Event{Entity: w.Entity.Name, Labels: w.Entity.Labels}}
-		switch effect := subject.EvidentEffect(f, step); {
+		switch e, effect := w.of(step.System.Name), subject.EvidentEffect(f, step); {
 		case subject.RemovesRecord(step):
 			b = removes
 		case effect == config.OwnRecord:
-		case w.createdIn[step.System.Name] || isCreatedIn(step.System, subject): // so it is not made by a step that says nothing of itself, such as "pay"
-			b, w.createdIn[step.System.Name] = beside, true
+		case e.hasMaker || isCreatedIn(step.System, subject):
+			b, e.hasMaker, e.unnamed = beside, true, e.unnamed || effect == ""
 		case effect != "":
 			b = beside
 		}
@@ -261,7 +262,7 @@ func (w *weighing) weighWhatOutlasts() {
 		written := slices.ContainsFunc(w.Steps, func(row *models.Step) bool { return row.Reference == ref.Value && w.of(row.System) == e })
 		if !written && ref.UpdatedAt.After(e.appliedAt) {
 			e.apply(makes, ref.UpdatedAt)
-		} else if written && w.createdIn[e.System] { // it may be a payment's or a customer's
+		} else if written && e.hasMaker { // it may be a payment's or a customer's
 			e.Reference = mask.Name(e.ownID)
 		}
 	}

@@ -185,6 +185,7 @@ flows:
     source: shop
     types: [paid]
     steps: [{name: pay, system: erp, path: /receipts, once: 'pay:\(.n)', reference: .id}]
+  noted: {source: shop, types: [noted], steps: [{name: note, system: erp, path: /notes}]}
 `)
 	for n, refused := range []string{"/customers", "/addresses", "/orders", "/receipts", "nothing"} {
 		refusal := fmt.Sprintf(`"refuse": %q`, refused)
@@ -193,10 +194,11 @@ flows:
 		tell(r, "paid", n, 2, refusal)
 	}
 	tell(r, "paid", 5, 1, `"refuse": "nothing"`)
+	tell(r, "noted", 6, 1, `"refuse": "nothing"`)
 	r.Settle()
 	var said []string
 	for _, item := range slices.Backward(list(r, "")) {
 		said = append(said, fmt.Sprint(item.Systems["erp"]))
 	}
-	Equal(t, "what is said of the orders", strings.Join(said, ""), "{refused }{refused }{refused }{there /orders}{there /orders}{not_due }")
+	Equal(t, "what is said of the orders", strings.Join(said, ""), "{refused }{refused }{refused }{there /orders}{there /orders}{not_sure }{not_due }")
 }
