@@ -27,83 +27,75 @@ const (
 // Committer commits items in groups. A lone item commits at once: a group is whatever
 // has gathered while the ones before it were being committed.
 type Committer[T any] struct {
-	db           *gorm.DB
-	transact     Transact
-	work         func(p *postgres.Pipe, items []T) error
-	first, spare chan struct{} // hold a token for each open transaction
+	db       *gorm.DB
+	transact Transact
+	work     func(p *postgres.Pipe, items []T) error
 
-	mu      sync.Mutex
-	waiting []*ticket[T]
+	mu            sync.Mutex
+	waiting       []*ticket[T]
+	open, maxOpen int // transactions
+	impatient     *time.Timer
 }
 
 // Transact runs work in a transaction on db.
 type Transact func(db *gorm.DB, work func(*postgres.Pipe) error) error
 
 type ticket[T any] struct {
-	item T
-	done chan error
+	item  T
+	since time.Time
+	done  chan error
 }
 
 // New makes a committer that has up to maxOpen transactions open at a time. work
 // may be given an item again, if its group fails.
 func New[T any](db *gorm.DB, transact Transact, maxOpen int, work func(p *postgres.Pipe, items []T) error) *Committer[T] {
-	return &Committer[T]{db: db, transact: transact, work: work, first: make(chan struct{}, 1), spare: make(chan struct{}, maxOpen-1)}
+	c := &Committer[T]{db: db, transact: transact, work: work, maxOpen: maxOpen}
+	c.impatient = time.AfterFunc(commitTimeout, func() { c.change(func() {}) })
+	c.impatient.Stop()
+	return c
 }
 
 // Commit returns once item is committed, or has failed. ctx bounds only the wait
 // for a place in a group.
 func (c *Committer[T]) Commit(ctx context.Context, item T) error {
-	own := &ticket[T]{item, make(chan error, 1)}
-	c.mu.Lock()
-	c.waiting = append(c.waiting, own)
-	var spare chan struct{}
-	if len(c.waiting) >= maxGroup {
-		spare = c.spare
+	own := &ticket[T]{item, time.Now(), make(chan error, 1)}
+	c.change(func() { c.waiting = append(c.waiting, own) })
+	select {
+	case err := <-own.done:
+		return err
+	case <-ctx.Done():
 	}
-	c.mu.Unlock()
-
-	impatient := time.NewTimer(patience)
-	defer impatient.Stop()
-	for {
-		slot := c.first
-		select {
-		case err := <-own.done:
-			return err
-		case <-ctx.Done():
-			if c.withdraw(own) {
-				return ctx.Err()
-			}
-			return <-own.done
-		case <-impatient.C:
-			spare = c.spare
-			continue
-		case spare <- struct{}{}:
-			slot = spare
-		case slot <- struct{}{}:
-		}
-		group, taken := c.take(own)
-		if len(group) > 0 {
-			c.commit(context.WithoutCancel(ctx), group)
-		}
-		if <-slot; taken {
-			return <-own.done
-		}
+	if c.withdraw(own) {
+		return ctx.Err()
 	}
+	return <-own.done
 }
 
-// take gives the next group, and whether own is now in some group. A caller whose
-// item has gone with another leads none, so that its answer is not held up.
-func (c *Committer[T]) take(own *ticket[T]) (group []*ticket[T], taken bool) {
+// Room is how many more items the next group can take.
+func (c *Committer[T]) Room() int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	at := slices.Index(c.waiting, own)
-	if at < 0 {
-		return nil, true
+	return maxGroup - len(c.waiting)
+}
+
+// change makes a change, and then starts a transaction if one is called for.
+func (c *Committer[T]) change(apply func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if apply(); len(c.waiting) == 0 || c.open == c.maxOpen {
+		return
+	}
+	if left := patience - time.Since(c.waiting[0].since); c.open > 0 && len(c.waiting) < maxGroup && left > 0 {
+		c.impatient.Reset(left)
+		return
 	}
 	size := min(len(c.waiting), maxGroup)
-	group = slices.Clone(c.waiting[:size])
-	c.waiting = slices.Delete(c.waiting, 0, size)
-	return group, at < size
+	group := slices.Clone(c.waiting[:size])
+	c.waiting, c.open = slices.Delete(c.waiting, 0, size), c.open+1
+	go func() {
+		c.commit(context.Background(), group)
+		c.change(func() { c.open-- })
+	}()
 }
 
 func (c *Committer[T]) withdraw(own *ticket[T]) bool {

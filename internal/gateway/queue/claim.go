@@ -188,7 +188,7 @@ func (q *Queue) leaseLanes(p *postgres.Pipe, system string, allowed remote.Allow
 			SELECT ctid FROM (TABLE lost UNION ALL TABLE suspect UNION ALL TABLE retries UNION ALL TABLE firsts UNION ALL TABLE behind) AS candidates
 			ORDER BY fence IS NULL, due_at LIMIT $3))
 		RETURNING *, nextval('call_ids') AS first_id`,
-		system, q.fences(), min(allowed.Requests, maxClaim), min(allowed.Retries, maxClaim), q.leaseTime, suspectLapses, spare)
+		system, postgres.Keys(q.fences()), min(allowed.Requests, maxClaim), min(allowed.Retries, maxClaim), q.leaseTime, suspectLapses, spare)
 	postgres.Select(p, &heads, `
 		SELECT head.*, (`+sizeOfWork+`)::bigint AS size FROM lanes, LATERAL (`+headOfLane+`) AS head
 		WHERE lanes.system = $1 AND lanes.fence IS NOT NULL AND lanes.due_at = now() + $2

@@ -113,6 +113,7 @@ func (q *Queue) vacate(slot *Slot) {
 }
 
 func (q *Queue) commitGroup(p *postgres.Pipe, commits []*commit) error {
+	q.grantAll()
 	g := &group{q: q, commits: commits, opening: opening{q: q}}
 	if err := g.read(p, q.snapshot.Load()); err != nil {
 		return err

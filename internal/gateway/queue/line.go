@@ -87,20 +87,32 @@ func (q *Queue) joinLine(system *config.System, l *Lease) (granted <-chan struct
 		l.Work.Payload.Shed()
 	}
 	l.granted, line.waiting = make(chan struct{}), slices.Insert(line.waiting, at, l)
-	line.grant()
+	q.grant(line, min(q.committer.Room(), 1))
 	if l.placed {
 		return nil
 	}
 	return l.granted
 }
 
-func (l *line) grant() {
-	for l.taken < l.places && len(l.waiting) > 0 {
+// grant gives out the free places. A delivery that has yet to begin gets one only if its commit would
+// find room: with a slow database it would only wait there instead, and hold much more memory.
+func (q *Queue) grant(l *line, room int) {
+	for l.taken < l.places && len(l.waiting) > 0 && (room > 0 || len(l.waiting[0].Work.Steps) > 0) {
 		next := l.waiting[0]
 		l.waiting[0], l.waiting = nil, l.waiting[1:]
 		l.taken++
 		next.placed = true
 		close(next.granted)
+		room--
+	}
+}
+
+// grantAll is for when a group has left those that wait to be committed.
+func (q *Queue) grantAll() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, g := range q.systems {
+		q.grant(&g.line, q.committer.Room())
 	}
 }
 
@@ -116,9 +128,9 @@ func (q *Queue) LeavePlace(l *Lease) {
 // leavePlace must be called with q.mu held.
 func (q *Queue) leavePlace(l *Lease) {
 	q.setTaken(&l.slot, false)
-	if line := &q.gateOf(l.System()).line; l.placed {
+	if g := q.gateOf(l.System()); l.placed {
 		l.placed = false
-		line.taken--
-		line.grant()
+		g.line.taken--
+		q.grant(&g.line, min(q.committer.Room(), 1))
 	}
 }
