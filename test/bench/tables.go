@@ -67,12 +67,16 @@ func tables(b *bench) {
 		took, memory := time.Since(began).Seconds(), s.memory("VmHWM")
 		s.exec("VACUUM ANALYZE table_rows") // or it would come in the middle of one flow's turn
 		s.exec("CHECKPOINT")
-		orders := []func([]byte, int64) []byte{orderOfSKUs("plain", *tableRows), orderOfSKUs("mapped", min(onSale, *tableRows)), orderOfSKUs("mapped", *tableRows)}
-		var rates [3]float64
-		for _, kind := range []int{2, 0, 1, 1, 0, 2} { // so that a growing database weighs on all alike
-			rates[kind] += s.sustainedWith(*sample/2, orders[kind]) / 2
+		plain := orderOfSKUs("plain", *tableRows)
+		against := func(mapped func([]byte, int64) []byte) (rate, ratio float64) {
+			s.sustainedWith(*sample/2, mapped)                                                  // the node has yet to read the rows
+			before, with := s.sustainedWith(*sample/2, plain), s.sustainedWith(*sample, mapped) // so that a growing database weighs on both alike
+			rate = (before + s.sustainedWith(*sample/2, plain)) / 2
+			return rate, with / rate
 		}
-		return []float64{took, memory, rates[0], rates[1] / rates[0], rates[2] / rates[0]}
+		rate, few := against(orderOfSKUs("mapped", min(onSale, *tableRows)))
+		_, all := against(orderOfSKUs("mapped", *tableRows))
+		return []float64{took, memory, rate, few, all}
 	})
 	report(fmt.Sprint(*tableRows, " rows, from CSV"), "%.1f s; %.0f MB", figures[0], figures[1])
 	report("orders with no lookups", "%.0f/s", figures[2])

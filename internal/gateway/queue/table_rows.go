@@ -3,7 +3,6 @@ package queue
 import (
 	"context"
 
-	"relevo/internal/config"
 	"relevo/internal/config/mapping"
 	"relevo/internal/gateway/flow"
 	"relevo/internal/gateway/rows"
@@ -12,15 +11,14 @@ import (
 // remembered are the tables' rows that this node has read under some conditions. A change to a table changes
 // those, so a commit that went by an old row is stale, and a row is in force on every node at once.
 type remembered struct {
-	cfg        *config.Config
 	conditions *flow.Conditions
 	rows.Memory
 }
 
 func (q *Queue) rememberedUnder(env flow.Env) *remembered {
 	r := q.remembered.Load()
-	if r == nil || r.cfg != env.Config || r.conditions != env.Conditions {
-		r = &remembered{cfg: env.Config, conditions: env.Conditions}
+	if r == nil || r.Config != env.Config || r.conditions != env.Conditions {
+		r = &remembered{conditions: env.Conditions, Memory: rows.Memory{DB: q.db, Config: env.Config}}
 		q.remembered.Store(r)
 	}
 	return r

@@ -10,18 +10,33 @@ import (
 	"relevo/models"
 )
 
-const mostRemembered = 30_000
+const (
+	mostRemembered = 30_000
+	// mostPacked is the bytes of all the tables that are held whole.
+	mostPacked = 32 << 20
+)
 
 // Memory has rows that were read, for work that asks for the same few over and over. It never learns of a change to them.
 type Memory struct {
-	mu    sync.RWMutex
-	found mapping.Found
+	// With these, work that asks for too many has their tables read whole, in the background.
+	DB     *gorm.DB
+	Config *config.Config
+
+	packing sync.Mutex // held while a table is read, and only then is tables changed
+	mu      sync.RWMutex
+	found   mapping.Found
+	tables  map[string]*packed
 }
 
 // Of is nil for a key that has no row, or has not been read.
 func (m *Memory) Of(key models.RowKey) []mapping.Row {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
+	if table := m.tables[key.Table]; table != nil && m.Config.ByKey(key) {
+		if rows := table.find(key.Value); rows != nil {
+			return rows
+		}
+	}
 	return m.found[key]
 }
 
@@ -41,12 +56,42 @@ func (m *Memory) Before(load mapping.Loader) mapping.Loader {
 		if m.found == nil {
 			m.found = mapping.Found{}
 		} else if len(m.found) > mostRemembered {
-			clear(m.found)
+			if m.DB != nil && m.packing.TryLock() {
+				go m.packMostAsked(m.found)
+			}
+			m.found = mapping.Found{}
 		}
 		for _, key := range unread {
 			found[key], m.found[key] = fresh[key], fresh[key]
 		}
 		return found, nil
+	}
+}
+
+// packMostAsked reads the table that most of some rows are of. If that fails, its rows go on being read one by one.
+func (m *Memory) packMostAsked(found mapping.Found) {
+	defer m.packing.Unlock()
+	most, counts, room := "", map[string]int{}, mostPacked
+	for key, rows := range found {
+		if rows != nil && m.Config.ByKey(key) && m.tables[key.Table] == nil {
+			if counts[key.Table]++; counts[key.Table] > counts[most] {
+				most = key.Table
+			}
+		}
+	}
+	for _, table := range m.tables {
+		room -= table.size
+	}
+	if most == "" || room <= 0 {
+		return
+	}
+	if table, err := pack(m.DB, m.Config.Tables[most], room); err == nil {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		if m.tables == nil {
+			m.tables = map[string]*packed{}
+		}
+		m.tables[most], m.found = table, nil
 	}
 }
 
