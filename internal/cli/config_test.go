@@ -150,3 +150,19 @@ systems:
 	}
 	Equal(t, "calls", len(erp.Calls("GET")), 3)
 }
+
+func TestAnImportAsksWhenTheLastFileCannotBeReadAgain(t *testing.T) {
+	address := filepath.Join(t.TempDir(), "address")
+	f := clitest.New(t, strings.NewReplacer("${ERP}", "${file:"+address+"}", "${secret:TOKEN}", typedToken).Replace(storedShop))
+	f.System("ERP", Always(JSON(`{}`)))
+	f.Must(os.WriteFile(address, []byte(f.Env["ERP"]), 0o600))
+	node := f.Serve()
+	f.Ends(node.Send(Order("created", 1, 1)), models.Done)
+	node.Stop()
+
+	f.Must(os.Remove(address))
+	next := strings.NewReplacer("${ERP}", f.Env["ERP"], "${secret:TOKEN}", typedToken).Replace(storedShop)
+	f.Must(os.WriteFile(filepath.Join(f.Dir, "next.yaml"), []byte(next), 0o600))
+	Contains(t, "the refusal", f.Begin("config import next.yaml --reason moving").End(1), "needs files that are not here", "--forget")
+	f.Run("config import next.yaml --reason moving --forget")
+}

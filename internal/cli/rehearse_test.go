@@ -54,5 +54,7 @@ func TestRehearseHoldsADraftAgainstTheStoredConfig(t *testing.T) {
 	f.Ends(f.Serve().Send(Order("created", 1, 1)), models.Done)
 	Contains(t, "the file that was imported", f.Run("rehearse --config draft.yaml"), "1 event was run", "Changed: 0. Newly failing: 0.")
 	f.Must(os.WriteFile(filepath.Join(f.Dir, "draft.yaml"), []byte(strings.Replace(storedShop, "/first", "/second", 1)), 0o600))
-	Contains(t, "another path", f.Run("rehearse --config draft.yaml"), "/first -> /second", "Changed: 1.")
+	Contains(t, "another path", f.Run("rehearse --config draft.yaml"), "/first -> /second", "Changed: 1.", "Risks of a second order: 0.")
+	f.Must(os.WriteFile(filepath.Join(f.Dir, "draft.yaml"), []byte(strings.Replace(storedShop, "'create:", "'make:", 1)), 0o600))
+	Contains(t, "another once", f.Run("rehearse --config draft.yaml"), "Risks of a second order: 1.")
 }

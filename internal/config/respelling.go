@@ -52,8 +52,11 @@ func (c *Config) Respellings(source func(string) *Source, flow func(string) *Flo
 	return all
 }
 
-// RespelledBy gives the present spellings of those that another config spells in another way, in order.
+// RespelledBy gives the present spellings of those that another config spells in another way, in order. Either may be nil.
 func (c *Config) RespelledBy(next *Config) (rules []string) {
+	if c == nil || next == nil {
+		return nil
+	}
 	for _, r := range slices.Concat(slices.Collect(maps.Values(c.Respellings(next.Source, next.Flow)))...) {
 		if r.Before != r.After {
 			rules = append(rules, cmp.Or(r.Before, r.After))

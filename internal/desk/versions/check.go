@@ -62,7 +62,10 @@ func (d Desk) Check(running *config.Config, text string) (c Checked, err error) 
 			c.Mistakes[i].File = ""
 		}
 	}
-	c.Forgets, err = d.mayForget(running, c.Config)
+	if len(running.RespelledBy(c.Config)) == 0 {
+		return c, nil
+	}
+	c.Forgets, err = d.remembers()
 	return c, err
 }
 

@@ -128,26 +128,27 @@ func (d Desk) publish(draft Draft, restores int64) (v models.Version, err error)
 }
 
 func (d Desk) refuseForgetting(newest models.Version, next *config.Config) error {
-	if unset := unsetIn(newest); newest.File != "" {
+	if remembers, err := d.remembers(); !remembers {
+		return err
+	}
+	if newest.File != "" {
+		unset := unsetIn(newest)
 		newest.Text, newest.Included = unset.Replace(newest.Text), unset.Replace(newest.Included)
 	}
 	last, err := WithStandIns(newest, config.Origin{Name: newest.File, Stored: newest.File == "", Env: os.LookupEnv, ReadFile: os.ReadFile})
 	if err != nil && newest.File != "" {
 		return models.Invalid(models.Because(models.LastUnreadable, "file", newest.File))
 	}
-	forgets, err := d.mayForget(last, next)
-	if forgets {
-		return models.Invalid(models.Because(models.MayForget, "rules", strings.Join(last.RespelledBy(next), ", ")))
+	if rules := last.RespelledBy(next); len(rules) > 0 {
+		return models.Invalid(models.Because(models.MayForget, "rules", strings.Join(rules, ", ")))
 	}
-	return err
+	return nil
 }
 
-// mayForget reports whether one config could do again what another has done.
-func (d Desk) mayForget(last, next *config.Config) (forgets bool, err error) {
-	if last != nil && next != nil && len(last.RespelledBy(next)) > 0 {
-		err = d.DB.Raw(`SELECT EXISTS (SELECT FROM stored_events) OR EXISTS (SELECT FROM onces)`).Scan(&forgets).Error
-	}
-	return forgets, err
+// remembers reports whether anything has been done that another config could do again.
+func (d Desk) remembers() (some bool, err error) {
+	err = d.DB.Raw(`SELECT EXISTS (SELECT FROM stored_events) OR EXISTS (SELECT FROM onces)`).Scan(&some).Error
+	return some, err
 }
 
 // obstacle says why nothing that was made from base can follow the newest version. Only the command line takes over from a file.
