@@ -55,7 +55,7 @@ const (
 	LoginRefused     Code = "login_refused"     // detail (may be empty)
 	LoginFailed      Code = "login_failed"      // detail: the login could not be made
 	Redirected       Code = "redirected"        // status, address
-	SystemRefused    Code = "system_refused"    // status, detail (may be empty)
+	SystemRefused    Code = "system_refused"    // status, detail (may be empty), worded_by (set if the config has worded that)
 	AnswerUnreadable Code = "answer_unreadable" // detail
 	AnswerTooLarge   Code = "answer_too_large"  // limit
 	AnswerComplains  Code = "answer_complains"  // detail, line: the `expect` that would settle it

@@ -90,6 +90,9 @@ func tellAttempt(l *i18n.Locale, e trace.Entry) Saying {
 
 func tellLetter(l *i18n.Locale, letter models.DeadLetter) Saying {
 	lead := about(l, letter.System, causeID(letter, letter.Cause)+".sentence", "flow", l.Flow(letter.Flow))
+	if letter.StepID != nil && l.HasSeveralSteps(letter.Flow) {
+		lead += " " + l.T("letter.at_step", "step", l.Step(letter.Flow, letter.Step))
+	}
 	more := l.Reason(&letter.Reason)
 	if letter.Superseded {
 		more = joined(" ", more, l.Reason(letter.SupersededBy))

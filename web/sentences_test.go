@@ -89,6 +89,38 @@ func TestBrowserATraceNamesTheChangeThatIsInTrouble(t *testing.T) {
 	b.Shows("ya es el id de otro registro: Pedido A-1001.")
 }
 
+func TestBrowserARefusalNamesItsStepAndWhoWordedIt(t *testing.T) {
+	d := newDesk(t)
+	d.Reload(apptest.Shop + `
+systems:
+  erp: {label: ERP, url: '${ERP}', expect: {error: '.fault // (select(.state == "open") | "ciérralo a mano")'}}
+flows:
+  orders:
+    label: Pedido
+    source: shop
+    steps:
+      - {name: customer, label: Cliente, system: erp, path: /customers, repeatable: true}
+      - {name: create, label: Venta, system: erp, path: /orders, repeatable: true}
+`)
+	b := d.inSpanish()
+	d.erp.Answer(apptest.Always(apptest.JSON(`{"fault": "Falta el \"NIF\""}`)))
+	d.Parks(d.Send(apptest.Order("created", 1001, 1)), models.Refused)
+	b.Go("/trace?q=A-1001")
+	b.Shows(`El ERP rechazó «Pedido». Fue en el paso «Cliente».`, `El sistema dijo: «Falta el "NIF"».`)
+
+	d.erp.Answer(func(c apptest.Call) apptest.Reply {
+		return apptest.JSON(map[string]string{"POST /customers": `{}`, "POST /orders": `{"state": "open"}`}[c.Route()])
+	})
+	letter := d.Parks(d.Send(apptest.Order("created", 1002, 1)), models.Refused)
+	b.Go("/trace?q=A-1002")
+	b.Shows("Fue en el paso «Venta».", "La configuración toma su respuesta por un no: «ciérralo a mano».")
+	hides(t, b, "El sistema dijo")
+
+	d.Act(models.Support, letter, "discard", `{"reason": "closed"}`, 200)
+	b.Go("/trace?q=A-1002")
+	b.Shows("Alguien descartó su último cambio. El ERP rechazó «Pedido». Fue en el paso «Venta».")
+}
+
 func TestBrowserListsTakeAFormerNameForThePresentOne(t *testing.T) {
 	d := newDesk(t)
 	d.Reload(lifeConfig)

@@ -77,6 +77,12 @@ func (l *Locale) Step(flow, name string) string {
 	return l.called(nil, name)
 }
 
+// HasSeveralSteps reports whether a flow's name leaves open which of its calls is meant.
+func (l *Locale) HasSeveralSteps(flow string) bool {
+	f := l.flow(flow)
+	return f != nil && len(f.Steps) > 1
+}
+
 // Undo is what people call the undoing of a step.
 func (l *Locale) Undo(flow, name string) string {
 	var label config.Label

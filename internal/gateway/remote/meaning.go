@@ -128,7 +128,11 @@ func (r *reading) meaning() (models.Meaning, *models.Reason) {
 		return models.MeaningRefused, models.Because(models.Redirected, "status", status, "address", r.Headers["location"])
 	}
 	if words, _ := r.refusal(r.Reads); words != "" {
-		return models.MeaningRefused, failed(models.SystemRefused, words)
+		why := failed(models.SystemRefused, words)
+		if !r.says(words) {
+			why.Args["worded_by"] = "config"
+		}
+		return models.MeaningRefused, why
 	}
 	if broken := r.breach(); broken != nil {
 		return models.MeaningDrift, broken

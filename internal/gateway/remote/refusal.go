@@ -60,6 +60,13 @@ func (r *reading) refusal(records bool) (words string, foreseen bool) {
 	return strings.Join(texts, "; "), why == nil
 }
 
+// says reports whether a refusal's words are the system's own, and not what expect.error has made of its answer.
+func (r *reading) says(words string) bool {
+	answer := string(mapping.Encode(r.data))
+	return words == r.failure(r.Reads) ||
+		!slices.ContainsFunc(strings.Split(words, "; "), func(text string) bool { return !strings.Contains(answer, mapping.JSONEscape(text)) })
+}
+
 // failure is the value of $failure.
 func (r *reading) failure(records bool) any {
 	if found := r.sign(records); found != nil {
