@@ -111,6 +111,7 @@ type load struct {
 	connections int
 	rate        float64     // a second, in all; zero for as fast as they are answered
 	hold        func() bool // while true, nothing is sent
+	ended       atomic.Bool // ends it early
 	// What came of it:
 	accepted, refused, broken atomic.Int64
 	acceptTime, refuseTime    times
@@ -131,7 +132,7 @@ func (s *site) send(l *load) {
 				if l.rate > 0 {
 					time.Sleep(min(time.Until(began.Add(time.Duration(float64(turns.Add(1))/l.rate*float64(time.Second)))), l.length-time.Since(began)))
 				}
-				if time.Since(began) >= l.length {
+				if time.Since(began) >= l.length || l.ended.Load() {
 					return
 				}
 				if l.hold != nil && l.hold() {

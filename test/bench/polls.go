@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -88,16 +89,20 @@ func polls(b *bench) {
 		s.erp.listChanged(*polled)
 		idleAccept, idleArrive := s.delays()
 
-		live, began := &load{length: 250 * time.Millisecond, rate: liveRate}, time.Now()
+		live, began := &load{length: 24 * time.Hour, rate: liveRate}, time.Now()
+		var sending sync.WaitGroup
+		sending.Go(func() { s.send(live) })
 		s.api("POST /sources/listed/polls")
-		liveWhile := func(condition string) float64 {
+		runsWhile := func(condition string) float64 {
 			for s.count("passes WHERE state = 'running' AND "+condition) > 0 {
-				s.send(live)
+				s.sleep(250 * time.Millisecond)
 			}
 			return time.Since(began).Seconds()
 		}
-		rate := float64(count) / liveWhile(fmt.Sprint("new < ", count))
-		passed := liveWhile("true")
+		rate := float64(count) / runsWhile(fmt.Sprint("new < ", count))
+		passed := runsWhile("true")
+		live.ended.Store(true)
+		sending.Wait()
 		accept, arrive := live.acceptTime.p95(), s.erp.lag.p95()
 		if s.count(fmt.Sprint("passes WHERE state = 'done' AND new = ", count)) != 1 {
 			panic("the pass went wrong: " + s.api("GET /polls/1"))
