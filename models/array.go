@@ -1,7 +1,6 @@
 package models
 
 import (
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5/pgtype"
 )
 
@@ -17,9 +16,4 @@ func Column[R, T any](rows []R, field func(R) T) pgtype.Array[T] {
 		items[i] = field(row)
 	}
 	return Array(items)
-}
-
-// UUIDs is Array for ids, which the driver would otherwise spell out and parse again.
-func UUIDs(ids []uuid.UUID) pgtype.Array[[16]byte] {
-	return Column(ids, func(id uuid.UUID) [16]byte { return id })
 }

@@ -22,10 +22,13 @@ type column struct {
 }
 
 // Keys is the parameter for a uuid[].
-func Keys(keys []uuid.UUID) any {
-	c := &column{items: make([]byte, 0, (4+len(uuid.Nil))*len(keys))}
-	for _, key := range keys {
-		c.add(key)
+func Keys(keys []uuid.UUID) any { return KeysOf(keys, func(key uuid.UUID) uuid.UUID { return key }) }
+
+// KeysOf is Keys for a field of some rows.
+func KeysOf[R any](rows []R, field func(R) uuid.UUID) any {
+	c := &column{items: make([]byte, 0, (4+len(uuid.Nil))*len(rows))}
+	for _, row := range rows {
+		c.add(field(row))
 	}
 	return c
 }

@@ -55,7 +55,10 @@ func (p *Pipe) Flush() error {
 	}
 	batch, ctx := p.batch, p.db.Statement.Context
 	p.batch = &pgx.Batch{}
-	return Raw(p.db, func(conn *pgx.Conn) error { return conn.SendBatch(ctx, batch).Close() })
+	return Raw(p.db, func(conn *pgx.Conn) error {
+		conn.PgConn().Frontend().Send(roomFor(batch))
+		return conn.SendBatch(ctx, batch).Close()
+	})
 }
 
 // Raw lends the driver's own connection: that of db's transaction, if it has one.

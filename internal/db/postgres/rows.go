@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgproto3"
 )
 
 // Write adds a statement that reads some rows as @rows. With none, it is left out.
@@ -44,11 +45,44 @@ func (r *Row) Add(values ...any) {
 		}
 		c := &r.columns[r.next]
 		if c.count == 1 { // the other rows are likely to be like the first
-			c.items = slices.Grow(c.items, min(len(c.items), 4<<10)*r.count)
+			c.items = slices.Grow(c.items, min(len(c.items)*9/8, 4<<10)*r.count)
 		}
 		c.add(value)
 		r.next++
 	}
+}
+
+func (r *Row) size() (bytes int) {
+	for _, c := range r.columns {
+		bytes += headerSize + len(c.items)
+	}
+	return bytes
+}
+
+// room is a message of no bytes that makes the driver's buffer this large. Left to grow by itself, it would take five times as much.
+type room struct {
+	pgproto3.FrontendMessage
+	bytes int
+}
+
+func (r room) Encode(buffer []byte) ([]byte, error) { return slices.Grow(buffer, r.bytes), nil }
+
+func roomFor(batch *pgx.Batch) (r room) {
+	const perStatement, perColumn = 128, 8
+	for _, statement := range batch.QueuedQueries {
+		r.bytes += perStatement
+		for _, argument := range statement.Arguments {
+			switch argument := argument.(type) {
+			case *Row:
+				r.bytes += argument.size() + perColumn*len(argument.columns)
+			case *column:
+				r.bytes += headerSize + len(argument.items)
+			case []int64:
+				r.bytes += headerSize + 12*len(argument)
+			}
+		}
+	}
+	return r
 }
 
 // spelledOut has each statement with its @rows filled in.
@@ -69,8 +103,8 @@ func (r *Row) RewriteQuery(_ context.Context, _ *pgx.Conn, sql string, args []an
 	args = slices.Grow(slices.Clip(args), len(r.columns))
 	for i := range r.columns {
 		args = append(args, &r.columns[i])
-		r.columns[0].room += headerSize + len(r.columns[i].items)
 	}
+	r.columns[0].room = r.size()
 	return whole.(string), args, nil //nolint:forcetypeassert // the only type stored
 }
 

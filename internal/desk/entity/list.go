@@ -198,7 +198,7 @@ func (r Reader) List(f Filter, request paging.Request) (page paging.Page[*Record
 // ways gives the statements that find a filter's matches. Any but the last is right only if it fills the page.
 func (r Reader) ways(f Filter, q *query) ([]string, error) {
 	among := func(keys []uuid.UUID, from string) []string {
-		q.args["among"] = models.UUIDs(keys)
+		q.args["among"] = postgres.Keys(keys)
 		return []string{q.withKeys("= ANY(@among)", from)}
 	}
 	if strings.TrimSpace(f.Search) != "" {

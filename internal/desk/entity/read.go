@@ -64,7 +64,7 @@ func (r Reader) Records(keys ...uuid.UUID) (records []*Record, err error) {
 		if postgres.SQLTx(r.DB) == nil { // so that a write that ends meanwhile is seen either as on its way or as there
 			p.Queue(`SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY`)
 		}
-		wanted := models.UUIDs(slices.Compact(slices.SortedFunc(slices.Values(keys), func(a, b uuid.UUID) int { return slices.Compare(a[:], b[:]) })))
+		wanted := postgres.Keys(slices.Compact(slices.SortedFunc(slices.Values(keys), func(a, b uuid.UUID) int { return slices.Compare(a[:], b[:]) })))
 		p.Scan([]any{&now}, `SELECT clock_timestamp()`)
 		postgres.Select(p, &rows, `
 			SELECT key, kind, name, personal_parts, sources, labels, milestones, created_at FROM entities WHERE key = ANY($1)`, wanted)
@@ -119,7 +119,7 @@ func foldUnregistered(p *postgres.Pipe, keys []uuid.UUID, rows *[]*models.Entity
 	postgres.Select(p, &events, `
 		SELECT event.* FROM unnest($1::uuid[]) AS wanted, LATERAL (
 			SELECT `+register.EventColumns+` FROM stored_events
-			WHERE entity_key BETWEEN wanted AND wanted ORDER BY entity_key DESC, id DESC LIMIT 100) AS event`, models.UUIDs(missing))
+			WHERE entity_key BETWEEN wanted AND wanted ORDER BY entity_key DESC, id DESC LIMIT 100) AS event`, postgres.Keys(missing))
 	err := p.Flush()
 	for _, e := range slices.Backward(events) {
 		if known[e.EntityKey] == nil {

@@ -221,3 +221,22 @@ func TestWhichWritesACancellationSupersedes(t *testing.T) {
 		})
 	}
 }
+
+func TestAnEventIsDiscardedOnceItsOtherFlowIsDone(t *testing.T) {
+	r := New(t)
+	r.System("ERP", Always(Reply{Status: 422}))
+	crm := r.System("CRM", nil)
+	r.Start(flows(`
+  orders: {source: shop, steps: [{name: create, system: erp, ` + anyway + `}]}
+  deals: {source: shop, steps: [{name: tell, system: crm, ` + anyway + `}]}`))
+	Equal(t, "pausing", r.API(models.Admin, "POST /systems/crm/pause", "").Status/100, 2)
+	id := r.Send(Order("created", 1, 1))
+	var letter models.DeadLetter
+	r.Await("the letter", func() bool { return r.DB.Find(&letter).RowsAffected > 0 })
+	r.Act(models.Support, letter, "discard", `{"reason": "not wanted"}`, 200)
+	Equal(t, "events that wait for the CRM", r.Count("events WHERE state = 'waiting'"), 1)
+
+	Equal(t, "resuming", r.API(models.Admin, "POST /systems/crm/resume", "").Status/100, 2)
+	r.Ends(id, models.Discarded)
+	Equal(t, "calls to the CRM", crm.Routes(), "POST /orders")
+}

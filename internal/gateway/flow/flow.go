@@ -83,8 +83,7 @@ func (r *Result) Complete() bool { return r.Needs == 0 && len(r.NeedsOnces)+len(
 // Changes are the rows to store besides the delivery's own.
 type Changes struct {
 	None     bool           // the delivery is as it was, too
-	Steps    []*models.Step // new or changed
-	Built    []*models.Step // those of them whose body is new
+	Steps    []*models.Step // new or changed; one whose message has changed has another Request
 	Attempts []*models.Attempt
 	// Onces has every business key that the rule went by. The changes hold only while each is as it was.
 	Onces       map[OnceKey]OnceChange

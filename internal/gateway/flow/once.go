@@ -42,7 +42,7 @@ func (t *turn) once(key OnceKey, likelyUnused bool) *models.Once {
 }
 
 func (t *turn) onceOf(row *models.Step) *models.Once {
-	return t.once(t.onceKeyOf(row), slices.Contains(t.out.Changes.Built, row))
+	return t.once(t.onceKeyOf(row), slices.Contains(t.built, row))
 }
 
 // putOnce stores a business key that the turn has read. nil frees it.

@@ -114,7 +114,7 @@ func (t *turn) setMessage(row *models.Step, message remote.Message) {
 	if row.AsCame {
 		row.Body = nil
 	}
-	t.out.Changes.Built = append(t.out.Changes.Built, row)
+	t.built = append(t.built, row)
 }
 
 // newKey gives a UUID of version 7, whose order in time suits an index.

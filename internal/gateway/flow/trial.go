@@ -119,7 +119,7 @@ func (p *player) move() bool {
 	t := p.turn
 	step := t.flow.Step(t.present())
 	t.lane, t.mayCall, t.stopped, t.env.FirstID = step.System.Name, true, false, t.lastID
-	t.out.Call, t.out.Changes.Steps, t.out.Changes.Built = nil, nil, nil
+	t.out.Call, t.out.Changes.Steps, t.built = nil, nil, nil
 	t.move()
 	p.note(step)
 	if t.out.Call != nil {

@@ -23,6 +23,8 @@ type turn struct {
 	names    models.Names
 	tables   mapping.Tables
 
+	built []*models.Step // the rows whose requests it has made
+
 	lane     string // the system whose lane is held, if one is
 	mayCall  bool
 	answered *Call // that the turn records

@@ -9,6 +9,7 @@ import (
 	"gorm.io/gorm"
 
 	"relevo/internal/access/audit"
+	"relevo/internal/db/postgres"
 	"relevo/models"
 )
 
@@ -77,7 +78,7 @@ func (q *Queue) Hurry(ctx context.Context, system string, most int) (lanes int, 
 					UPDATE lanes SET due_at = least(due_at, now())
 					WHERE entity_key = ANY(@batch) AND (system = @system AND fence IS NULL AND NOT `+isShelved+`) IS TRUE RETURNING entity_key)
 				UPDATE deliveries SET due_at = now() WHERE entity_key = ANY(ARRAY(TABLE hurried)) AND `+pausing,
-				map[string]any{"system": system, "batch": models.UUIDs(batch)}).Error
+				map[string]any{"system": system, "batch": postgres.Keys(batch)}).Error
 		})
 		if err != nil {
 			return 0, err

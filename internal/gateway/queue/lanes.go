@@ -36,11 +36,10 @@ const scaleInLane = `SELECT ` + models.ScaleSQL + ` FROM ` + inLane + ` AND stat
 const isLeased = `entity_key = ANY($1) AND (fence = ANY($2)) IS TRUE`
 
 func keysAndFences(lanes ...models.Lane) []any {
-	keys, fences := make([]uuid.UUID, len(lanes)), make([]uuid.UUID, len(lanes))
-	for i, lane := range lanes {
-		keys[i], fences[i] = lane.EntityKey, *lane.Fence
+	return []any{
+		postgres.KeysOf(lanes, func(l models.Lane) uuid.UUID { return l.EntityKey }),
+		postgres.KeysOf(lanes, func(l models.Lane) uuid.UUID { return *l.Fence }),
 	}
-	return []any{postgres.Keys(keys), postgres.Keys(fences)}
 }
 
 // LockEntities must come first in any transaction that changes an entity's

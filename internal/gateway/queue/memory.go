@@ -34,7 +34,7 @@ func readMemories(p *postgres.Pipe, names models.Names, works []*flow.Work) *mem
 }
 
 func entitiesOf(works []*flow.Work) any {
-	return postgres.Keys(models.Column(works, func(w *flow.Work) uuid.UUID { return w.Delivery.EntityKey }).Elements)
+	return postgres.KeysOf(works, func(w *flow.Work) uuid.UUID { return w.Delivery.EntityKey })
 }
 
 // ReadMemories gives what is remembered of each of some entities, once the pipe is flushed.

@@ -17,7 +17,10 @@ import (
 // out how may run users' jq, which no commit can wait for. So each commit that could matter to
 // one leaves a row in reviews, and a worker runs flow.Review on them a moment later.
 
-const outOfLane = `(wait = 'after' OR state IN ('dead', 'discarded', 'compensated'))`
+const (
+	outOfLane    = `(wait = 'after' OR state IN ('dead', 'discarded', 'compensated'))`
+	hasOutOfLane = `(SELECT true FROM deliveries WHERE entity_key = entity AND ` + outOfLane + ` LIMIT 1)`
+)
 
 // followersAreWaking holds while a review may yet put an older delivery back in the entity's lanes. One that started now would make it late.
 const followersAreWaking = `(SELECT true FROM reviews WHERE entity_key = lanes.entity_key) AND (
@@ -28,7 +31,7 @@ func callForReviews(p *postgres.Pipe, entities []uuid.UUID, called *[]uuid.UUID)
 	if len(entities) > 0 {
 		postgres.SelectValues(p, called, `
 			INSERT INTO reviews SELECT entity, clock_timestamp() FROM (SELECT DISTINCT unnest($1::uuid[])) AS given(entity)
-			WHERE (SELECT true FROM deliveries WHERE entity_key = entity AND `+outOfLane+` LIMIT 1)
+			WHERE `+hasOutOfLane+`
 			ON CONFLICT (entity_key) DO UPDATE SET due_at = excluded.due_at RETURNING entity_key`, postgres.Keys(entities))
 	}
 }

@@ -72,7 +72,7 @@ func unshelveNext(tx *gorm.DB) (found bool, err error) {
 		return false, err
 	}
 	// IS TRUE keeps both plans on the primary key, and off the index of all that is due.
-	err = tx.Exec(`UPDATE lanes SET due_at = due_at - `+shelf+` WHERE entity_key = ANY(?) AND `+isShelved+` IS TRUE`, models.UUIDs(entities)).Error
+	err = tx.Exec(`UPDATE lanes SET due_at = due_at - `+shelf+` WHERE entity_key = ANY(?) AND `+isShelved+` IS TRUE`, postgres.Keys(entities)).Error
 	if err != nil {
 		return false, err
 	}

@@ -16,14 +16,14 @@ import (
 func (r *changedRows) write(p *postgres.Pipe, key *secret.Key) {
 	writeDeliveries(p, r.deliveries)
 	writeSteps(p, r.steps)
-	writeBodies(p, r.built)
+	writeRequests(p, r.built)
 	writeAttempts(p, r.attempts)
 	writeOnces(p, r.onces)
 	writeMarks(p, r.marks)
 	WriteRefs(p, key, r.refs)
 	postgres.Write(p, r.finished, `INSERT INTO finished_flows SELECT * FROM @rows AS new ON CONFLICT DO NOTHING`,
 		func(row *postgres.Row, f finishedFlow) { row.Add(f.EntityKey, f.Flow) })
-	writeOutcomes(p, r.events)
+	writeOutcomes(p, r.ended)
 	Count(p, r.tallies)
 }
 
@@ -52,32 +52,32 @@ func writeDeliveries(p *postgres.Pipe, deliveries []*models.Delivery) {
 		})
 }
 
-// writeSteps leaves the body of a step that exists to writeBodies.
+// writeSteps leaves the request of a step that exists to writeRequests.
 func writeSteps(p *postgres.Pipe, steps written[*models.Step]) {
-	const columns = `id, replaced, system, state, reason, cause, key, request, as_came, once_hash, adopted, tries, unanswered, looks, absence,
+	const columns = `id, replaced, system, state, reason, cause, key, once_hash, adopted, tries, unanswered, looks, absence,
 		stale_token, keyed_until, doubt_from, open_attempt, drift_attempt, result, reference, finished_at`
 	values := func(row *postgres.Row, s *models.Step) {
 		row.Add(
-			s.ID, s.Replaced, s.System, string(s.State), postgres.JSON(s.Reason), string(s.Cause), s.Key, postgres.JSON(s.Request),
-			s.AsCame, s.OnceHash, s.Adopted, s.Tries, s.Unanswered, s.Looks, postgres.JSON(s.Absence), s.StaleToken,
+			s.ID, s.Replaced, s.System, string(s.State), postgres.JSON(s.Reason), string(s.Cause), s.Key,
+			s.OnceHash, s.Adopted, s.Tries, s.Unanswered, s.Looks, postgres.JSON(s.Absence), s.StaleToken,
 			s.KeyedUntil, s.DoubtFrom, s.OpenAttempt, s.DriftAttempt, s.Result, s.Reference, s.FinishedAt,
 		)
 	}
 	postgres.Write(p, steps.inserted, `
-		INSERT INTO steps (`+columns+`, delivery_id, name, item, item_value, undo, writes, created_at, body)
+		INSERT INTO steps (`+columns+`, delivery_id, name, item, item_value, undo, writes, created_at, request, as_came, body)
 		SELECT * FROM @rows AS new`,
 		func(row *postgres.Row, s *models.Step) {
 			values(row, s)
-			row.Add(s.DeliveryID, s.Name, s.Item, s.ItemValue, s.Undo, s.Writes, s.CreatedAt, s.Body)
+			row.Add(s.DeliveryID, s.Name, s.Item, s.ItemValue, s.Undo, s.Writes, s.CreatedAt, postgres.JSON(s.Request), s.AsCame, s.Body)
 		})
 	postgres.Write(p, steps.updated, `
 		UPDATE steps SET (`+columns+`) = ROW(changed.*) FROM @rows AS changed(step) WHERE id = ANY(ARRAY[step])`, values)
 }
 
-func writeBodies(p *postgres.Pipe, steps []*models.Step) {
+func writeRequests(p *postgres.Pipe, steps []*models.Step) {
 	postgres.Write(p, steps, `
-		UPDATE steps SET body = built FROM @rows AS changed(step, built) WHERE id = ANY(ARRAY[step])`,
-		func(row *postgres.Row, s *models.Step) { row.Add(s.ID, s.Body) })
+		UPDATE steps SET (id, request, as_came, body) = ROW(changed.*) FROM @rows AS changed(step) WHERE id = ANY(ARRAY[step])`,
+		func(row *postgres.Row, s *models.Step) { row.Add(s.ID, postgres.JSON(s.Request), s.AsCame, s.Body) })
 }
 
 func writeAttempts(p *postgres.Pipe, attempts written[*models.Attempt]) {
@@ -154,13 +154,22 @@ func WriteLetter(p *postgres.Pipe, l *models.DeadLetter) {
 		l.Cause, postgres.JSON(&l.Reason), l.InDoubt, l.State, l.Owner, l.Fingerprint, l.CreatedAt)
 }
 
+// An endedDelivery has ended, or is back in a lane. If it is simply done, only another that went wrong can give its event an outcome.
+type endedDelivery struct {
+	*models.Delivery
+	simplyDone bool
+}
+
 // writeOutcomes gives each event the most pressing state of its deliveries, unless the view `events` tells it unaided.
-func writeOutcomes(p *postgres.Pipe, events []int64) {
+func writeOutcomes(p *postgres.Pipe, ended []endedDelivery) {
 	const outcome = `(
 		SELECT CASE WHEN state NOT IN ('running', 'waiting', 'done') THEN state END FROM deliveries
-		WHERE event_id = stored_events.id ORDER BY array_position($2::text[], state) LIMIT 1)`
-	if len(events) > 0 {
-		p.Queue(`UPDATE stored_events SET outcome = `+outcome+` WHERE id = ANY($1) AND outcome IS DISTINCT FROM `+outcome, events, models.States)
+		WHERE event_id = stored_events.id ORDER BY array_position($1::text[], state) LIMIT 1)`
+	if len(ended) > 0 {
+		p.Queue(`
+			UPDATE stored_events SET outcome = `+outcome+` WHERE outcome IS DISTINCT FROM `+outcome+` AND id = ANY(ARRAY(
+				SELECT event FROM @rows AS ended(event, entity, simply_done) WHERE NOT simply_done OR `+hasOutOfLane+`))`,
+			postgres.Rows(ended, func(row *postgres.Row, d endedDelivery) { row.Add(int64(d.EventID), d.EntityKey, d.simplyDone) }), models.States)
 	}
 }
 

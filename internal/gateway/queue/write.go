@@ -177,13 +177,13 @@ func completeLate(p *postgres.Pipe, c *commit) {
 type changedRows struct {
 	deliveries []*models.Delivery
 	steps      written[*models.Step]
-	built      []*models.Step // stored before their bodies were
+	built      []*models.Step // stored before their present requests were
 	attempts   written[*models.Attempt]
 	onces      written[*models.Once]
 	marks      []models.Mark
 	refs       []*models.Ref
 	finished   []finishedFlow
-	events     []int64 // of the deliveries that have ended, or are back in a lane
+	ended      []endedDelivery
 	tallies    models.Tallies
 }
 
@@ -194,7 +194,7 @@ func (r *changedRows) add(p *postgres.Pipe, c *commit) {
 	isNew := func(id int64) bool { return id >= c.env.FirstID && id < c.env.FirstID+flow.IDsPerTurn }
 	for _, step := range changes.Steps {
 		r.steps.add(step, isNew(step.ID))
-		if !isNew(step.ID) && slices.Contains(changes.Built, step) {
+		if !isNew(step.ID) && !slices.ContainsFunc(c.work.Steps, func(was *models.Step) bool { return was.ID == step.ID && was.Request == step.Request }) {
 			r.built = append(r.built, step)
 		}
 	}
@@ -221,8 +221,8 @@ func (r *changedRows) add(p *postgres.Pipe, c *commit) {
 		WriteLetter(p, changes.Letter)
 		rows.Await(p, d.ID, changes.Awaited)
 	}
-	if c.work.Delivery.FinishedAt != nil || d.FinishedAt != nil {
-		r.events = append(r.events, int64(d.EventID))
+	if hadEnded := c.work.Delivery.FinishedAt != nil; hadEnded || d.FinishedAt != nil {
+		r.ended = append(r.ended, endedDelivery{d, !hadEnded && d.State == models.Done})
 	}
 	for _, tally := range changes.Tallies {
 		r.tallies.Add(tally)

@@ -78,12 +78,12 @@ func readHistory(p *postgres.Pipe, arrivals []*Arrival) *history {
 				ARRAY(SELECT flow FROM deliveries WHERE event_id = event.id AND (state <> 'skipped') IS TRUE) AS flows
 			FROM unnest($1::uuid[]) AS entity(wanted), LATERAL (
 				SELECT id, entity_key, source, key, type, sequence, received_at FROM stored_events WHERE entity_key = wanted ORDER BY id DESC LIMIT $2) AS event
-			JOIN event_bodies ON event_id = event.id ORDER BY event.id DESC`, models.UUIDs(entities), reportsRead)
+			JOIN event_bodies ON event_id = event.id ORDER BY event.id DESC`, postgres.Keys(entities), reportsRead)
 	}
 	if len(unlisted) > 0 {
 		postgres.Select(p, &h.purged, `
 			SELECT entity_key, flow, sequence, arrival FROM marks
-			WHERE entity_key = ANY($1) AND (SELECT true FROM event_bodies WHERE event_id = arrival) IS NULL`, models.UUIDs(unlisted))
+			WHERE entity_key = ANY($1) AND (SELECT true FROM event_bodies WHERE event_id = arrival) IS NULL`, postgres.Keys(unlisted))
 	}
 	return h
 }

@@ -152,10 +152,10 @@ func registerAgain(p *postgres.Pipe, key *secret.Key, cfg *config.Config, batch 
 	)
 	queue.Lock(p, entities)
 	postgres.Select(p, &events, `
-		SELECT `+register.EventColumns+` FROM stored_events WHERE id = ANY($1) AND (entity_key = ANY($2)) IS TRUE ORDER BY id`, ids, models.UUIDs(entities))
+		SELECT `+register.EventColumns+` FROM stored_events WHERE id = ANY($1) AND (entity_key = ANY($2)) IS TRUE ORDER BY id`, ids, postgres.Keys(entities))
 	postgres.SelectValues(p, &kept, `SELECT event_id FROM event_bodies WHERE event_id = ANY($1)`, ids)
 	postgres.Select(p, &finished, `SELECT event_id, flow, finished_at FROM deliveries WHERE event_id = ANY($1) AND state = 'done'`, ids)
-	postgres.Select(p, &refs, `SELECT * FROM refs WHERE entity_key = ANY($1) AND word = ''`, models.UUIDs(entities))
+	postgres.Select(p, &refs, `SELECT * FROM refs WHERE entity_key = ANY($1) AND word = ''`, postgres.Keys(entities))
 	rows := register.Open(p, key, cfg, entities)
 	if err := p.Flush(); err != nil {
 		return err

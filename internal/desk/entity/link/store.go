@@ -47,7 +47,7 @@ func (d Desk) lock(tx *gorm.DB, entities []uuid.UUID) (*standing, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, p, keys := &standing{names: names}, postgres.NewPipe(tx), models.UUIDs(entities)
+	s, p, keys := &standing{names: names}, postgres.NewPipe(tx), postgres.Keys(entities)
 	queue.Lock(p, entities)
 	p.Scan([]any{&s.now}, `SELECT clock_timestamp()`)
 	postgres.Select(p, &s.links, `SELECT * FROM links WHERE entity_key = ANY($1) AND undone_at IS NULL`, keys)

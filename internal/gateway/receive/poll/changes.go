@@ -148,12 +148,12 @@ func (c *change) isAsTold() bool {
 
 // doubt finds the records that may have changed, with a webhook, and changed back with none. A list may lag its webhooks by `overlap`.
 func (w *worker) doubt(changes []*change) error {
-	if !w.source.TakesWebhooks() || !readsChanges(w.pass) || !slices.ContainsFunc(changes, (*change).isAsTold) {
+	same := slices.DeleteFunc(slices.Clone(changes), func(c *change) bool { return !c.isAsTold() })
+	if !w.source.TakesWebhooks() || !readsChanges(w.pass) || len(same) == 0 {
 		return nil
 	}
 	var keys []int64
 	p := postgres.NewPipe(w.db)
-	same := slices.DeleteFunc(slices.Clone(changes), func(c *change) bool { return !c.isAsTold() })
 	postgres.SelectValues(p, &keys, `
 		SELECT record_key FROM @rows AS record(record_key, event, read_at)
 		WHERE (SELECT received_at FROM stored_events

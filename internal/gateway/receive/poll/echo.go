@@ -65,7 +65,7 @@ func (w *worker) dropEchoes(changes []*change) error {
 		JOIN deliveries ON deliveries.event_id = event.id JOIN steps ON delivery_id = deliveries.id
 		WHERE (steps.system = ANY($3) AND writes AND tries > 0 AND steps.state IN ('pending', 'done') AND request IS NOT NULL) IS TRUE
 		ORDER BY steps.id DESC`,
-		models.UUIDs(models.Column(suspects, func(c *change) uuid.UUID { return c.arrival.Event.EntityKey }).Elements),
+		postgres.KeysOf(suspects, func(c *change) uuid.UUID { return c.arrival.Event.EntityKey }),
 		eventsSearched, w.renamed.Kin(models.SystemName, w.rules.System.Name))
 	if err := p.Flush(); err != nil {
 		return err
@@ -76,7 +76,7 @@ func (w *worker) dropEchoes(changes []*change) error {
 	}
 	postgres.Select(p, &bodies, `SELECT event_id, content_type, body FROM event_bodies WHERE event_id = ANY($1)`, events)
 	postgres.Select(p, &refs, `SELECT * FROM refs WHERE entity_key = ANY($1)`,
-		models.UUIDs(models.Column(writes, func(one *write) uuid.UUID { return one.EntityKey }).Elements))
+		postgres.KeysOf(writes, func(one *write) uuid.UUID { return one.EntityKey }))
 	if err := p.Flush(); err != nil {
 		return err
 	}
