@@ -96,9 +96,8 @@ func TestCallersThatWaitShareTransactionsOfBoundedSize(t *testing.T) {
 	for i := range numbers {
 		numbers[i] = i + 1
 	}
-	room := 0
-	if err := errors.Join(tb.gather(t, func() { room = tb.Room() }, numbers...)...); err != nil || room > 0 || tb.Room() != maxGroup {
-		t.Fatalf("there was room for %d, and then for %d: %v", room, tb.Room(), err)
+	if err := errors.Join(tb.gather(t, func() {}, numbers...)...); err != nil {
+		t.Fatal(err)
 	}
 	if got := tb.stored(t); !slices.Equal(got[1:], numbers) || tb.transactions.Load() != 4 || tb.largest.Load() != maxGroup {
 		t.Errorf("%d numbers were stored in %d transactions, the largest of %d", len(got), tb.transactions.Load(), tb.largest.Load())

@@ -164,12 +164,18 @@ func (s *survey) loops() error {
 		EntityKey uuid.UUID
 		Count     float64
 	}
+	strictest := slices.MinFunc(s.cfg.RulesOf(models.AlertLoop), func(a, b config.AlertRule) int { return cmp.Compare(a.Over, b.Over) })
+	// An event's state takes a look at its deliveries, so only the entities with enough events are asked.
 	err := s.db.Raw(`
-		SELECT DISTINCT ON (source) source, entity_key, count(*) FROM (
-			SELECT source, entity_key, state FROM events WHERE received_at > now() - make_interval(secs => ?)
-			ORDER BY received_at DESC LIMIT ?) AS newest
-		WHERE state = 'done' GROUP BY source, entity_key HAVING count(*) > 1 ORDER BY source, count(*) DESC`,
-		window.Seconds(), loopSample).Scan(&busiest).Error
+		SELECT DISTINCT ON (source) source, entity_key, (
+			SELECT count(*) FROM events WHERE (entity_key, source) = (busy.entity_key, busy.source) AND id >= first AND state = 'done')
+		FROM (
+			SELECT entity_key, source, min(id) AS first FROM (
+				SELECT id, source, entity_key FROM stored_events WHERE received_at > now() - make_interval(secs => ?)
+				ORDER BY received_at DESC LIMIT ?) AS newest
+			GROUP BY entity_key, source HAVING count(*) > ?::float8) AS busy
+		ORDER BY source, count DESC`,
+		window.Seconds(), loopSample, max(strictest.Over, 1)).Scan(&busiest).Error
 	for _, b := range busiest {
 		s.checkThreshold(models.AlertLoop, b.Source, b.Count, entityLoops, "trace", b.EntityKey.String())
 	}
