@@ -15,7 +15,7 @@ flows:
 `
 
 // standing is one gateway's figures in one round.
-type standing struct{ oneStep, threeSteps, toAccept, toArrive, memory float64 }
+type standing struct{ oneStep, threeSteps, toAccept, toArrive, memory, threeStepsMemory float64 }
 
 func (b *bench) stand(oneStep, threeSteps func() *site) (f standing) {
 	s := oneStep()
@@ -24,7 +24,7 @@ func (b *bench) stand(oneStep, threeSteps func() *site) (f standing) {
 	s.close()
 	s = threeSteps()
 	defer s.close()
-	f.threeSteps = s.sustained(*sustain / 2)
+	f.threeSteps, f.threeStepsMemory = s.sustained(*sustain/2), s.memory("VmHWM")
 	return f
 }
 
@@ -39,13 +39,13 @@ func (b *bench) standPeer(flags ...string) standing {
 // compare measures Relevo, its last release and the peer in turn.
 func compare(b *bench) {
 	names := []string{"Relevo", "the release", "DBOS, order in memory", "DBOS, partitioned queue"}
-	const each = 9
+	const each = 10
 	figures := inRounds(func() (figures []float64) {
 		all := []standing{b.standRelevo(b.current), b.standRelevo(b.released()), b.standPeer(), b.standPeer("-queue")}
 		own := all[0]
 		for _, f := range all {
 			figures = append(figures, f.oneStep, own.oneStep/f.oneStep, f.threeSteps, own.threeSteps/f.threeSteps,
-				f.toArrive, own.toArrive/f.toArrive, f.toAccept, own.toAccept/f.toAccept, f.memory)
+				f.toArrive, own.toArrive/f.toArrive, f.toAccept, own.toAccept/f.toAccept, f.memory, f.threeStepsMemory)
 		}
 		return figures
 	})
@@ -55,6 +55,6 @@ func compare(b *bench) {
 		report("  three steps", "%.0f/s; %.2f times", f[2], f[3])
 		report("  p95 to the destination, at 200/s", "%.2f ms; %.2f times", f[4], f[5])
 		report("  p95 to the 200", "%.2f ms; %.2f times", f[6], f[7])
-		report("  memory at its peak", "%.0f MB", f[8])
+		report("  memory at its peak", "%.0f MB; with three steps, %.0f MB", f[8], f[9])
 	}
 }

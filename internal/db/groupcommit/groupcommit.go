@@ -71,13 +71,6 @@ func (c *Committer[T]) Commit(ctx context.Context, item T) error {
 	return <-own.done
 }
 
-// Room is how many more items the next group can take.
-func (c *Committer[T]) Room() int {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return maxGroup - len(c.waiting)
-}
-
 // change makes a change, and then starts a transaction if one is called for.
 func (c *Committer[T]) change(apply func()) {
 	c.mu.Lock()

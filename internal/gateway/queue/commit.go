@@ -63,6 +63,8 @@ func (q *Queue) Commit(ctx context.Context, system *config.System, l *Lease, env
 	if c.starts || answered {
 		c.slot = &l.slot
 	}
+	q.countCommits(1)
+	defer q.countCommits(-1)
 	if err := q.committer.Commit(ctx, c); err != nil {
 		return Receipt{}, err
 	}
@@ -113,7 +115,6 @@ func (q *Queue) vacate(slot *Slot) {
 }
 
 func (q *Queue) commitGroup(p *postgres.Pipe, commits []*commit) error {
-	q.grantAll()
 	g := &group{q: q, commits: commits, opening: opening{q: q}}
 	if err := g.read(p, q.snapshot.Load()); err != nil {
 		return err

@@ -11,11 +11,13 @@ import (
 // A quick system would stand idle while its next lanes were claimed and loaded. So a node leases ahead
 // what the system takes in aheadTime, and those leases wait in a line for a place among its calls.
 const (
-	aheadTime     = 500 * time.Millisecond
+	aheadTime     = 250 * time.Millisecond
 	maxAhead      = 2048     // leases of one system
 	maxAheadBytes = 16 << 20 // of all the node's small work
 	// Past this many in a line, a lease waits with its event as bytes and not decoded.
 	shortLine = 128
+	// mostCommitting is enough to keep the database busy.
+	mostCommitting = 256
 )
 
 // A line is the leases that wait for one system's places. Queue.mu guards it.
@@ -87,32 +89,38 @@ func (q *Queue) joinLine(system *config.System, l *Lease) (granted <-chan struct
 		l.Work.Payload.Shed()
 	}
 	l.granted, line.waiting = make(chan struct{}), slices.Insert(line.waiting, at, l)
-	q.grant(line, min(q.committer.Room(), 1))
+	q.grant(line)
 	if l.placed {
 		return nil
 	}
 	return l.granted
 }
 
-// grant gives out the free places. A delivery that has yet to begin gets one only if its commit would
-// find room: with a slow database it would only wait there instead, and hold much more memory.
-func (q *Queue) grant(l *line, room int) {
-	for l.taken < l.places && len(l.waiting) > 0 && (room > 0 || len(l.waiting[0].Work.Steps) > 0) {
+// grant gives out free places, and one at most to a delivery that has yet to begin. While the database
+// is the bottleneck that gets none: it would only wait for its commit instead, in much more memory.
+func (q *Queue) grant(l *line) {
+	for mayBegin := q.committing < mostCommitting; l.taken < l.places && len(l.waiting) > 0; {
 		next := l.waiting[0]
+		begins := len(next.Work.Steps) == 0
+		if begins && !mayBegin {
+			return
+		}
+		mayBegin = mayBegin && !begins
 		l.waiting[0], l.waiting = nil, l.waiting[1:]
 		l.taken++
 		next.placed = true
 		close(next.granted)
-		room--
 	}
 }
 
-// grantAll is for when a group has left those that wait to be committed.
-func (q *Queue) grantAll() {
+// countCommits is for one that begins or ends.
+func (q *Queue) countCommits(change int) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for _, g := range q.systems {
-		q.grant(&g.line, q.committer.Room())
+	if q.committing += change; change < 0 {
+		for _, g := range q.systems {
+			q.grant(&g.line)
+		}
 	}
 }
 
@@ -128,9 +136,9 @@ func (q *Queue) LeavePlace(l *Lease) {
 // leavePlace must be called with q.mu held.
 func (q *Queue) leavePlace(l *Lease) {
 	q.setTaken(&l.slot, false)
-	if g := q.gateOf(l.System()); l.placed {
+	if line := &q.gateOf(l.System()).line; l.placed {
 		l.placed = false
-		g.line.taken--
-		q.grant(&g.line, min(q.committer.Room(), 1))
+		line.taken--
+		q.grant(line)
 	}
 }

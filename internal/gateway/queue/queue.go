@@ -54,6 +54,7 @@ type Queue struct {
 	systems map[string]*gate
 	// leasedBytes is the size of the leases' small work.
 	leasedBytes int
+	committing  int // turns that wait for their commits
 	// When a live lane last opened, and a poll last stored a page that goes behind.
 	liveAt, intakeAt time.Time
 }
