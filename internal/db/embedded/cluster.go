@@ -126,9 +126,10 @@ func (c *cluster) create(ctx context.Context, bin string, durable bool) error {
 
 	draft := draftPrefix + rand.Text()
 	initdb := c.command(ctx, bin, "initdb", "--pgdata", c.childPath(draft), "--username", role,
-		"--encoding=UTF8", "--locale", locale, "--auth-local=trust", "--auth-host=reject", "--data-checksums",
-		"--wal-segsize=2") // in megabytes; every commit waits while a new file of the log is filled with zeros
-	if !durable {
+		"--encoding=UTF8", "--locale", locale, "--auth-local=trust", "--auth-host=reject", "--data-checksums")
+	if durable {
+		initdb.Args = append(initdb.Args, "--wal-segsize=2") // in megabytes; every commit waits while a new file of the log is made
+	} else {
 		initdb.Args = append(initdb.Args, "--no-sync")
 	}
 	if err := runQuietly(initdb); err != nil {

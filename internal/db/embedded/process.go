@@ -29,7 +29,7 @@ var (
 	}
 	durableSettings = []string{
 		"fsync=on", "synchronous_commit=on", "full_page_writes=on", "max_connections=200",
-		"max_wal_size=4GB", // each checkpoint has every page that changes after it logged whole
+		"min_wal_size=80MB", "max_wal_size=4GB", // each checkpoint has every page that changes after it logged whole
 	}
 	throwawaySettings = []string{
 		"fsync=off", "full_page_writes=off", "max_connections=1000",
