@@ -45,7 +45,7 @@ func (h *Handlers) Pass(c *fiber.Ctx) error {
 	return h.render(c, views.Pass(pass))
 }
 
-// ReadPast reads the interval of a preview, or of a reading that did not finish. An outdated preview is made again.
+// ReadPast reads the interval of a preview, or of a reading that did not finish. An outdated preview is only made again, if that was asked for.
 func (h *Handlers) ReadPast(c *fiber.Ctx) error {
 	earlier, err := h.passInPath(c)
 	if err != nil {
@@ -55,8 +55,10 @@ func (h *Handlers) ReadPast(c *fiber.Ctx) error {
 		return models.NotFound()
 	}
 	order := poll.Order{Kind: models.PassPast, From: *earlier.From, To: *earlier.To}
-	if earlier.Outdated {
+	if c.FormValue("count") != "" {
 		order.Kind = models.PassPreview
+	} else if earlier.Outdated {
+		return seeOther(c, views.PassPath(earlier.ID))
 	}
 	pass, err := h.Polls.Start(c.UserContext(), actor(c), earlier.Source, order)
 	if err != nil {

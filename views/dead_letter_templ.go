@@ -381,7 +381,7 @@ func letterStanding(l LetterPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		case models.LetterDiscarded:
-			templ_7745c5c3_Err = saying(Saying{t(ctx, "letter.was_discarded"), tellLetter(locale(ctx), l.DeadLetter).String(), stateLooks[models.Discarded]}, "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = saying(Saying{t(ctx, "letter.was_discarded", "flow", locale(ctx).Flow(l.Flow)), tellLetter(locale(ctx), l.DeadLetter).String(), stateLooks[models.Discarded]}, "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

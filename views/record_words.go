@@ -209,6 +209,9 @@ func whereabouts(l *i18n.Locale, r *entity.Record) string {
 		}
 	}
 	for _, h := range r.Systems {
+		if h.Abandoned && h.State == models.NotDue {
+			sentences = append(sentences, about(l, h.System, "standing.abandoned"))
+		}
 		if h.HasOldID {
 			sentences = append(sentences, about(l, h.System, "standing.old_id"))
 		}

@@ -123,7 +123,8 @@ func advice(l *i18n.Locale, letter models.DeadLetter) string {
 	if step == flow {
 		step = ""
 	}
-	return about(l, letter.System, causeID(letter, cause)+".advice", "source", l.Source(letter.Source), "flow", flow, "step", step)
+	return about(l, letter.System, causeID(letter, cause)+".advice", "source", l.Source(letter.Source), "flow", flow, "step", step,
+		"worded_by", letter.Reason.Args["worded_by"])
 }
 
 // replaysUnlooked reports whether a replay would make, with no lookup, what a person had said is there.

@@ -94,6 +94,7 @@ func TestBrowserARefusalNamesItsStepAndWhoWordedIt(t *testing.T) {
 	d.Reload(apptest.Shop + `
 systems:
   erp: {label: ERP, url: '${ERP}', expect: {error: '.fault // (select(.state == "open") | "ciérralo a mano")'}}
+  crm: {label: CRM, url: '${CRM}'}
 flows:
   orders:
     label: Pedido
@@ -101,6 +102,7 @@ flows:
     steps:
       - {name: customer, label: Cliente, system: erp, path: /customers, repeatable: true}
       - {name: create, label: Venta, system: erp, path: /orders, repeatable: true}
+      - {name: tell, system: crm, path: /deals, repeatable: true}
 `)
 	b := d.inSpanish()
 	d.erp.Answer(apptest.Always(apptest.JSON(`{"fault": "Falta el \"NIF\""}`)))
@@ -113,12 +115,14 @@ flows:
 	})
 	letter := d.Parks(d.Send(apptest.Order("created", 1002, 1)), models.Refused)
 	b.Go("/trace?q=A-1002")
-	b.Shows("Fue en el paso «Venta».", "La configuración toma su respuesta por un no: «ciérralo a mano».")
-	hides(t, b, "El sistema dijo")
+	b.Shows("Fue en el paso «Venta».", "Motivo: «ciérralo a mano».", "Corrige lo que indica el motivo")
+	hides(t, b, "El sistema dijo", "antes de pasar")
 
 	d.Act(models.Support, letter, "discard", `{"reason": "closed"}`, 200)
 	b.Go("/trace?q=A-1002")
-	b.Shows("Alguien descartó su último cambio. El ERP rechazó «Pedido». Fue en el paso «Venta».")
+	b.Shows("Se descartó antes de pasar al CRM.", "Alguien descartó su último evento. El ERP rechazó «Pedido». Fue en el paso «Venta».")
+	b.Go("/dead-letters/2")
+	b.Shows("No se enviará nada más de «Pedido».")
 }
 
 func TestBrowserListsTakeAFormerNameForThePresentOne(t *testing.T) {

@@ -203,6 +203,8 @@ func (w *weighing) weighDelivery(d *models.Delivery) {
 			e.coming[b] = e.coming[b] || !w.waitsBehindLetter(d, f)
 		case stoppedHere && d.State == models.Discarded:
 			e.givenUp[b] = true
+		case d.State == models.Discarded:
+			e.Abandoned = true
 		}
 	}
 }

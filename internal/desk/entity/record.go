@@ -51,6 +51,8 @@ type Holding struct {
 	Misdirected  []MisdirectedChange
 	// HasOldID is set if a repair has made the entity again in another system since this one was told its id there.
 	HasOldID bool
+	// Abandoned is set if work was discarded before it got as far as the system.
+	Abandoned bool
 }
 
 // LacksChange reports whether the system is known to be behind, with nothing on its way that would mend that.

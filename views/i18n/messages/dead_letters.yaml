@@ -67,8 +67,8 @@ cause.refused.group:
   en: "Refused by {{.system}}"
   es: "Rechazados por {{.system}}"
 cause.refused.advice:
-  en: "Fix what {{.system}} objects to, then replay it."
-  es: "Corrige lo que indica {{.system}} y reenvíalo."
+  en: "Fix what {{if .worded_by}}the reason names{{else}}{{.system}} objects to{{end}}, then replay it."
+  es: "Corrige lo que indica {{if .worded_by}}el motivo{{else}}{{.system}}{{end}} y reenvíalo."
 cause.unauthorized: {en: "Access denied", es: "Acceso denegado"}
 cause.unauthorized.sentence:
   en: "{{.system}} did not let Relevo in to send “{{.flow}}”."

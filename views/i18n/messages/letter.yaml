@@ -24,7 +24,9 @@ letter.assign_to: {en: "Assign to", es: "Asignar a"}
 letter.take: {en: "Assign to me", es: "Asignármelo"}
 letter.was: {en: "Why it was set aside:", es: "Por qué se apartó:"}
 letter.at_step: {en: "That was at the step “{{.step}}”.", es: "Fue en el paso «{{.step}}»."}
-letter.was_discarded: {en: "It was discarded. Nothing more will be sent.", es: "Se descartó. No se enviará nada más."}
+letter.was_discarded:
+  en: "It was discarded. Nothing more{{with .flow}} of “{{.}}”{{end}} will be sent."
+  es: "Se descartó. No se enviará nada más{{with .flow}} de «{{.}}»{{end}}."
 letter.undone_since:
   en: "The change in {{.system}} has now been undone."
   es: "El cambio en {{.system}} ya se ha deshecho."

@@ -62,7 +62,8 @@ standing.refused: {en: "It has not reached {{.system}}.", es: "No ha llegado a {
 standing.removed: {en: "It was removed from {{.system}}.", es: "Se eliminó de {{.system}}."}
 standing.on_its_way: {en: "It is on its way to {{.system}}.", es: "Está en camino a {{.system}}."}
 standing.nothing_pending: {en: "Nothing is pending.", es: "No queda nada pendiente."}
-standing.was_discarded: {en: "Someone discarded its last change.", es: "Alguien descartó su último cambio."}
+standing.was_discarded: {en: "Someone discarded its latest event.", es: "Alguien descartó su último evento."}
+standing.abandoned: {en: "It was discarded before it was sent to {{.system}}.", es: "Se descartó antes de pasar a {{.system}}."}
 
 # The kinds of entity that senders usually have. Any other goes by its own name.
 entity.any: {en: "Record", es: "Registro"}

@@ -75,8 +75,8 @@ pass.cancelled_more: {en: "The records that it had taken in are still sent on.",
 pass.preview_cancelled: {en: "The count was cancelled.", es: "El recuento se canceló."}
 pass.outdated: {en: "This count is out of date.", es: "Este recuento ya no está al día."}
 pass.outdated_more:
-  en: "Since it was made, the past has been read or the config has changed."
-  es: "Desde que se hizo se ha leído el pasado o ha cambiado la configuración."
+  en: "Since it was made, the past has been read or the config has changed. Count again before you start."
+  es: "Desde que se hizo se ha leído el pasado o ha cambiado la configuración. Vuelve a contar antes de empezar."
 pass.count_again: {en: "Count again", es: "Volver a contar"}
 pass.nothing_new: {en: "There is nothing new to bring in.", es: "No hay nada nuevo que traer."}
 pass.would:

@@ -50,8 +50,8 @@ reason.redirected:
   en: "The system says that its address has changed{{with .address}} to {{.}}{{end}}."
   es: "El sistema dice que su dirección ha cambiado{{with .address}} a {{.}}{{end}}."
 reason.system_refused:
-  en: "{{if .worded_by}}The config reads its answer as a no: “{{.detail}}”.{{else if .detail}}The system said: “{{.detail}}”.{{else}}The system said no, and gave no reason.{{end}}"
-  es: "{{if .worded_by}}La configuración toma su respuesta por un no: «{{.detail}}».{{else if .detail}}El sistema dijo: «{{.detail}}».{{else}}El sistema dijo que no, sin dar un motivo.{{end}}"
+  en: "{{if .worded_by}}Reason: “{{.detail}}”.{{else if .detail}}The system said: “{{.detail}}”.{{else}}The system said no, and gave no reason.{{end}}"
+  es: "{{if .worded_by}}Motivo: «{{.detail}}».{{else if .detail}}El sistema dijo: «{{.detail}}».{{else}}El sistema dijo que no, sin dar un motivo.{{end}}"
 reason.answer_unreadable:
   en: "The answer could not be read{{with .detail}}: {{.}}{{end}}."
   es: "No se pudo leer la respuesta{{with .detail}}: {{.}}{{end}}."

@@ -52,4 +52,13 @@ func TestAManagerPollsAndReadsThePastWithNoScripts(t *testing.T) {
 	afterPass("/polls/3", "ya no está al día", "Volver a contar")
 	w.Settle()
 	Equal(t, "the shop", w.shop.get(1).Status+w.shop.get(2).Status+w.shop.get(3).Status, "openopen")
+
+	w.erp.set(4, "open", time.Date(2026, 3, 10, 12, 0, 0, 0, time.UTC))
+	b.Follow("Volver a contar")
+	afterPass("/polls/5", "1 registro se convertiría")
+	w.Reload(edited(noSince, "") + "\n# edited")
+	b.Click("Empezar a leer…")
+	b.Follow("Empezar a leer")
+	b.Shows("ya no está al día", "Vuelve a contar antes de empezar")
+	Equal(t, "passes", w.Count("passes"), 5)
 }
