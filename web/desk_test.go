@@ -90,7 +90,8 @@ func TestManyLettersWithOneCauseAreOneRow(t *testing.T) {
 	}
 	s.receive("8").calls("crm", "notify").parks(models.OutOfOrder, models.Because(models.Late))
 	v := s.browser(models.Support)
-	page := v.get("/dead-letters").says("7 Refused by the ERP", "oldest 10 minutes ago", "1 Arrived out of order", "8 dead letters")
+	page := v.get("/dead-letters").says("7 Refused by the ERP The latest: ", "oldest 10 minutes ago", "1 Arrived out of order", "8 dead letters").
+		lacks("out of order The latest")
 	v.get(page.find(`href="(/bulk-actions/new[^"]+)"`)).says("Replay 7 dead letters")
 	v.get("/dead-letters?owner=me").says("Nothing matches").lacks("Refused by")
 }

@@ -5,6 +5,7 @@ desk.no: {en: "No", es: "No"}
 field.currency: {en: "Currency", es: "Moneda"}
 letters.by_cause: {en: "By what went wrong", es: "Según lo que falló"}
 letters.oldest: {en: "oldest {{.ago}}", es: "el más antiguo, {{.ago}}"}
+letters.latest: {en: "The latest:", es: "El último:"}
 letters.replay_group: {en: "Replay all…", es: "Reenviar todos…"}
 letters.count: {en: "{{.count}} dead letters", es: "{{.count}} mensajes apartados", en1: "1 dead letter", es1: "1 mensaje apartado"}
 
