@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -97,8 +98,7 @@ flows:
 func TestTryAndSendForEveryProvider(t *testing.T) {
 	f := newFolder(t)
 	erp := f.System("ERP", nil)
-	cfg := "owner: a@example.com\nsystems: {erp: {url: '${ERP}'}}\nsources:\n"
-	flows := "flows:\n"
+	var sources, flows strings.Builder
 	for name, p := range provider.All {
 		guard := "secrets: [{value: 0123456789abcdef0123456789abcdef}]"
 		if p.Unsigned {
@@ -107,13 +107,14 @@ func TestTryAndSendForEveryProvider(t *testing.T) {
 		if p.NeedsAccount {
 			guard += ", account: 00D000000000001EAA"
 		}
-		cfg += "  " + name + ": {provider: " + name + ", " + guard + "}\n"
-		flows += "  " + name + ": {source: " + name + ", steps: [{name: a, system: erp, path: /" + name + ", repeatable: false}]}\n"
+		fmt.Fprintf(&sources, "  %[1]s: {provider: %[1]s, %s}\n", name, guard)
+		fmt.Fprintf(&flows, "  %[1]s: {source: %[1]s, steps: [{name: a, system: erp, path: /%[1]s, repeatable: false}]}\n", name)
 	}
-	f.write("relevo.yaml", cfg+flows)
+	cfg := "owner: a@example.com\nsystems: {erp: {url: '${ERP}'}}\nsources:\n" + sources.String() + "flows:\n" + flows.String()
+	f.write("relevo.yaml", cfg)
 	Contains(t, "PayPal's, with no database", f.run("send paypal -", "{}", 1), "only paypal can sign its events")
 	f.Env["RELEVO_DATABASE_URL"], f.Env["RELEVO_SECRET_KEY"] = f.URL, SecretKey
-	listen := " --listen " + strings.TrimPrefix(f.Start(cfg+flows).Address, "http://")
+	listen := " --listen " + strings.TrimPrefix(f.Start(cfg).Address, "http://")
 	for name, p := range provider.All {
 		Contains(t, "try for "+name, f.run("try "+name+" -", p.Sample, 0), "POST "+erp.URL+"/"+name)
 		f.run("send "+name+" -"+listen, p.Sample, 0)

@@ -40,11 +40,12 @@ func newShop(r *Rig) *shop {
 // mutate runs mutations in turn, in a session that the first call opens.
 func (s *shop) mutate(api string, session *string, mutations ...string) {
 	s.T.Helper()
-	query := "mutation {"
+	var fields []string
 	for i, mutation := range mutations {
-		query += fmt.Sprintf(" m%d: %s { __typename }", i, mutation)
+		fields = append(fields, fmt.Sprintf("m%d: %s { __typename }", i, mutation))
 	}
-	body, _ := json.Marshal(map[string]string{"query": query + "}"})
+	query := "mutation { " + strings.Join(fields, " ") + " }"
+	body, _ := json.Marshal(map[string]string{"query": query})
 	response, answer, err := s.post(api, *session, string(body)) //nolint:bodyclose // post has
 	s.Must(err)
 	if text := string(answer); strings.Contains(text, `"errors"`) || strings.Contains(text, `Error"`) {

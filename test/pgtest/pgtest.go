@@ -75,7 +75,8 @@ func clone(tb testing.TB, template string) string {
 	}
 
 	name := fmt.Sprintf("test_%d", databases.Add(1))
-	if err := shared.admin.Exec("CREATE DATABASE " + name + " TEMPLATE " + template).Error; err != nil {
+	// Copying the files takes half as long as writing each page through the log.
+	if err := shared.admin.Exec("CREATE DATABASE " + name + " TEMPLATE " + template + " STRATEGY file_copy").Error; err != nil {
 		tb.Fatalf("pgtest: create a database: %v", err)
 	}
 	tb.Cleanup(func() {

@@ -145,15 +145,16 @@ func TestAPersonalKeyIsMaskedAndErased(t *testing.T) {
 	w.Must(err)
 	w.Must(desk.Supply(t.Context(), awaited[0].Table, awaited[0].Tag, map[string]string{"account": "C-9"}))
 	w.Ends(id, models.Done)
-	shown := awaited[0].Shown
+	var shown strings.Builder
+	shown.WriteString(awaited[0].Shown)
 	for _, path := range []string{"/dead-letters?state=all", "/trace?q=A-1", "/tables/customers/rows"} {
-		shown += w.API(models.Support, "GET "+path, "").Body
+		shown.WriteString(w.API(models.Support, "GET "+path, "").Body)
 	}
 	records, err := audit.List(t.Context(), w.DB, desk.By, audit.Filter{Action: "table"}, paging.Request{Limit: 1})
 	w.Must(err)
-	shown += records.Items[0].Reason
-	Contains(t, "what support sees", shown, "C-9")
-	Equal(t, "whether support sees it", strings.Contains(shown, email), false)
+	shown.WriteString(records.Items[0].Reason)
+	Contains(t, "what support sees", shown.String(), "C-9")
+	Equal(t, "whether support sees it", strings.Contains(shown.String(), email), false)
 	Equal(t, "whether a part finds it", strings.Contains(w.API(models.Support, "GET /tables/customers/rows?q=ana@ex", "").Body, "C-9"), false)
 	Contains(t, "what a manager sees", w.rows("customers"), email)
 

@@ -137,11 +137,12 @@ func TestAdyensFailuresReachOnlyAFlowThatAsks(t *testing.T) {
 		"step":    `steps: [{%s, when: '$body["success"] != "true"'}]`,
 		"branch":  `steps: [{%s, json: 'if .success == "true" then "paid" else "refused" end'}]`,
 	}
-	cfg := `{owner: a@example.com, jq: 'def refused: .success == "false";', systems: {erp: {url: '${ERP}'}}, sources: {shop: {provider: adyen, ` + secret + `}}, flows: {`
+	var written []string
 	for name, flow := range flows {
-		cfg += name + ": {source: shop, " + fmt.Sprintf(flow, `name: tell, system: erp, repeatable: false, path: '/`+name+`/\(.pspReference)'`) + "}, "
+		written = append(written, name+": {source: shop, "+fmt.Sprintf(flow, `name: tell, system: erp, repeatable: false, path: '/`+name+`/\(.pspReference)'`)+"}")
 	}
-	r.Start(cfg + "}}")
+	r.Start(`{owner: a@example.com, jq: 'def refused: .success == "false";', systems: {erp: {url: '${ERP}'}},
+		sources: {shop: {provider: adyen, ` + secret + `}}, flows: {` + strings.Join(written, ", ") + "}}")
 	for payment, success := range map[string]string{"paid": `"true"`, "no": `"false"`, "nope": "false"} {
 		item := fmt.Sprintf(`{"eventCode": "AUTHORISATION", "pspReference": %q, "success": %s}`, payment, success)
 		Equal(t, "the answer", r.Post("shop", `{"notificationItems": [{"NotificationRequestItem": `+item+`}]}`).Body, "[accepted]")

@@ -107,10 +107,11 @@ func TestAPhoneThatNamesAnEntityIsMaskedAndErased(t *testing.T) {
 	r.API(models.Support, "POST /reconciliations/customers/runs", `{"key": "`+phone+`"}`)
 	r.Await("the run", func() bool { return r.Count("runs WHERE tidied") == 1 })
 
-	shown := r.Logs()
+	places := []string{r.Logs()}
 	for _, path := range []string{"/events", "/events/ev_1", "/dead-letters", "/trace?q=" + phone, "/runs/1"} {
-		shown += r.API(models.Support, "GET "+path, "").Body
+		places = append(places, r.API(models.Support, "GET "+path, "").Body)
 	}
+	shown := strings.Join(places, "\n")
 	Contains(t, "what is shown", shown, `"entity":"customer:••••"`, `"key":"••••-1"`, "700100200")
 	Equal(t, "the phone is shown", strings.Contains(shown, phone), false)
 

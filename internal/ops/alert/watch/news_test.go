@@ -194,12 +194,12 @@ func TestASendersTextStaysTextInSlackAndTeams(t *testing.T) {
 	s.Must(json.Unmarshal([]byte(teams.Calls("")[0].Text), &message))
 	card := message.Attachments[0]
 	Equal(t, "the types", message.Type+" "+card.ContentType+" "+card.Content.Type, "message application/vnd.microsoft.card.adaptive AdaptiveCard")
-	var text string
+	var text strings.Builder
 	for _, block := range card.Content.Body {
 		Equal(t, "a block", block.Type+" "+block.Inlines[0].Type, "RichTextBlock TextRun")
-		text += block.Inlines[0].Text + " " + block.Inlines[0].SelectAction.URL + "\n"
+		text.WriteString(block.Inlines[0].Text + " " + block.Inlines[0].SelectAction.URL + "\n")
 	}
-	Contains(t, "the card", text, "Deadline missed: Ship in two days", "[pay](x) *b* {\u200b{DATE", node.Address+"/trace/")
+	Contains(t, "the card", text.String(), "Deadline missed: Ship in two days", "[pay](x) *b* {\u200b{DATE", node.Address+"/trace/")
 }
 
 func TestAStopOfTheReceiverSaysWhatItCost(t *testing.T) {
