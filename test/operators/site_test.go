@@ -64,7 +64,8 @@ func (s *site) finishWaiting() *clitest.Node {
 func (s *site) holdsEachOnce(node *clitest.Node, last int) {
 	s.T.Helper()
 	none := func(path string) bool { return strings.Contains(node.API("GET "+path, ""), `"items":[]`) }
-	s.Await("all deliveries to end", func() bool { return none("/events?state=waiting") })
+	s.erp.AwaitCalls(last)
+	s.Await("all deliveries to end", func() bool { return none("/events?state=waiting") && none("/events?state=running") })
 	Equal(s.T, "there are no dead letters", none("/dead-letters"), true)
 	made := map[string]int{}
 	for _, call := range s.erp.Calls("") {
